@@ -1,0 +1,142 @@
+package env
+
+import "context"
+
+// What a game's key is hashed for.
+const (
+	forChance = iota
+	forBots
+	forNextGame
+)
+
+// Match is one game in play. Between calls it rests at a step or at the end:
+// decisions with one legal action, and the autopilot's, are already taken.
+type Match struct {
+	Game   *Game
+	State  State
+	Chance Chance
+	// Legal and Seat describe the step. At the end they are empty and Nobody.
+	Legal Mask
+	Seat  int
+	// BotKey seeds the bots. Deal derives it from the seed; change it to give
+	// bots other luck on the same deal.
+	BotKey uint64
+	// Moves counts the moves made, as a transcript would.
+	Moves uint32
+
+	rand Rand // kept here so that handing it to a bot allocates nothing
+}
+
+// NewMatch returns an undealt match.
+func NewMatch(g *Game) *Match {
+	return &Match{Game: g, State: g.NewStates(1)[0], Legal: NewMask(len(g.Actions))}
+}
+
+// Deal starts the game that the seed stands for, on a blank tape if there is one.
+func (m *Match) Deal(seed uint64) {
+	if m.Chance.Tape != nil {
+		m.Chance.Tape.CopyFrom(&Tape{})
+	}
+	m.DealFrom(m.Chance.Tape, seed)
+}
+
+// DealFrom starts a game whose luck is the tape's for as long as the tape's
+// outcomes are possible, and the seed's after that. The tape records the moves.
+func (m *Match) DealFrom(tape *Tape, seed uint64) {
+	m.Chance, m.Moves = Chance{Tape: tape}, 0
+	m.Reseed(seed)
+	m.State.Deal(&m.Chance)
+	m.Settle()
+}
+
+// Reseed makes the luck still to come that of the seed.
+func (m *Match) Reseed(seed uint64) {
+	m.Chance.Key, m.BotKey = Hash(seed, forChance), Hash(seed, forBots)
+}
+
+// NextSeed is the seed of the episode after this one.
+func (m *Match) NextSeed() uint64 { return Hash(m.Chance.Key, forNextGame) }
+
+// Over reports whether the game has ended.
+func (m *Match) Over() bool { return m.Seat == Nobody }
+
+// Step takes a legal action.
+func (m *Match) Step(action int) {
+	m.move(action)
+	m.Settle()
+}
+
+// Ask returns the bot's choice and changes nothing: the bot's luck depends on
+// the key and the move's number alone.
+func (m *Match) Ask(ctx context.Context, bot Bot) int {
+	m.rand = Rand(Hash(m.BotKey, uint64(m.Moves)))
+	return bot.Act(ctx, m.State, m.Legal, &m.rand)
+}
+
+// Settle plays on to the next step. Call it after changing State directly.
+func (m *Match) Settle() {
+	for {
+		for i := 0; i < len(m.Legal); i++ { //nolint:intrange // as clear(), this is a call that costs more than the few words
+			m.Legal[i] = 0
+		}
+		if m.Seat = m.State.Legal(m.Legal); m.Over() {
+			return
+		}
+		if m.Legal.Count() == 1 && !m.Game.ForcedSteps {
+			m.State.Apply(m.Legal.Nth(0), &m.Chance)
+			continue
+		}
+		if m.Game.Autopilot == nil {
+			return
+		}
+		action, taken := m.Game.Autopilot(m.State, m.Legal)
+		if !taken {
+			return
+		}
+		m.move(action)
+	}
+}
+
+func (m *Match) move(action int) {
+	if tape := m.Chance.Tape; tape != nil {
+		tape.Moves = append(tape.Moves, Move{Action: uint16(action), Seat: uint8(m.Seat)})
+	}
+	m.Moves++
+	m.State.Apply(action, &m.Chance)
+}
+
+// Result says how the game ended. If it is not over, the seat to move forfeits.
+func (m *Match) Result() (End, Outcome) {
+	if !m.Over() {
+		return Forfeit, Outcome{Winners: (1<<m.Game.Players - 1) &^ (1 << m.Seat)}
+	}
+	outcome := m.State.Outcome()
+	if outcome.Winners == 0 {
+		return Truncated, outcome
+	}
+	return Finished, outcome
+}
+
+// Record fills r with the game as it ended. The match must have a tape.
+func (m *Match) Record(r *Record) {
+	end, outcome := m.Result()
+	r.CopyFrom(m.Chance.Tape)
+	for pile, outcomes := range r.Outcomes {
+		r.Outcomes[pile] = outcomes[:min(len(outcomes), int(m.Chance.Drawn[pile]))]
+	}
+	r.End, r.Scores, r.Winners = end, m.State.Scores(), outcome.Winners
+	if m.Game.RecordedConfig != nil {
+		r.Config = m.Game.RecordedConfig(m.State)
+	}
+}
+
+// CopyFrom makes m a clone of another match of the same game, in m's own storage.
+func (m *Match) CopyFrom(other *Match) {
+	m.State.CopyFrom(other.State)
+	copy(m.Legal, other.Legal)
+	m.Seat, m.BotKey, m.Moves = other.Seat, other.BotKey, other.Moves
+	m.Chance.Key, m.Chance.Drawn = other.Chance.Key, other.Chance.Drawn
+	if m.Chance.Tape != nil {
+		m.Chance.Tape.CopyFrom(other.Chance.Tape)
+	}
+}

@@ -1,0 +1,49 @@
+package env
+
+import (
+	"fmt"
+	"strings"
+)
+
+// SeatName is how renderings introduce a seat.
+func SeatName(seat, viewer, start int) string {
+	name := fmt.Sprintf("Seat %d", seat)
+	switch {
+	case seat == viewer && seat == start:
+		return name + " (you, start player)"
+	case seat == viewer:
+		return name + " (you)"
+	case seat == start:
+		return name + " (start player)"
+	}
+	return name
+}
+
+// Tally spells counts by name, as in "2 cod, tuna".
+func Tally(counts []uint8, names []string) string {
+	var parts []string
+	for i, name := range names {
+		switch n := counts[i]; {
+		case n == 1:
+			parts = append(parts, name)
+		case n > 1:
+			parts = append(parts, fmt.Sprintf("%d %s", n, name))
+		}
+	}
+	if len(parts) == 0 {
+		return "none"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// String announces the result.
+func (o Outcome) String() string {
+	switch seats := o.Winners.List(); len(seats) {
+	case 0:
+		return "Game over: time ran out, and nobody wins."
+	case 1:
+		return fmt.Sprintf("Game over: seat %d wins.", seats[0])
+	default:
+		return fmt.Sprintf("Game over: seats %s share the win.", strings.ReplaceAll(strings.Trim(fmt.Sprint(seats), "[]"), " ", " and "))
+	}
+}
