@@ -1,0 +1,130 @@
+package fleet
+
+import (
+	"math/bits"
+
+	"longline/env"
+)
+
+func (s *state) beginAuction() {
+	s.Buyers = s.everyone()
+	s.Decision, s.Seat = choosing, s.Start
+}
+
+func (s *state) affordableLicenses(p *player) uint64 {
+	funds := s.funds(p)
+	var set uint64
+	for kind := range licenseKinds {
+		set |= uint64(env.Bit(s.Row[kind] > 0)&env.Bit(s.licenses[kind].MinBid <= funds)) << kind
+	}
+	return set
+}
+
+func (s *state) choose(action int, c *env.Chance) {
+	if action == env.Pass {
+		s.Buyers &^= 1 << s.Seat
+		s.nextLot(c)
+		return
+	}
+	s.Decision, s.Lot = opening, uint8(action-actOpen)
+	s.Bidders, s.Leader = s.Buyers, s.Seat
+}
+
+// lowestBid is the least that the seat to move may bid.
+func (s *state) lowestBid() int {
+	if s.sealed || s.Decision == opening {
+		return s.licenses[s.Lot].MinBid
+	}
+	return int(s.Players[s.Leader].Bid) + 1
+}
+
+// possibleBids has bit n-1 set if the player may bid $n.
+func (s *state) possibleBids(p *player) uint64 {
+	upTo := func(bid int) uint64 { return 1<<(bid&63) - 1 }
+	return upTo(min(s.funds(p), maxBid)) &^ upTo(s.lowestBid()-1)
+}
+
+func (s *state) bid(action int, c *env.Chance) {
+	s.Decision = bidding
+	if action != env.Pass {
+		s.mover().Bid = uint8(action - actBid + 1)
+	}
+	if s.sealed {
+		s.afterSealedBid(c)
+		return
+	}
+	if action == env.Pass {
+		s.Bidders &^= 1 << s.Seat
+	} else {
+		s.Leader = s.Seat
+	}
+	if s.Seat = s.firstOf(s.Bidders, s.after(s.Seat)); s.Seat == s.Leader {
+		s.sell(s.mover().Bid, c)
+	}
+}
+
+// afterSealedBid asks the next bidder, or opens the bids. Until then Leader stays
+// the opener and Bidders are those yet to answer, so that neither tells a secret.
+func (s *state) afterSealedBid(c *env.Chance) {
+	if s.Bidders &^= 1 << s.Seat; s.Bidders != 0 {
+		s.Seat = s.firstOf(s.Bidders, s.Seat)
+		return
+	}
+	s.Seat = s.Leader
+	second := uint8(s.licenses[s.Lot].MinBid)
+	for seat := s.after(s.Leader); seat != s.Leader; seat = s.after(seat) {
+		bid, best := s.Players[seat].Bid, s.mover().Bid
+		second = max(second, min(bid, best))
+		if bid > best {
+			s.Seat = seat
+		}
+	}
+	if s.secondPrice {
+		s.sell(second, c)
+	} else {
+		s.sell(s.mover().Bid, c)
+	}
+}
+
+// sell gives the lot to the seat to move, once it has paid.
+func (s *state) sell(price uint8, c *env.Chance) {
+	s.Bidders, s.Leader, s.LastLot = 0, s.Seat, s.Lot+1
+	for seat := range s.Players {
+		p := &s.Players[seat]
+		p.LastBid, p.Bid = p.Bid, 0
+	}
+	s.charge(int(price), payingLicense, c)
+}
+
+func (s *state) takeLicense(c *env.Chance) {
+	p := s.mover()
+	s.Row[s.Lot]--
+	p.Licenses[s.Lot]++
+	p.Score = s.score(p)
+	s.Buyers &^= 1 << s.Seat
+	s.nextLot(c)
+}
+
+func (s *state) nextLot(c *env.Chance) {
+	if s.Buyers != 0 {
+		s.Decision, s.Seat = choosing, s.firstOf(s.Buyers, s.Start)
+		return
+	}
+	if nobodyBought := env.Sum(s.Row[:]) == s.players; nobodyBought {
+		for kind, n := range s.Row {
+			s.Gone[kind] += n
+		}
+		clear(s.Row[:])
+	}
+	s.fillRow()
+	s.Seat = s.Start
+	s.offerLaunch(c)
+}
+
+// firstOf is the first of the seats, going clockwise from the given one.
+func (s *state) firstOf(seats env.Seats, from uint8) uint8 {
+	if later := seats >> from << from; later != 0 {
+		seats = later
+	}
+	return uint8(bits.TrailingZeros8(uint8(seats)))
+}

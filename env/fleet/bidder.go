@@ -1,0 +1,135 @@
+package fleet
+
+import "longline/env"
+
+// bidder is the auction half of the heuristic bot. It reckons a VP at about $1.
+type bidder struct {
+	scale [licenseKinds]float64
+	shade float64
+	jump  int
+}
+
+func heuristicKind(r *rules) env.BotKind {
+	shade := 0.0
+	if r.sealed && !r.secondPrice {
+		shade = 0.5
+	}
+	params := []env.Param{
+		{Name: "value", Default: 1, Max: 10, Doc: "multiplies what every license is thought worth"},
+		{Name: "shade", Default: shade, Max: 1, Doc: "the share of its worth above the minimum bid that is never bid; 0.5 in first-price auctions"},
+		{Name: "jump", Default: 1, Min: 1, Max: maxBid, Whole: true, Doc: "dollars to raise by in an English auction"},
+	}
+	for _, name := range licenseNames {
+		params = append(params, env.Param{Name: name, Default: 1, Max: 10, Doc: "multiplies the worth of this license"})
+	}
+	return env.BotKind{
+		Name: "heuristic", Doc: "bids up to what a license will earn, and keeps its boats launched and captained", Params: params,
+		New: func(values map[string]float64) env.Bot {
+			b := &bidder{shade: values["shade"], jump: int(values["jump"])}
+			for kind, name := range licenseNames {
+				b.scale[kind] = values["value"] * values[name]
+			}
+			return env.BotFunc(b.act)
+		},
+	}
+}
+
+func (b *bidder) act(st env.State, legal env.Mask, _ *env.Rand) int {
+	switch s := st.(*state); s.Decision {
+	case choosing:
+		return b.choose(s, legal)
+	case opening, bidding:
+		return b.bid(s)
+	default:
+		return s.runFleet(legal)
+	}
+}
+
+// choose opens the license that is worth most beyond its minimum bid.
+func (b *bidder) choose(s *state, legal env.Mask) int {
+	best, bestGain := env.Pass, 0.0
+	for kind := range env.Ones(legal[0] >> actOpen) {
+		if gain := b.gain(s, kind); gain > bestGain {
+			best, bestGain = actOpen+kind, gain
+		}
+	}
+	return best
+}
+
+// gain is what the license is worth to the seat to move, less its minimum bid.
+// The conversion rounds the product, so that no processor fuses the two steps and
+// every machine plays alike.
+func (b *bidder) gain(s *state, kind int) float64 {
+	return float64(b.scale[kind]*float64(s.worth(kind))/10) - float64(s.licenses[kind].MinBid)
+}
+
+func (b *bidder) bid(s *state) int {
+	// Dropping out leaves the rest of the row to buy, so only the lot's edge over
+	// the next best license is worth fighting for.
+	edge, fallback := b.gain(s, int(s.Lot)), 0.0
+	for kind := range env.Ones(s.affordableLicenses(s.mover())) {
+		if kind != int(s.Lot) || s.Row[kind] > 1 {
+			fallback = max(fallback, b.gain(s, kind))
+		}
+	}
+	if s.Decision == bidding && edge < fallback {
+		return env.Pass
+	}
+	lowest := s.lowestBid()
+	limit := min(s.licenses[s.Lot].MinBid+int((edge-fallback)*(1-b.shade)), s.funds(s.mover()), maxBid)
+	if limit < lowest && s.Decision == bidding {
+		return env.Pass
+	}
+	if rivals := s.Buyers &^ (1 << s.Seat); rivals == 0 {
+		limit = lowest
+	} else if !s.sealed {
+		limit = min(limit, lowest+b.jump-1)
+	}
+	return actBid - 1 + max(limit, lowest)
+}
+
+// income is what each copy of a standard license earns a round, in tenths of a
+// dollar, by the copies already owned.
+var income = [standardKinds][4]int{
+	shrimp:     {9, 6, 4, 3},
+	cod:        {8, 6, 5, 4},
+	lobster:    {10, 4, 0, 0},
+	tuna:       {11, 3, 9, 3},
+	processing: {9, 9, 8, 6},
+}
+
+// worth is what the license would bring the seat to move, in tenths of a dollar.
+func (s *state) worth(kind int) int {
+	p, rounds := s.mover(), s.roundsLeft()
+	with := *p
+	with.Licenses[kind]++
+	worth := 10 * int(s.score(&with)-p.Score)
+	switch {
+	case kind < standardKinds:
+		worth += rounds * income[kind][min(p.Licenses[kind], 3)]
+	case kind != pub:
+		worth += rounds * 6 // crab bonuses grow with the fleet
+	}
+	// Cards that buy a license launch no boat, and early boats fish longest. In
+	// the last round cash has no other use.
+	if rounds == 0 {
+		return 3 * worth
+	}
+	if p.licensed() != 0 && s.funds(p)-s.licenses[kind].MinBid < 4 {
+		worth -= 5 * min(rounds, fullLoad)
+	}
+	return worth
+}
+
+// roundsLeft guesses how many rounds will follow this one.
+func (s *state) roundsLeft() int {
+	if s.LastRound {
+		return 0
+	}
+	fishing := s.players
+	for seat := range s.players {
+		fishing += env.Sum(s.Players[seat].Loads[:fullLoad])
+	}
+	byLicenses := (s.licenseDeck() - int(s.Turned)) * 4 / (3 * s.players)
+	return min(byLicenses, int(s.Supply)/fishing, 8)
+}

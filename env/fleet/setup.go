@@ -1,0 +1,62 @@
+package fleet
+
+import "longline/env"
+
+func (s *state) Deal(c *env.Chance) {
+	s.position = position{Round: 1, Supply: uint8(cratesPerPlayer * s.players)}
+	s.Start = uint8(env.DrawSeat(c, startPile, s.players))
+	for kind, boat := range s.boats {
+		s.Deck[kind] = uint8(boat.Copies - s.players)
+	}
+	for seat := range s.players {
+		s.Players[seat] = player{Hand: cards{1, 1, 1, 1, 1, 1}, HandSize: boatKinds}
+	}
+	s.shuffleLicenses(c)
+	s.fillRow()
+	s.beginAuction()
+}
+
+// shuffleLicenses deals the part of the license deck that is still face down.
+//
+// Transcripts do not name the licenses removed at set-up, so they are not drawn
+// first: they are the ones left over. Each card is standard or premium in
+// proportion to how many of each the deck still needs, and then any unused copy.
+func (s *state) shuffleLicenses(c *env.Chance) {
+	var unused [licenseKinds]uint32
+	var copies [2]uint32
+	needed := [2]uint32{uint32(s.standard), uint32(s.premium)}
+	sortOf := func(kind int) uint8 { return env.Bit(kind >= standardKinds) }
+	for kind, license := range s.licenses {
+		unused[kind] = uint32(license.Copies)
+		copies[sortOf(kind)] += uint32(license.Copies)
+	}
+	for i := range s.licenseDeck() {
+		if i >= int(s.Turned) {
+			perCopy := [2]uint32{needed[0] * max(copies[1], 1), needed[1] * max(copies[0], 1)}
+			if i < s.onTop {
+				perCopy[1] = 0
+			}
+			var weights [licenseKinds]uint32
+			for kind := range weights {
+				weights[kind] = unused[kind] * perCopy[sortOf(kind)]
+			}
+			s.LicenseDeck[i] = uint8(env.Draw(c, licensePile, weights[:]))
+		}
+		kind := int(s.LicenseDeck[i])
+		unused[kind]--
+		copies[sortOf(kind)]--
+		needed[sortOf(kind)]--
+	}
+}
+
+// fillRow turns up licenses. A deck that cannot fill the row ends the game.
+func (s *state) fillRow() {
+	for range s.players - env.Sum(s.Row[:]) {
+		if int(s.Turned) == s.licenseDeck() {
+			s.LastRound = true
+			return
+		}
+		s.Row[s.LicenseDeck[s.Turned]]++
+		s.Turned++
+	}
+}

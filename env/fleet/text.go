@@ -1,0 +1,95 @@
+package fleet
+
+import (
+	"fmt"
+	"strings"
+
+	"longline/env"
+)
+
+func (s *state) Text(viewer int) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s\n%s\nRow: %s\n", s.headline(), s.piles(), env.Tally(s.Row[:], licenseNames))
+	if env.Sum(s.Gone[:]) > 0 {
+		fmt.Fprintf(&b, "Left unsold: %s\n", env.Tally(s.Gone[:], licenseNames))
+	}
+	if s.LastLot > 0 {
+		fmt.Fprintln(&b, s.lastSale())
+	}
+	for seat := range s.players {
+		p := &s.Players[seat]
+		fmt.Fprintf(&b, "\n%s: %d VP, %d cards", env.SeatName(seat, viewer, int(s.Start)), p.Score, p.HandSize)
+		if status := s.status(viewer, seat); status != "" {
+			fmt.Fprintf(&b, ", %s", status)
+		}
+		fmt.Fprintf(&b, "\n  licenses: %s\n  boats:    %s\n", env.Tally(p.Licenses[:], licenseNames), env.Tally(p.Boats[:], boatNames))
+		fmt.Fprintf(&b, "  crates:  ")
+		for load := fullLoad; load >= 0; load-- {
+			b.WriteString(strings.Repeat(fmt.Sprintf(" [%d]", load), int(p.Loads[load])))
+		}
+		fmt.Fprintf(&b, " %d processed, %d without a captain\n", p.Processed, p.Idle)
+	}
+	me := &s.Players[viewer]
+	fmt.Fprintf(&b, "\nHand: %s (funds $%d)\n%s\n", env.Tally(me.Hand[:], boatNames), s.funds(me), s.prompt())
+	return b.String()
+}
+
+func (s *state) headline() string {
+	if s.LastRound {
+		return fmt.Sprintf("Fleet, round %d (the last)", s.Round)
+	}
+	return fmt.Sprintf("Fleet, round %d", s.Round)
+}
+
+func (s *state) piles() string {
+	return fmt.Sprintf("%d crates in the supply, %d licenses to come, %d cards in the deck, %d discards",
+		s.Supply, s.licenseDeck()-int(s.Turned), env.Sum(s.Deck[:]), s.Discards)
+}
+
+func (s *state) lastSale() string {
+	var bids []string
+	for seat := range s.players {
+		if bid := s.Players[seat].LastBid; bid > 0 {
+			bids = append(bids, fmt.Sprintf("seat %d $%d", seat, bid))
+		}
+	}
+	return fmt.Sprintf("Last lot: %s (%s)", licenseNames[s.LastLot-1], strings.Join(bids, ", "))
+}
+
+// status is the seat's standing in the auction, as the viewer knows it.
+func (s *state) status(viewer, seat int) string {
+	bid := s.visibleBid(viewer, seat)
+	switch {
+	case s.Buyers == 0:
+		return ""
+	case !s.Buyers.Has(seat):
+		return "done buying"
+	case bid > 0 && (s.sealed || s.Bidders.Has(seat)):
+		return fmt.Sprintf("bids $%d", bid)
+	case s.Bidders == 0 || s.Bidders.Has(seat):
+		return ""
+	case s.sealed:
+		return "has answered"
+	}
+	return "passed on this lot"
+}
+
+// prompt says who is to decide what.
+func (s *state) prompt() string {
+	if s.Decision == over {
+		return s.Outcome().String()
+	}
+	lot := licenseNames[s.Lot]
+	return fmt.Sprintf("Seat %d to ", s.Seat) + [...]string{
+		choosing:         "open a license for auction, or pass",
+		opening:          fmt.Sprintf("make the first bid for %s, from $%d", lot, s.lowestBid()),
+		bidding:          fmt.Sprintf("bid $%d or more for %s, or pass", s.lowestBid(), lot),
+		payingLicense:    fmt.Sprintf("pay $%d more for the %s license", s.Due, lot),
+		launching:        "launch a boat, or pass",
+		payingLaunch:     fmt.Sprintf("pay $%d more for the launch", s.Due),
+		hiring:           "make a card a captain, or pass",
+		processingCrates: "process a crate from a boat, or pass",
+		trading:          "trade a processed crate for cards, or pass",
+		discarding:       "discard a card",
+	}[s.Decision] + "."
+}

@@ -1,0 +1,57 @@
+// Package games is the one table of games. A new game is a new folder and a line here.
+package games
+
+import (
+	"longline/env"
+	"longline/env/fleet"
+)
+
+// All lists every game.
+var All = []Entry{
+	entry("fleet", "an auction and engine-building card game for 2 to 4 players", fleet.Defaults, fleet.New),
+	entry("fleet-auction", "Fleet's auctions alone: a bot runs every fleet", fleet.Defaults, fleet.NewAuction),
+}
+
+// Entry is a game before it is configured.
+type Entry struct {
+	Name, Summary string
+	// Config returns a pointer to a fresh default config. Its struct tags say
+	// what each key may be, and whoever fills it in checks them.
+	Config func() any
+	// Build makes the game from what Config returned.
+	Build func(config any) (*env.Game, error)
+}
+
+func entry[C any](name, summary string, defaults func() C, build func(C) (*env.Game, error)) Entry {
+	return Entry{
+		Name: name, Summary: summary,
+		Config: func() any { return new(defaults()) },
+		Build: func(config any) (*env.Game, error) {
+			g, err := build(*config.(*C))
+			if err != nil {
+				return nil, env.WithCode(env.InvalidConfig, err)
+			}
+			g.Bots = append(g.Bots, env.Random)
+			g.Extras = append([]string{}, g.Extras...)
+			return g, nil
+		},
+	}
+}
+
+// Names lists the games' names.
+func Names() []string {
+	names := make([]string, len(All))
+	for i, e := range All {
+		names[i] = e.Name
+	}
+	return names
+}
+
+// Find returns the game of that name.
+func Find(name string) (Entry, error) {
+	at := env.Find(Names(), name)
+	if at < 0 {
+		return Entry{}, env.Errorf(env.UnknownGame, "unknown game %s: the games are %s", env.Quote(name), env.List(Names()))
+	}
+	return All[at], nil
+}
