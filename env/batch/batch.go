@@ -1,0 +1,137 @@
+// Package batch steps many games as one.
+//
+// A [Batch] owns its games and one [Frame], which every reset and step rewrites
+// in place. An env's games depend on its seed and actions alone, never on the
+// size of the batch or the number of threads. A batch is for one caller at a time.
+package batch
+
+import (
+	"context"
+	"slices"
+
+	"longline/env"
+)
+
+// Batch is N envs of one game.
+type Batch struct {
+	Game    *env.Game
+	Options Options
+	Frame   Frame
+
+	slots  []slot
+	bots   [env.MaxPlayers]env.Bot // nil where the caller sits
+	extras []int                   // indices into Game.Extras
+	// finals and ended hold, by env, what a finished episode leaves behind until
+	// the step's serial part collects it in env order.
+	finals  []byte
+	ended   []env.Record
+	records ring
+	// spare is the batch as it was before the call, if the call can be interrupted.
+	spare    *Batch
+	searches bool
+
+	call call
+	crew crew
+}
+
+const maxExtras = 2
+
+// slot is one env.
+type slot struct {
+	env.Match
+	episode
+}
+
+// episode is what the batch knows of an env beyond its match.
+type episode struct {
+	// Paid holds the scores that rewards have been paid up to.
+	Paid   env.Scores
+	Extras [maxExtras]int16
+	// End is set once the caller has been told that the episode is over.
+	End    env.End
+	Viewer uint8
+}
+
+// New returns a batch that is not yet dealt: call Start, StartAt or Load next.
+func New(g *env.Game, o Options) (*Batch, error) {
+	b := &Batch{Game: g, Options: o}
+	if err := b.applyOptions(); err != nil {
+		return nil, err
+	}
+	b.allocate()
+	return b, nil
+}
+
+func (b *Batch) allocate() {
+	g, n := b.Game, b.Options.NumEnvs
+	words := len(env.NewMask(len(g.Actions)))
+	masks := make(env.Mask, n*words)
+	b.slots = make([]slot, n)
+	for i, state := range g.NewStates(n) {
+		b.slots[i].Match = env.Match{Game: g, State: state, Legal: masks[i*words : (i+1)*words]}
+		if b.Options.Record > 0 {
+			b.slots[i].Chance.Tape = new(env.Tape)
+		}
+	}
+	b.Frame = newFrame(g, b.Options)
+	if b.Options.Autoreset == SameStep {
+		b.finals = make([]byte, n*g.ObsSize)
+		b.Frame.FinalObs = b.finals[:0]
+	}
+	if b.Options.Record > 0 {
+		b.ended = make([]env.Record, n)
+	}
+	b.crew.hire(b)
+}
+
+// Start deals every env for the first time. Seq stays 0.
+func (b *Batch) Start(ctx context.Context, seeds Seeds) error {
+	b.call = call{ctx: ctx, reset: true, seeds: seeds}
+	b.crew.run()
+	return ctx.Err()
+}
+
+// StartAt puts a batch of one env at the position of a match that has a tape.
+func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
+	s := &b.slots[0]
+	s.Chance.Tape = new(env.Tape)
+	s.CopyFrom(m)
+	b.begin(ctx, s)
+	s.Paid = m.State.Scores()
+	if s.Over() {
+		s.End, _ = s.Result()
+	}
+	b.report(0, s)
+	b.show(0, s)
+	return ctx.Err()
+}
+
+// Clone returns a batch with the same past and future that shares nothing mutable.
+func (b *Batch) Clone() *Batch {
+	c := &Batch{Game: b.Game, Options: b.Options, bots: b.bots, extras: b.extras, searches: b.searches}
+	c.allocate()
+	c.copyEnvs(b)
+	for _, r := range b.Records() {
+		c.records.add(&r, b.Options.Record)
+	}
+	return c
+}
+
+func (b *Batch) copyEnvs(from *Batch) {
+	for i := range b.slots {
+		s, other := &b.slots[i], &from.slots[i]
+		if other.Chance.Tape != nil && s.Chance.Tape == nil {
+			s.Chance.Tape = new(env.Tape)
+		}
+		s.CopyFrom(&other.Match)
+		s.episode = other.episode
+	}
+	b.Frame.copyFrom(&from.Frame)
+}
+
+// Unshare moves the frame's observations to new memory, and leaves the old as it
+// is for whoever is still reading it.
+func (b *Batch) Unshare() { b.Frame.Obs = slices.Clone(b.Frame.Obs) }
+
+// Searches reports whether resets and steps run a search.
+func (b *Batch) Searches() bool { return b.searches }

@@ -1,0 +1,84 @@
+package batch
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+)
+
+const (
+	// chunk is how many envs a thread claims at a time. A multiple of 64 keeps two
+	// threads off the same cache line of every frame column.
+	chunk = 64
+	// envsPerThread is the least work that pays for waking a thread.
+	envsPerThread = 256
+)
+
+// crew spreads one call over threads. Its goroutines live for that call only, so
+// an idle batch costs nothing and needs no Close.
+type crew struct {
+	batch         *Batch
+	threads, step int
+	help          func() // made once: starting it as a goroutine allocates nothing
+
+	next atomic.Int64
+	busy sync.WaitGroup
+
+	mu       sync.Mutex
+	counts   Counts
+	panicked any
+}
+
+func (c *crew) hire(b *Batch) {
+	c.batch, c.step, c.help = b, chunk, c.work
+	worthwhile := len(b.slots) / envsPerThread
+	if b.searches {
+		c.step, worthwhile = 1, len(b.slots)
+	}
+	c.threads = max(1, min(worthwhile, cmp.Or(b.Options.Threads, runtime.GOMAXPROCS(0))))
+}
+
+func (c *crew) run() Counts {
+	c.counts = Counts{}
+	if c.threads == 1 {
+		c.batch.work(0, len(c.batch.slots), &c.counts)
+		return c.counts
+	}
+	c.next.Store(0)
+	c.busy.Add(c.threads)
+	for range c.threads - 1 {
+		go c.help()
+	}
+	c.work()
+	c.busy.Wait()
+	if c.panicked != nil {
+		panic(c.panicked)
+	}
+	return c.counts
+}
+
+func (c *crew) work() {
+	var counts Counts
+	defer func() {
+		c.mu.Lock()
+		// A panic must reach the caller's goroutine, where it can be contained.
+		if cause := recover(); cause != nil {
+			c.panicked = fmt.Sprintf("%v\n%s", cause, debug.Stack())
+		}
+		c.counts.Steps += counts.Steps
+		c.counts.Episodes += counts.Episodes
+		c.counts.Illegal += counts.Illegal
+		c.mu.Unlock()
+		c.busy.Done()
+	}()
+	for n := len(c.batch.slots); ; {
+		first := int(c.next.Add(int64(c.step))) - c.step
+		if first >= n {
+			return
+		}
+		c.batch.work(first, min(first+c.step, n), &counts)
+	}
+}

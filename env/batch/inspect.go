@@ -1,0 +1,70 @@
+package batch
+
+import (
+	"context"
+	"slices"
+
+	"longline/env"
+)
+
+// View writes the frame as one seat sees it to f, whose Obs, Mask and Player it
+// reuses; the rest it shares with the batch's own. Where the seat is not to move,
+// its mask allows only action 0.
+func (b *Batch) View(f *Frame, seat int) {
+	obs, mask, player := f.Obs, f.Mask, f.Player
+	*f = b.Frame
+	f.Obs, f.Mask, f.Player = sized(obs, len(f.Obs)), sized(mask, len(f.Mask)), sized(player, len(f.Player))
+	f.FinalObs = f.FinalObs[:0] // its rows are another seat's view
+	for i := range b.slots {
+		f.show(i, &b.slots[i], seat)
+	}
+}
+
+func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// Suggest returns the action that the bot would take in each env, and 0 in those
+// that are finished.
+func (b *Batch) Suggest(ctx context.Context, bot env.Bot) ([]int16, error) {
+	actions := make([]int16, len(b.slots))
+	for i := range b.slots {
+		if s := &b.slots[i]; s.End == env.Running && !s.Over() {
+			actions[i] = int16(s.Ask(ctx, bot))
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return actions, nil
+}
+
+// State returns a copy of env i's position.
+func (b *Batch) State(i int) env.State {
+	state := b.Game.NewStates(1)[0]
+	state.CopyFrom(b.slots[i].State)
+	return state
+}
+
+// Records returns the last games to finish, oldest first. They are valid until
+// the next step.
+func (b *Batch) Records() []env.Record {
+	return slices.Concat(b.records.games[b.records.oldest:], b.records.games[:b.records.oldest])
+}
+
+// ring keeps the last few games, and reuses the storage of those that it drops.
+type ring struct {
+	games  []env.Record
+	oldest int
+}
+
+func (r *ring) add(game *env.Record, size int) {
+	at := len(r.games)
+	if at < size {
+		r.games = append(r.games, env.Record{})
+	} else {
+		at, r.oldest = r.oldest, (r.oldest+1)%size
+	}
+	tape := r.games[at].Tape
+	tape.CopyFrom(&game.Tape)
+	r.games[at] = *game
+	r.games[at].Tape = tape
+}

@@ -1,0 +1,210 @@
+package batch
+
+import (
+	"context"
+
+	"longline/env"
+)
+
+// Seeds gives env i its seed. Where it gives none, or is nil, an env's seed is
+// hashed from its last.
+type Seeds func(i int) (seed uint64, given bool)
+
+// From gives env i the seed first+i.
+func From(first uint64) Seeds {
+	return func(i int) (uint64, bool) { return first + uint64(i), true }
+}
+
+// Counts says what one step did.
+type Counts struct{ Steps, Episodes, Illegal int }
+
+// call is the reset or step under way.
+type call struct {
+	ctx     context.Context //nolint:containedctx // shared with the crew for the length of one call
+	reset   bool
+	seeds   Seeds
+	actions []int64
+	only    []bool
+}
+
+// Reset deals a new game in each env that only selects, or in all if it is nil.
+// If ctx ends first, nothing has changed.
+func (b *Batch) Reset(ctx context.Context, seeds Seeds, only []bool) error {
+	if err := b.checkLength("only", len(only), only == nil); err != nil {
+		return err
+	}
+	_, err := b.do(call{ctx: ctx, reset: true, seeds: seeds, only: only})
+	return err
+}
+
+// Step takes one action in each env that only selects, or in all if it is nil.
+// After an error nothing has changed.
+func (b *Batch) Step(ctx context.Context, actions []int64, only []bool) (Counts, error) {
+	if err := b.checkLength("actions", len(actions), false); err != nil {
+		return Counts{}, err
+	}
+	if err := b.checkLength("only", len(only), only == nil); err != nil {
+		return Counts{}, err
+	}
+	if err := b.checkActions(actions, only); err != nil {
+		return Counts{}, err
+	}
+	return b.do(call{ctx: ctx, actions: actions, only: only})
+}
+
+func (b *Batch) checkLength(name string, n int, absent bool) error {
+	if absent || n == len(b.slots) {
+		return nil
+	}
+	return env.Errorf(env.InvalidRequest, "%s has %d entries, but there are %d envs", name, n, len(b.slots))
+}
+
+func (b *Batch) checkActions(actions []int64, only []bool) error {
+	g := b.Game
+	for i, action := range actions {
+		inRange := uint64(action) < uint64(len(g.Actions))
+		if inRange && b.Allows(i, int(action)) {
+			continue
+		}
+		switch s := &b.slots[i]; {
+		case s.End != env.Running || s.Over() || only != nil && !only[i]:
+		case !inRange:
+			return env.Errorf(env.InvalidAction, "env %d: action %d is out of range: actions are 0 to %d", i, action, len(g.Actions)-1)
+		case b.Options.OnIllegal == Refuse:
+			return env.Errorf(env.IllegalAction, "env %d: action %d (%s) is illegal now; the legal ones are %s",
+				i, action, g.Actions[action], env.List(g.Names(s.Legal)))
+		}
+	}
+	return nil
+}
+
+func (b *Batch) do(c call) (Counts, error) {
+	interruptible := b.searches && c.ctx.Done() != nil
+	if interruptible && b.spare == nil {
+		b.spare = &Batch{Game: b.Game, Options: b.Options}
+		b.spare.allocate()
+	}
+	if interruptible {
+		b.spare.copyEnvs(b)
+	}
+	b.call = c
+	counts := b.crew.run()
+	b.call = call{}
+	if interruptible && c.ctx.Err() != nil {
+		b.copyEnvs(b.spare)
+		for i := range b.ended {
+			b.ended[i].End = env.Running
+		}
+		return Counts{}, c.ctx.Err()
+	}
+	b.Frame.FinalObs = b.Frame.FinalObs[:0]
+	if counts.Episodes > 0 {
+		b.collect()
+	}
+	b.Frame.Seq++
+	return counts, nil
+}
+
+// collect gathers, in env order, what the episodes that just ended left behind.
+func (b *Batch) collect() {
+	f := &b.Frame
+	for i := range len(b.finals) / b.Game.ObsSize {
+		if f.Terminated[i] || f.Truncated[i] {
+			f.FinalObs = append(f.FinalObs, row(b.finals, i, b.Game.ObsSize)...)
+		}
+	}
+	for i := range b.ended {
+		if r := &b.ended[i]; r.End != env.Running {
+			b.records.add(r, b.Options.Record)
+			r.End = env.Running
+		}
+	}
+}
+
+// work applies the call to the envs from first up to last.
+func (b *Batch) work(first, last int, counts *Counts) {
+	c := &b.call
+	clear(b.Frame.Reward[first*b.Game.Players : last*b.Game.Players])
+	for i := first; i < last; i++ {
+		switch s := &b.slots[i]; {
+		case b.searches && c.ctx.Err() != nil:
+			return
+		case c.only != nil && !c.only[i]:
+			b.report(i, s)
+		case c.reset || s.End != env.Running && b.Options.Autoreset == NextStep:
+			b.deal(i, s)
+			b.report(i, s)
+		case s.End == env.Running:
+			b.step(i, s, counts)
+		}
+	}
+}
+
+func (b *Batch) deal(i int, s *slot) {
+	seed := s.NextSeed()
+	if b.call.seeds != nil {
+		if own, given := b.call.seeds(i); given {
+			seed = own
+		}
+	}
+	s.Deal(seed)
+	b.begin(b.call.ctx, s)
+	b.show(i, s)
+}
+
+// begin starts an episode. If bots end the game before the caller has a decision,
+// its one step is a pass that reports the end.
+func (b *Batch) begin(ctx context.Context, s *slot) {
+	s.episode = episode{Viewer: uint8(b.Options.Seat)}
+	for k, extra := range b.extras {
+		s.Extras[k] = b.Game.Extra(ctx, extra, s.State, b.Options.Budget.Nodes)
+	}
+	b.playBots(ctx, s)
+}
+
+func (b *Batch) playBots(ctx context.Context, s *slot) {
+	for !s.Over() {
+		bot := b.bots[s.Seat]
+		if bot == nil {
+			s.Viewer = uint8(s.Seat)
+			return
+		}
+		s.Step(s.Ask(ctx, bot))
+	}
+}
+
+func (b *Batch) step(i int, s *slot, counts *Counts) {
+	counts.Steps++
+	action := int(b.call.actions[i])
+	legal := s.Legal.Has(action)
+	if legal {
+		s.Step(action)
+		b.playBots(b.call.ctx, s)
+	}
+	var outcome env.Outcome
+	if !legal || s.Over() {
+		s.End, outcome = s.Result()
+	}
+	if s.End != env.Running || b.Game.Reward != env.RewardWin {
+		scores := s.State.Scores()
+		b.Game.Pay(row(b.Frame.Reward, i, b.Game.Players), &s.Paid, &scores, s.End, outcome)
+		s.Paid = scores
+	}
+	b.report(i, s)
+	if s.End == env.Running {
+		b.show(i, s)
+		return
+	}
+
+	counts.Episodes++
+	counts.Illegal += int(env.Bit(s.End == env.Forfeit))
+	if b.ended != nil {
+		s.Record(&b.ended[i])
+	}
+	if b.Options.Autoreset == SameStep {
+		s.State.Observe(int(s.Viewer), row(b.finals, i, b.Game.ObsSize))
+		b.deal(i, s)
+	} else {
+		b.show(i, s)
+	}
+}
