@@ -1,0 +1,200 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"longline/encoding"
+	"longline/env"
+	"longline/env/batch"
+)
+
+// request is one call, and buffers that outlive it so that the next need no new ones.
+type request struct {
+	exchange
+
+	body    []byte
+	actions []int64
+	only    []bool
+	view    batch.Frame
+	reply   encoding.Reply
+}
+
+type exchange struct {
+	*gin.Context
+	server *Server
+	format encoding.Format // of the reply
+	query  url.Values
+	// session is set once the request has locked one.
+	session  *session
+	reserved int64
+}
+
+var requests = sync.Pool{New: func() any { return new(request) }}
+
+var protocolHeader = []string{protocol}
+
+func (s *Server) newRequest(c *gin.Context) *request {
+	r := requests.Get().(*request)
+	r.exchange = exchange{Context: c, server: s, format: formatOf(c.GetHeader("Accept"))}
+	c.Writer.Header()["Longline-Protocol"] = protocolHeader
+	return r
+}
+
+func (r *request) release() {
+	const mostPooled = 32 << 20
+	r.server.memory.inFlight.Add(-r.reserved)
+	r.exchange, r.view = exchange{}, batch.Frame{Obs: r.view.Obs, Mask: r.view.Mask, Player: r.view.Player}
+	if cap(r.body)+r.reply.Cap()+cap(r.view.Obs) <= mostPooled {
+		requests.Put(r)
+	}
+}
+
+// formatOf reads a Content-Type or Accept. All that is not msgpack is JSON, since
+// bare curl calls its body a form.
+func formatOf(header string) encoding.Format {
+	for choice := range strings.SplitSeq(strings.ToLower(header), ",") {
+		media, params, _ := strings.Cut(choice, ";")
+		switch media = strings.TrimSpace(media); {
+		case strings.TrimRight(strings.TrimSpace(params), ".0") == "q=":
+		case strings.HasSuffix(media, "msgpack"):
+			return encoding.Msgpack
+		case media == "application/json":
+			return encoding.JSON
+		}
+	}
+	return encoding.JSON
+}
+
+// reserve takes memory from the budget until the request ends. Small needs are
+// always met, so that a neighbour who fills the budget stops no ordinary step.
+func (r *request) reserve(size int64, what string) error {
+	const small = 1 << 20
+	if size <= small {
+		return nil
+	}
+	if err := r.server.memory.lend(size, what); err != nil {
+		return err
+	}
+	r.reserved += size
+	return nil
+}
+
+// readBody reads and checks a body of at most limit bytes. An empty one is null.
+func (r *request) readBody(limit Size, why string) (encoding.Value, error) {
+	if most := r.server.config.MaxBody; most <= limit {
+		limit, why = most, "--max-body"
+	}
+	r.body = r.body[:0]
+	for err := error(nil); !errors.Is(err, io.EOF); {
+		switch {
+		case max(r.Request.ContentLength, int64(len(r.body))) > int64(limit):
+			r.Header("Connection", "close")
+			return encoding.Value{}, env.Errorf(env.LimitExceeded, "the body is over the limit of %s (%s)", limit, why)
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			return encoding.Value{}, env.Errorf(timeout, "the body did not arrive within %s (--client-timeout)", r.server.config.ClientTimeout)
+		case err != nil:
+			return encoding.Value{}, fmt.Errorf("the body is cut off: %w", err)
+		case len(r.body) == cap(r.body):
+			// Room follows the bytes that came, not the length that was promised.
+			more := min(max(len(r.body), 16<<10), int(limit)+1-len(r.body))
+			if err := r.reserve(2*int64(more), "the body"); err != nil {
+				return encoding.Value{}, err
+			}
+			r.body = slices.Grow(r.body, more)
+		}
+		var n int
+		n, err = r.Request.Body.Read(r.body[len(r.body):min(cap(r.body), int(limit)+1)])
+		if r.body = r.body[:len(r.body)+n]; len(r.body) > int(limit) {
+			err = nil
+		}
+	}
+	return encoding.ParseBody(r.body, formatOf(r.GetHeader("Content-Type")), r.server.limits())
+}
+
+func (r *request) readQuery(allowed []string) (err error) {
+	if r.Request.URL.RawQuery == "" {
+		return nil
+	}
+	if r.query, err = url.ParseQuery(r.Request.URL.RawQuery); err != nil {
+		return fmt.Errorf("the query is broken: %w", err)
+	}
+	for name, values := range r.query {
+		if !slices.Contains(allowed, name) {
+			return fmt.Errorf("unknown query parameter %s: this route takes %s", env.Quote(name), env.List(allowed))
+		}
+		if len(values) > 1 {
+			return fmt.Errorf("the query has %s twice", name)
+		}
+	}
+	return nil
+}
+
+// index reads a query parameter that must be below limit. It is -1 if absent.
+func (r *request) index(name string, limit int) (int, error) {
+	text := r.query.Get(name)
+	if text == "" {
+		return -1, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 || n >= limit {
+		return 0, fmt.Errorf("%s is %s, but must be a whole number from 0 to %d", name, env.Quote(text), limit-1)
+	}
+	return n, nil
+}
+
+// choice reads a query parameter that must be one of the words; the first is the default.
+func (r *request) choice(name string, words ...string) (string, error) {
+	text := r.query.Get(name)
+	if text == "" {
+		return words[0], nil
+	}
+	if at := env.Find(words, text); at >= 0 {
+		return words[at], nil
+	}
+	return "", fmt.Errorf("%s is %s, but must be one of %s", name, env.Quote(text), env.List(words))
+}
+
+func (r *request) send(status int, v any) error {
+	data, err := encoding.Marshal(r.format, v)
+	if err != nil {
+		return env.WithCode(internal, err)
+	}
+	r.sendBytes(status, r.format.MediaType(), data)
+	return nil
+}
+
+// A failed write means that the client has gone, so there is nobody to tell.
+func (r *request) sendBytes(status int, mediaType string, data []byte) {
+	r.Header("X-Content-Type-Options", "nosniff")
+	r.beginReply(status, mediaType, len(data))
+	_, _ = r.Writer.Write(data)
+}
+
+func (r *request) sendReply() {
+	r.beginReply(http.StatusOK, r.format.MediaType(), r.reply.Len())
+	_, _ = r.reply.WriteTo(r.Writer)
+}
+
+func (r *request) beginReply(status int, mediaType string, size int) {
+	r.startClock()
+	r.Header("Content-Type", mediaType)
+	r.Header("Content-Length", strconv.Itoa(size))
+	r.Status(status)
+}
+
+// startClock gives the client its time to read, from now and not from before a search.
+func (r *request) startClock() {
+	_ = http.NewResponseController(r.Writer).SetWriteDeadline(time.Now().Add(r.server.config.ClientTimeout))
+}

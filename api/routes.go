@@ -1,0 +1,120 @@
+package api
+
+import (
+	"net/http"
+	"net/http/pprof"
+	"runtime/debug"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"longline/env"
+)
+
+// route is one endpoint, for the router and for the OpenAPI document alike.
+type route struct {
+	method, path string
+	name, doc    string
+	handle       func(*request) error
+	// query lists the parameters allowed. body and reply name schemas, or reply a media type.
+	query       []string
+	body, reply string
+	public      bool
+}
+
+func routes() []route {
+	const get, post, one = http.MethodGet, http.MethodPost, "/v1/envs/:id"
+	return []route{
+		{method: get, path: "/healthz", name: "health", doc: "Say that the server is up", handle: (*request).health, reply: "Health", public: true},
+		{method: get, path: "/metrics", name: "metrics", doc: "Prometheus metrics", handle: (*request).scrape, reply: "text/plain"},
+		{method: get, path: "/v1/games", name: "games", doc: "List the games, their default configs and their bots", handle: (*request).games, reply: "Games"},
+		{method: post, path: "/v1/envs", name: "create", doc: "Make a session of dealt envs", handle: (*request).create, body: "Create", reply: "Session"},
+		{method: get, path: "/v1/envs", name: "list", doc: "List the sessions", handle: (*request).list, reply: "Sessions"},
+		{method: get, path: one, name: "describe", doc: "Describe a session", handle: (*request).describe, reply: "Session"},
+		{method: http.MethodDelete, path: one, name: "delete", doc: "End a session", handle: (*request).remove},
+		{method: post, path: one + "/reset", name: "reset", doc: "Deal new games", handle: (*request).reset, query: []string{"mask"}, body: "Reset", reply: "Frame"},
+		{method: post, path: one + "/step", name: "step", doc: "Take one action in each env", handle: (*request).step, query: []string{"mask"}, body: "Step", reply: "Frame"},
+		{method: get, path: one + "/observe", name: "observe", doc: "Get the current frame, or one seat's view", handle: (*request).observe, query: []string{"player", "mask", "seq"}, reply: "Frame"},
+		{method: get, path: one + "/suggest", name: "suggest", doc: "Ask what a bot would do", handle: (*request).suggest, query: []string{"bot", "seq"}, reply: "Actions"},
+		{method: get, path: one + "/render", name: "render", doc: "Draw one env as a seat sees it", handle: (*request).render, query: []string{"env", "player", "format", "seq"}, reply: "text/plain image/svg+xml image/png"},
+		{method: get, path: one + "/snapshot", name: "snapshot", doc: "Get bytes that recreate the session on any server", handle: (*request).snapshot, query: []string{"seq"}, reply: "Snapshot"},
+		{method: get, path: one + "/transcripts", name: "transcripts", doc: "Get the last recorded games as JSON lines", handle: (*request).transcripts, query: []string{"seq"}, reply: jsonLines},
+	}
+}
+
+func (s *Server) router() http.Handler {
+	gin.SetMode(gin.ReleaseMode)
+	router := gin.New()
+	router.HandleMethodNotAllowed, router.RedirectTrailingSlash, router.ForwardedByClientIP = true, false, false
+	for _, rt := range routes() {
+		router.Handle(rt.method, rt.path, s.handler(rt))
+	}
+	if s.config.Pprof {
+		router.GET("/debug/pprof/*name", s.handler(route{name: "pprof", handle: (*request).profile, query: []string{"seconds", "debug", "gc"}}))
+	}
+	router.NoRoute(s.handler(route{name: "unknown", handle: func(r *request) error {
+		return env.Errorf(unknownRoute, "there is no route %s: /openapi.json lists them", env.Quote(r.Request.URL.Path))
+	}}))
+	router.NoMethod(s.handler(route{name: "unknown", handle: func(r *request) error {
+		return env.Errorf(methodNotAllowed, "%s takes %s, not %s", env.Quote(r.Request.URL.Path), r.Writer.Header().Get("Allow"), env.Quote(r.Request.Method))
+	}}))
+	return router
+}
+
+// handler wraps a route in all that every request needs: guards, errors, metrics.
+func (s *Server) handler(rt route) gin.HandlerFunc {
+	seconds := s.metrics.requestSeconds.WithLabelValues(rt.name)
+	return func(c *gin.Context) {
+		start, r := time.Now(), s.newRequest(c)
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.contain(cause, rt.name, r.session)
+				r.fail(env.Errorf(internal, "the server hit a fault of its own and logged it; other sessions are unharmed"))
+			}
+			r.release()
+			s.metrics.sentBytes.Add(float64(max(c.Writer.Size(), 0)))
+			seconds.Observe(time.Since(start).Seconds())
+		}()
+		err := r.guard(rt.public)
+		if err == nil && rt.name != "unknown" {
+			err = r.readQuery(rt.query)
+		}
+		if err == nil {
+			err = rt.handle(r)
+		}
+		if err != nil {
+			r.fail(err)
+		}
+	}
+}
+
+// contain logs a panic and ends the session that it may have left half stepped.
+func (s *Server) contain(cause any, where string, in *session) {
+	s.metrics.panics.Inc()
+	id := ""
+	if in != nil {
+		id = in.id
+		s.sessions.remove(in, env.Errorf(sessionFailed, "session %s was ended by a fault of the server, which its log describes", id))
+	}
+	s.log.Error("panic", "route", where, "session", id, "cause", cause, "stack", string(debug.Stack()))
+}
+
+type health struct {
+	Status   string `json:"status"`
+	Version  string `json:"version"`
+	Protocol string `json:"protocol"`
+}
+
+func (r *request) health() error { return r.send(http.StatusOK, health{"ok", Version, protocol}) }
+
+func (r *request) profile() error {
+	switch r.Param("name") {
+	case "/profile":
+		pprof.Profile(r.Writer, r.Request)
+	case "/trace":
+		pprof.Trace(r.Writer, r.Request)
+	default:
+		pprof.Index(r.Writer, r.Request)
+	}
+	return nil
+}

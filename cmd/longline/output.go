@@ -1,0 +1,46 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// reporter is the flag that every command that reports has.
+type reporter struct {
+	JSON bool `help:"Print JSON."`
+}
+
+func (c *console) printJSON(v any) error {
+	e := json.NewEncoder(c.out)
+	e.SetEscapeHTML(false)
+	e.SetIndent("", "  ")
+	return e.Encode(v)
+}
+
+// table prints rows in aligned columns, and then an empty line.
+func (c *console) table(rows [][]string) {
+	w := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(w, strings.Join(row, "\t"))
+	}
+	_ = w.Flush()
+	fmt.Fprintln(c.out)
+}
+
+// progress shows a bar on a terminal, and nothing elsewhere. A total of -1 is unknown.
+func (c *console) progress(total int, what string) *progressbar.ProgressBar {
+	w := io.Discard
+	if file, ok := c.err.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		w = file
+	}
+	return progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(what),
+		progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+}
