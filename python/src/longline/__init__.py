@@ -1,0 +1,42 @@
+"""Board-game environments for reinforcement learning, thousands at once."""
+
+from importlib.metadata import version as _version
+
+import gymnasium as _gymnasium
+
+from longline._errors import LonglineError
+from longline._evaluate import Evaluation, evaluate
+from longline._policy import Policy, random_actions
+from longline._single import Env, make
+from longline._spec import Spec
+from longline._transcripts import load_transcripts
+from longline._vector import VectorEnv, make_vec
+
+__version__ = _version("longline")
+__all__ = [
+    "Env",
+    "Evaluation",
+    "LonglineError",
+    "Policy",
+    "Spec",
+    "VectorEnv",
+    "evaluate",
+    "load_transcripts",
+    "make",
+    "make_vec",
+    "random_actions",
+]
+
+for _id, _game in {
+    "Fleet-v0": "fleet",
+    "FleetAuction-v0": "fleet-auction",
+    "Kalapaniikki-v0": "kalapaniikki",
+    "Backpack-v0": "backpack",
+}.items():
+    # Gymnasium's own tools sample actions without the mask.
+    _gymnasium.register(
+        f"longline/{_id}",
+        entry_point="longline:Env",
+        vector_entry_point="longline:VectorEnv",
+        kwargs={"game": _game, "on_illegal": "forfeit"},
+    )

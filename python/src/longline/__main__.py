@@ -1,0 +1,3 @@
+from longline._binary import main
+
+main()

@@ -1,0 +1,147 @@
+"""Requests to one server: encoding, errors and retries."""
+
+import os
+import re
+import ssl
+import time
+from typing import Any
+
+import msgspec
+
+from longline import _server
+from longline._binary import plain
+from longline._errors import LonglineError
+from longline._http import Connection
+
+_PROTOCOL = b"1"
+_PROTOCOL_HEADER = re.compile(rb"\r\nlongline-protocol: *(\S+)", re.IGNORECASE)
+_GATEWAY_DOWN = (b"502", b"503", b"504")
+_encode = msgspec.msgpack.Encoder(enc_hook=plain).encode
+
+# Tokens stay here by address, so that a copy of an env can connect and no pickle holds one.
+_tokens: dict[str, str] = {}
+
+
+class Client:
+    """One connection to a server, or with no url to the bundled one.
+
+    Every request that it is given must be safe to repeat.
+    """
+
+    def __init__(self, url: str | None, token: str | None, timeout: float) -> None:
+        self._server = None
+        if url is None:
+            self._server = _server.shared()
+            url, token = self._server.url, self._server.token
+        elif token:
+            _tokens[url] = token
+        else:
+            token = _tokens.get(url) or os.environ.get("LONGLINE_TOKEN")
+        self._url, self._timeout = url, timeout
+        self._connection = Connection(url, None if self._server else timeout)
+        self._headers = f"Host: {self._connection.host}\r\nAccept: application/msgpack\r\n"
+        if token:
+            if not token.strip().isprintable():
+                raise LonglineError("invalid_request", "the token has a control character in it")
+            self._headers += f"Authorization: Bearer {token.strip()}\r\n"
+        self._owner = os.getpid()
+        self._answered = False
+        self._pending: bytes | None = None
+        self._failure: OSError | None = None
+
+    def head(self, method: str, path: str, headers: str = "") -> bytes:
+        """Returns the part of a request that comes before its body's length."""
+        line = f"{method} {self._connection.prefix}{path} HTTP/1.1\r\n"
+        return f"{line}{self._headers}{headers}Content-Type: application/msgpack\r\nContent-Length: ".encode()
+
+    def call(self, method: str, path: str, body: Any = None, headers: str = "") -> memoryview:
+        self.send(self.head(method, path, headers), body)
+        return self.receive()
+
+    def send(self, head: bytes, body: Any) -> None:
+        if self._owner != os.getpid():
+            raise LonglineError("closed", "this env is closed, or belongs to the process that this one was forked from")
+        try:
+            data = b"" if body is None else _encode(body)
+        except OverflowError:
+            raise LonglineError("invalid_request", "a whole number is outside -2**63 to 2**64-1") from None
+        if self._pending is not None:
+            self._connection.close()  # an interrupted call's reply must never be read as this one's
+        self._pending = b"%b%d\r\n\r\n%b" % (head, len(data), data)
+        self._transmit()
+
+    def _transmit(self) -> None:
+        assert self._pending is not None
+        try:
+            self._failure = None
+            self._connection.send(self._pending)
+        except OSError as error:
+            self._failure = error
+
+    def receive(self, reuse: bool = False) -> memoryview:
+        """Returns the reply's body, asking again until the deadline if the connection fails."""
+        deadline, pause = None, 0.0
+        while True:
+            if self._failure is None:
+                try:
+                    head, body = self._connection.receive(reuse)
+                    if self._answered and head.startswith(b"HTTP/1.1 200"):
+                        self._pending = None
+                        return body
+                    return self._examine(head, body)
+                except OSError as error:
+                    self._failure = error
+            self._connection.close()
+            deadline = deadline or time.monotonic() + self._timeout
+            self._give_up_if_hopeless(deadline)
+            time.sleep(pause)
+            pause = min(2 * pause + 0.005, 0.5)
+            self._transmit()
+
+    def _give_up_if_hopeless(self, deadline: float) -> None:
+        if self._server and self._server.process.poll() is not None:
+            problem = f"the bundled server has stopped, with exit code {self._server.process.returncode}"
+        elif not self._answered and not isinstance(self._failure, ConnectionResetError):
+            problem = f"cannot reach a Longline server at {self._url}: {self._failure}"
+        elif isinstance(self._failure, ssl.SSLCertVerificationError) or time.monotonic() > deadline:
+            problem = f"no answer from {self._url} within {self._timeout:g} s: {self._failure}"
+        else:
+            return
+        raise LonglineError("connection_failed", problem)
+
+    def _examine(self, head: bytearray, body: memoryview) -> memoryview:
+        status, protocol = head[9:12], _PROTOCOL_HEADER.search(head)
+        if protocol is None:
+            answer = f"{self._url} answered {head.splitlines()[0][9:80].decode(errors='replace')!r}"
+            if self._answered and status in _GATEWAY_DOWN:
+                raise ConnectionError(answer)
+            raise LonglineError("bad_reply", f"{answer}, which is not a Longline server's reply")
+        if protocol[1] != _PROTOCOL:
+            theirs = protocol[1][:20].decode(errors="replace")
+            raise LonglineError("bad_reply", f"{self._url} speaks protocol {theirs}, and this package protocol 1")
+        self._answered = True
+        if status.startswith(b"2"):
+            self._pending = None
+            return body
+        # The request stays pending, so the next one gets a new connection: this one may be closing.
+        raise LonglineError(**decode(body)["error"])
+
+    def close(self, delete: str | None = None) -> None:
+        """Lets go of the server, after one brief try to delete a path."""
+        if delete and self._owner == os.getpid():
+            self._timeout = 0
+            connection, self._connection = self._connection, Connection(self._url, 2)
+            connection.close()
+            try:
+                self.call("DELETE", delete)
+            except LonglineError:
+                pass  # noqa: SIM105 - it is gone already, or will expire
+        self._connection.close()
+        self._server, self._owner = None, -1
+
+
+def decode(body: memoryview) -> Any:
+    try:
+        return msgspec.msgpack.decode(body)
+    except msgspec.DecodeError as error:
+        raise LonglineError("bad_reply", f"the server's reply is not msgpack: {error}") from None

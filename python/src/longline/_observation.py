@@ -1,0 +1,32 @@
+"""The forms that an observation can take."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from longline._spec import Array, Spec
+
+
+class Observer:
+    """Turns rows of bytes into observations: as they are, scaled to [0, 1], or in a dict with the mask."""
+
+    def __init__(self, spec: Spec, scaled: bool, dict_obs: bool) -> None:
+        self._high = spec.high.astype(np.float32) if scaled else None
+        self._dict_obs = dict_obs
+        self.space: spaces.Space[Any] = (
+            spaces.Box(0, 1, (spec.obs_size,), np.float32) if scaled else spaces.Box(0, spec.high, dtype=np.uint8)
+        )
+        if dict_obs:
+            mask = spaces.Box(0, 1, (len(spec.actions),), np.int8)
+            self.space = spaces.Dict({"observation": self.space, "action_mask": mask})
+        self._finished_mask = np.eye(1, len(spec.actions), dtype=np.int8)[0]
+
+    def __call__(self, obs: Array, mask: Array) -> Any:
+        if self._high is not None:
+            obs = obs / self._high
+        return {"observation": obs, "action_mask": mask.copy()} if self._dict_obs else obs
+
+    def final(self, row: Array) -> Any:
+        """Returns the last observation of one episode."""
+        return self(row, self._finished_mask)

@@ -1,0 +1,55 @@
+"""The Gymnasium env."""
+
+from typing import Any
+
+import gymnasium
+
+from longline._base import METADATA, Adapter, columns
+from longline._frame import Frame
+
+
+class Env(Adapter, gymnasium.Env[Any, Any]):
+    """One game. It takes the options of `make_vec`."""
+
+    metadata = METADATA
+
+    def __init__(self, game: str, **options: Any) -> None:
+        self._open(game, 1, autoreset="disabled", **options)
+        self.observation_space = self._observe.space
+        self.action_space = gymnasium.spaces.Discrete(len(self.game_spec.actions))
+        self._show(self._session.catch_up())
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        frame = self._session.reset(seed)
+        super().reset(seed=None if seed is None else int(seed))
+        return self._show(frame)
+
+    def observe(self) -> tuple[Any, dict[str, Any]]:
+        """Returns the server's current observation and info, and goes on from there."""
+        return self._show(self._session.catch_up())
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        frame = self._session.step([action])
+        reward = frame.reward.item(self._player)
+        obs, info = self._show(frame)
+        return obs, reward, frame.terminated.item(), frame.truncated.item(), info
+
+    def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+        self._player: int = frame.player.item()
+        info = {name: column[0] for name, column in columns(frame).items()}
+        return self._observe(frame.obs[0], info["action_mask"]), info
+
+    def suggest(self, bot: str = "heuristic") -> int:
+        """Returns the action that a bot would take. It changes nothing."""
+        return int(self._session.suggest(bot)[0])
+
+    def render(self) -> Any:
+        return self._render(0)
+
+    def close(self) -> None:
+        self._session.close()
+
+
+def make(game: str, **options: Any) -> Env:
+    """Returns one game as a `gymnasium.Env`. docs/python.md lists the options."""
+    return Env(game, **options)

@@ -1,0 +1,54 @@
+"""What a game looks like from outside."""
+
+from dataclasses import dataclass, field, fields
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from longline._errors import LonglineError
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A configured game's actions and observation fields."""
+
+    game: str
+    version: int
+    players: int
+    obs_size: int
+    max_score: int
+    extras: list[str]
+    config: dict[str, Any] = field(repr=False)
+    actions: list[str] = field(repr=False)
+    fields: list[dict[str, Any]] = field(repr=False)
+
+    def action(self, name: str) -> int:
+        """Returns the index of an action, such as "bid 5"."""
+        if name not in self.actions:
+            raise LonglineError("invalid_action", f"{self.game} has no action {name!r}; `actions` lists them")
+        return self.actions.index(name)
+
+    def legal(self, mask: Array) -> list[str]:
+        """Returns the names of the actions that one mask allows."""
+        return [self.actions[action] for action in np.flatnonzero(mask)]
+
+    def unpack(self, obs: Array) -> dict[str, Array]:
+        """Returns views of one observation, or of a batch of them, by field name."""
+        return {
+            f["name"]: obs[..., f["offset"] : f["offset"] + prod(f["shape"])].reshape(*obs.shape[:-1], *f["shape"])
+            for f in self.fields
+        }
+
+    @property
+    def high(self) -> Array:
+        """The most that each byte of an observation can be."""
+        return np.repeat([f["max"] for f in self.fields], [prod(f["shape"]) for f in self.fields]).astype(np.uint8)
+
+
+def read_spec(reply: dict[str, Any]) -> Spec:
+    """Keeps the keys that this release knows: a later server may send more."""
+    return Spec(**{f.name: reply[f.name] for f in fields(Spec)})

@@ -1,0 +1,134 @@
+"""The Gymnasium vector env."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+
+from longline._base import METADATA, Adapter, columns
+from longline._errors import LonglineError
+from longline._frame import Frame
+from longline._session import Seed
+from longline._spec import Array
+
+_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
+
+Step = tuple[Any, Array, Array, Array, dict[str, Any]]
+
+
+class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
+    """Many games stepped as one. docs/python.md lists the options."""
+
+    metadata = METADATA
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        *,
+        autoreset: str | AutoresetMode = "next_step",
+        autoreset_mode: str | AutoresetMode | None = None,
+        **options: Any,
+    ) -> None:
+        asked = autoreset_mode or autoreset  # the server's name, and Gymnasium's
+        name = next((name for name, mode in _MODES.items() if asked in (name, mode, mode.value)), None)
+        if name is None:
+            raise LonglineError("invalid_request", f"autoreset is {asked!r}, but must be one of {', '.join(_MODES)}")
+        self._open(game, num_envs, autoreset=name, **options)
+        self.num_envs = self._session.num_envs
+        self.autoreset_mode = _MODES[name]
+        self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
+        self.single_observation_space = self._observe.space
+        self.single_action_space = gymnasium.spaces.Discrete(len(self.game_spec.actions))
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._everywhere = np.ones(self.num_envs, bool)
+        self._first_reward = np.arange(self.num_envs) * self.game_spec.players
+        self._own_reward: Array | None = None  # where the seats to move find theirs, in the flat rewards
+        self._stepping = False
+
+    def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Deals new games: everywhere, or where `options["reset_mask"]` is true."""
+        only = (options or {}).get("reset_mask")
+        if only is not None:
+            only = np.asarray(only)
+            if only.shape != (self.num_envs,) or only.dtype != bool:
+                raise LonglineError("invalid_request", f"reset_mask must be {self.num_envs} bools")
+        self._stepping = False
+        frame = self._session.reset(seed, only)
+        if isinstance(seed, int):
+            super().reset(seed=seed)
+        return self._show(frame)
+
+    def observe(self) -> tuple[Any, dict[str, Any]]:
+        """Returns the server's current observations and info, and goes on from there."""
+        self._stepping = False
+        return self._show(self._session.catch_up())
+
+    def step(self, actions: Any) -> Step:
+        self.step_async(actions)
+        return self.step_wait()
+
+    def step_async(self, actions: Any) -> None:
+        """Starts a step, which the server works on until `step_wait`."""
+        if self._stepping:
+            raise LonglineError("invalid_request", "a step is under way: call step_wait first")
+        if self._own_reward is None:
+            self.observe()
+        self._session.send(actions)
+        self._stepping = True
+
+    def step_wait(self) -> Step:
+        """Returns what `step` would have."""
+        if not self._stepping:
+            raise LonglineError("invalid_request", "no step is under way: call step_async first")
+        self._stepping = False
+        frame = self._session.receive()
+        assert self._own_reward is not None
+        reward, actor = frame.reward.take(self._own_reward), self._own_reward
+        obs, info = self._show(frame)
+        if frame.final_obs is not None and len(frame.final_obs):
+            self._add_finals(info, frame, actor - self._first_reward)
+        return obs, reward, frame.terminated, frame.truncated, info
+
+    def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+        self._own_reward = self._first_reward + frame.player
+        return self._observe(frame.obs, frame.mask), _with_flags(columns(frame), self._everywhere)
+
+    def _add_finals(self, info: dict[str, Any], frame: Frame, actor: Array) -> None:
+        assert frame.final_obs is not None
+        done, final_obs = frame.done, np.full(self.num_envs, None, object)
+        rows = np.flatnonzero(done)
+        for i, row in zip(rows, frame.final_obs, strict=True):
+            final_obs[i] = self._observe.final(row)
+        final = {name: np.zeros_like(column) for name, column in columns(frame).items()}
+        for name, column in (columns(frame) | {"player": actor}).items():
+            if name != "action_mask":
+                final[name][rows] = column[rows]
+        final["action_mask"][rows, 0] = 1
+        info |= _with_flags({"final_obs": final_obs, "final_info": _with_flags(final, done)}, done)
+
+    def suggest(self, bot: str = "heuristic") -> Array:
+        """Returns the actions that a bot would take. It changes nothing."""
+        return self._session.suggest(bot)
+
+    def render(self) -> Any:
+        return tuple(map(self._render, range(self.num_envs))) if self.render_mode else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        if hasattr(self, "_session"):
+            self._session.close()
+
+
+def _with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
+    """Adds Gymnasium's `_key` for each key: the envs that have it."""
+    for name in list(info):
+        info["_" + name] = present.copy()
+    return info
+
+
+def make_vec(game: str, num_envs: int = 1, **options: Any) -> VectorEnv:
+    """Returns `num_envs` games as a `gymnasium.vector.VectorEnv`. docs/python.md lists the options."""
+    return VectorEnv(game, num_envs, **options)
