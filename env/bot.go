@@ -42,6 +42,9 @@ type Param struct {
 // may not exceed it. Zero means no cap.
 type Budget struct{ Sims, Nodes int }
 
+// Search is the search bot's default budget: about 10 ms a move.
+type Search struct{ Sims, Horizon int }
+
 // DefaultNodes is how far a solver searches unless told otherwise.
 const DefaultNodes = 5_000_000
 

@@ -6,7 +6,11 @@
 // decisions that offer no choice. Nothing here or below does I/O.
 package env
 
-import "context"
+import (
+	"context"
+
+	"longline/env/picture"
+)
 
 const (
 	// MaxPlayers is the most seats that any game has.
@@ -39,6 +43,8 @@ type State interface {
 	Redraw(seat int, c *Chance)
 	// Text draws what the seat may know, for a terminal.
 	Text(seat int) string
+	// Picture draws the same, at a size that stays fixed for the game.
+	Picture(seat int) *picture.Picture
 
 	// CopyFrom makes this state a clone of another of the same game.
 	CopyFrom(other State)
@@ -74,6 +80,17 @@ func (s Seats) List() []int {
 	return seats
 }
 
+// After is the next seat round the table.
+func After(seat uint8, players int) uint8 {
+	seat++
+	return seat * Bit(int(seat) < players)
+}
+
+// SeenFrom counts round the table from the viewer to the seat.
+func SeenFrom(viewer int, seat uint8, players int) uint8 {
+	return seat - uint8(viewer) + uint8(players)*Bit(int(seat) < viewer)
+}
+
 // Game is a configured rule set. It is safe for concurrent use.
 type Game struct {
 	Spec
@@ -96,6 +113,9 @@ type Game struct {
 	RecordedAs string
 	// RecordedConfig, if set, gives the config of one game's transcript.
 	RecordedConfig func(s State) any
+	// Search tunes the search bot, and Study says what a report finds in a game.
+	Search Search
+	Study  *Study
 	// Extra computes Spec.Extras[i] for a game just dealt. It may search up to
 	// budget nodes.
 	Extra func(ctx context.Context, i int, s State, budget int) int16
@@ -114,13 +134,4 @@ func States[S any, P interface {
 		}
 		return states
 	}
-}
-
-// Bit is 1 if b and else 0. It compiles without a branch, and random play makes
-// most branches on game data unpredictable.
-func Bit(b bool) uint8 {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -70,29 +70,3 @@ func (m Mask) All() iter.Seq[int] {
 		}
 	}
 }
-
-// Ones yields the positions of the set bits, lowest first.
-func Ones(set uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for ; set != 0 && yield(bits.TrailingZeros64(set)); set &= set - 1 { //nolint:revive // the condition does the work
-		}
-	}
-}
-
-// Present has bit i set where counts[i] is not 0.
-func Present(counts []uint8) uint64 {
-	var set uint64
-	for i, n := range counts {
-		set |= uint64(Bit(n > 0)) << (i & 63)
-	}
-	return set
-}
-
-// Sum adds up the counts.
-func Sum(counts []uint8) int {
-	total := 0
-	for _, n := range counts {
-		total += int(n)
-	}
-	return total
-}

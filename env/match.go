@@ -23,6 +23,8 @@ type Match struct {
 	BotKey uint64
 	// Moves counts the moves made, as a transcript would.
 	Moves uint32
+	// Applied, if set, is called after every action, forced ones too.
+	Applied func(action int)
 
 	rand Rand // kept here so that handing it to a bot allocates nothing
 }
@@ -83,7 +85,7 @@ func (m *Match) Settle() {
 			return
 		}
 		if m.Legal.Count() == 1 && !m.Game.ForcedSteps {
-			m.State.Apply(m.Legal.Nth(0), &m.Chance)
+			m.apply(m.Legal.Nth(0))
 			continue
 		}
 		if m.Game.Autopilot == nil {
@@ -102,7 +104,14 @@ func (m *Match) move(action int) {
 		tape.Moves = append(tape.Moves, Move{Action: uint16(action), Seat: uint8(m.Seat)})
 	}
 	m.Moves++
+	m.apply(action)
+}
+
+func (m *Match) apply(action int) {
 	m.State.Apply(action, &m.Chance)
+	if m.Applied != nil {
+		m.Applied(action)
+	}
 }
 
 // Result says how the game ended. If it is not over, the seat to move forfeits.

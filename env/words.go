@@ -3,6 +3,7 @@ package env
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // SeatName is how renderings introduce a seat.
@@ -34,6 +35,23 @@ func Tally(counts []uint8, names []string) string {
 		return "none"
 	}
 	return strings.Join(parts, ", ")
+}
+
+// SideBySide sets blocks of lines next to each other, indented.
+func SideBySide(blocks [][]string) string {
+	var lines []string
+	width := 0
+	for _, block := range blocks {
+		start := width + 2
+		for i, line := range block {
+			if i == len(lines) {
+				lines = append(lines, "")
+			}
+			lines[i] = fmt.Sprintf("%-*s%s", start, lines[i], line)
+			width = max(width, utf8.RuneCountInString(lines[i]))
+		}
+	}
+	return strings.Join(append(lines, ""), "\n")
 }
 
 // String announces the result.

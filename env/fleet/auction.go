@@ -59,7 +59,7 @@ func (s *state) bid(action int, c *env.Chance) {
 		s.Leader = s.Seat
 	}
 	if s.Seat = s.firstOf(s.Bidders, s.after(s.Seat)); s.Seat == s.Leader {
-		s.sell(s.mover().Bid, c)
+		s.sell(c)
 	}
 }
 
@@ -71,29 +71,35 @@ func (s *state) afterSealedBid(c *env.Chance) {
 		return
 	}
 	s.Seat = s.Leader
-	second := uint8(s.licenses[s.Lot].MinBid)
 	for seat := s.after(s.Leader); seat != s.Leader; seat = s.after(seat) {
-		bid, best := s.Players[seat].Bid, s.mover().Bid
-		second = max(second, min(bid, best))
-		if bid > best {
+		if s.Players[seat].Bid > s.mover().Bid {
 			s.Seat = seat
 		}
 	}
-	if s.secondPrice {
-		s.sell(second, c)
-	} else {
-		s.sell(s.mover().Bid, c)
+	s.sell(c)
+}
+
+// lastPrice is what the lot just sold costs: the highest bid, or the second highest.
+func (s *state) lastPrice() int {
+	highest, second := 0, s.licenses[s.Lot].MinBid
+	for seat := range s.players {
+		bid := int(s.Players[seat].LastBid)
+		highest, second = max(highest, bid), max(second, min(highest, bid))
 	}
+	if s.secondPrice {
+		return second
+	}
+	return highest
 }
 
 // sell gives the lot to the seat to move, once it has paid.
-func (s *state) sell(price uint8, c *env.Chance) {
+func (s *state) sell(c *env.Chance) {
 	s.Bidders, s.Leader, s.LastLot = 0, s.Seat, s.Lot+1
 	for seat := range s.Players {
 		p := &s.Players[seat]
 		p.LastBid, p.Bid = p.Bid, 0
 	}
-	s.charge(int(price), payingLicense, c)
+	s.charge(s.lastPrice(), payingLicense, c)
 }
 
 func (s *state) takeLicense(c *env.Chance) {

@@ -96,6 +96,8 @@ func New(c Config) (*env.Game, error) {
 		},
 		Bots:      []env.BotKind{heuristicKind(r)},
 		NewStates: env.States(state{rules: r}),
+		Search:    env.Search{Sims: 1000},
+		Study:     &study,
 		LongGame:  150 * c.Players,
 	}, nil
 }

@@ -65,9 +65,9 @@ func (s *state) Observe(seat int, row []byte) {
 	clear(row)
 	if s.Decision != over {
 		row[at.decision+int(s.Decision)] = 1
-		row[at.toMove] = s.seenFrom(seat, s.Seat)
+		row[at.toMove] = env.SeenFrom(seat, s.Seat, s.players)
 	}
-	row[at.start] = s.seenFrom(seat, s.Start)
+	row[at.start] = env.SeenFrom(seat, s.Start, s.players)
 	row[at.round] = s.Round
 	row[at.lastRound] = env.Bit(s.LastRound)
 	row[at.supply] = s.Supply
@@ -103,11 +103,6 @@ func (s *state) Observe(seat int, row []byte) {
 		row[at.lastBid+i] = p.LastBid
 		other = s.after(other)
 	}
-}
-
-// seenFrom counts clockwise from the viewer to the seat.
-func (s *state) seenFrom(viewer int, seat uint8) uint8 {
-	return seat - uint8(viewer) + uint8(s.players)*env.Bit(int(seat) < viewer)
 }
 
 func (s *state) onSale() bool { return s.Decision-opening <= payingLicense-opening }

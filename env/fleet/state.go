@@ -130,10 +130,7 @@ func (s *state) mover() *player { return &s.Players[s.Seat%env.MaxPlayers] }
 func (s *state) everyone() env.Seats { return 1<<s.players - 1 }
 
 // after is the next seat clockwise.
-func (s *state) after(seat uint8) uint8 {
-	seat++
-	return seat * env.Bit(int(seat) < s.players)
-}
+func (s *state) after(seat uint8) uint8 { return env.After(seat, s.players) }
 
 // passTurn moves on one seat, and reports whether that seat has yet to play.
 func (s *state) passTurn() bool {

@@ -1,0 +1,58 @@
+package env
+
+import (
+	"encoding/binary"
+	"iter"
+	"math/bits"
+)
+
+// Bit is 1 if b and else 0. It compiles without a branch, and random play makes
+// most branches on game data unpredictable.
+func Bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Ones yields the positions of the set bits, lowest first.
+func Ones(set uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for set != 0 && yield(bits.TrailingZeros64(set)) {
+			set &= set - 1
+		}
+	}
+}
+
+// Present has bit i set where counts[i] is not 0.
+func Present(counts []uint8) uint64 {
+	var set uint64
+	for i, n := range counts {
+		set |= uint64(Bit(n > 0)) << (i & 63)
+	}
+	return set
+}
+
+// Sum adds up the counts.
+func Sum(counts []uint8) int {
+	total := 0
+	for _, n := range counts {
+		total += int(n)
+	}
+	return total
+}
+
+// PutBits writes the first n bits of set as n bytes. It writes eight at a time, so
+// it needs room for, and zeroes, up to seven bytes more.
+func PutBits(dst []byte, set uint64, n int) {
+	for i := 0; i < n; i, set = i+8, set>>8 {
+		binary.LittleEndian.PutUint64(dst[i:], Spread(byte(set)))
+	}
+}
+
+// Spread moves bit i to the bottom of byte i: it copies the bits to all eight
+// bytes, keeps one in each, and carries that one up to the byte's top.
+func Spread(eight byte) uint64 {
+	const ones = 0x0101010101010101
+	return (uint64(eight)*ones&0x8040201008040201 + 0x7f*ones) >> 7 & ones
+}
