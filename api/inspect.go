@@ -142,7 +142,7 @@ func (r *request) transcripts() error {
 	r.Header("Content-Type", jsonLines)
 	r.Writer.WriteHeaderNow()
 	for _, record := range b.Records() {
-		if encoding.WriteTranscript(r.Writer, b.Game, &record, b.Agents()) != nil {
+		if encoding.WriteTranscript(r.Writer, b.Game, &record, b.Agents) != nil {
 			break // the client has gone
 		}
 	}

@@ -34,6 +34,7 @@ func NewGame(name string, config any) (*env.Game, error) {
 //	enum      the words that a string may be
 //	need      the key must be given
 //	single    one item may stand for a list of one
+//	wrapped   a list may stand under this key of an object, beside a version
 func Bind(what string, tree, target any) error {
 	return bind(what, tree, reflect.ValueOf(target).Elem(), "")
 }
@@ -116,6 +117,15 @@ func bindString(path string, tree any, to reflect.Value, tag reflect.StructTag) 
 }
 
 func bindList(path string, tree any, to reflect.Value, tag reflect.StructTag) error {
+	if key, wrapped := tag.Lookup("wrapped"); wrapped && LookUp(tree, key) != nil {
+		wrapper := reflect.New(reflect.StructOf([]reflect.StructField{
+			{Name: "Version", Type: reflect.TypeFor[int](), Tag: `json:"version" min:"1" max:"1"`},
+			{Name: "Items", Type: to.Type(), Tag: reflect.StructTag(fmt.Sprintf("json:%q", key))},
+		})).Elem()
+		err := bind(path, tree, wrapper, "")
+		to.Set(wrapper.Field(1))
+		return err
+	}
 	items, ok := tree.([]any)
 	if _, single := tag.Lookup("single"); single && !ok {
 		items, ok = []any{tree}, true
@@ -135,11 +145,21 @@ func bindList(path string, tree any, to reflect.Value, tag reflect.StructTag) er
 
 // nameOf lets a message name a list's entry as its author would.
 func nameOf(item any) string {
-	fields, _ := item.(map[string]any)
-	if name, ok := fields["name"].(string); ok {
+	if name, ok := LookUp(item, "name").(string); ok {
 		return "(" + env.Quote(name) + ")"
 	}
 	return ""
+}
+
+// LookUp returns an object's value for the key in any letter case, or nil.
+func LookUp(tree any, key string) any {
+	fields, _ := tree.(map[string]any)
+	for name, value := range fields {
+		if strings.EqualFold(name, key) {
+			return value
+		}
+	}
+	return nil
 }
 
 func bindMap(path string, fields map[string]any, to reflect.Value, tag reflect.StructTag) error {

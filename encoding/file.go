@@ -185,6 +185,7 @@ func ReadConfig(path string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	tree = within(tree, "config")
 	return tree, Inline(tree, filepath.Dir(path))
 }
 
@@ -203,8 +204,19 @@ func Inline(config any, dir string) (err error) {
 		if fields[key], err = ReadFile(path); err != nil {
 			return err
 		}
+		if strings.EqualFold(key, "content") {
+			fields[key] = within(within(fields[key], "config"), key)
+		}
 	}
 	return nil
+}
+
+// within lets what "longline games NAME --json" printed serve whole as a config or content file.
+func within(tree any, key string) any {
+	if inner, ok := LookUp(tree, key).(map[string]any); ok {
+		return inner
+	}
+	return tree
 }
 
 func bodyText(data []byte) []byte {

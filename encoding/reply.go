@@ -203,7 +203,7 @@ func putTensor[T element](r *Reply, name, dtype string, data []T, shape ...int) 
 
 // Bytes is the memory of a slice of numbers, which on every platform that Longline
 // is built for is the little-endian form that the wire wants.
-func Bytes[T element | int64](data []T) []byte {
+func Bytes[T element | int32 | int64](data []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*int(unsafe.Sizeof(data[0]))) //nolint:gosec // a view of the same memory
 }
 
@@ -264,16 +264,9 @@ func (r *Reply) putMask(packed []byte, n, actions int) {
 	for row := range slices.Chunk(packed, size) {
 		end := len(b) + actions
 		for _, eight := range row {
-			b = binary.LittleEndian.AppendUint64(b, spread(eight))
+			b = binary.LittleEndian.AppendUint64(b, env.Spread(eight))
 		}
 		b = b[:end]
 	}
 	r.head.Write(b)
-}
-
-// spread moves bit i to the bottom of byte i: it copies the bits to all eight
-// bytes, keeps one in each, and carries that one up to the byte's top.
-func spread(bits byte) uint64 {
-	const ones = 0x0101010101010101
-	return (uint64(bits)*ones&0x8040201008040201 + 0x7f*ones) >> 7 & ones
 }

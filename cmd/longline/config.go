@@ -44,10 +44,21 @@ func (f *configFlags) read() (config any, err error) {
 	return fields, encoding.Inline(fields, ".")
 }
 
-func (f *configFlags) game(name string) (*env.Game, error) {
+// seated builds the game. Unless the config says how many play, it is for the first
+// of the given numbers that the game allows, if there is one.
+func (f *configFlags) seated(name string, players ...int) (*env.Game, error) {
 	config, err := f.read()
 	if err != nil {
 		return nil, err
+	}
+	if fields, isObject := config.(map[string]any); (isObject || config == nil) && encoding.LookUp(config, "players") == nil {
+		for _, n := range players {
+			with := map[string]any{"players": int64(n)}
+			maps.Copy(with, fields)
+			if g, err := encoding.NewGame(name, with); err == nil {
+				return g, nil
+			}
+		}
 	}
 	return encoding.NewGame(name, config)
 }

@@ -19,6 +19,10 @@ import (
 type commands struct {
 	Serve  serveCommand  `cmd:"" help:"Serve the games over HTTP."`
 	Games  gamesCommand  `cmd:"" help:"List the games, or show one's config, bots, actions and fields."`
+	Play   playCommand   `cmd:"" help:"Play a game against bots in the terminal."`
+	Arena  arenaCommand  `cmd:"" help:"Run a tournament between bots."`
+	Report reportCommand `cmd:"" help:"Give auction and balance statistics of transcripts."`
+	Solve  solveCommand  `cmd:"" help:"Find the best packing of an instance, or count its packings."`
 	Replay replayCommand `cmd:"" help:"Check and show transcripts."`
 
 	Version kong.VersionFlag `help:"Print the version."`

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
+	"unicode"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -33,6 +35,21 @@ func (c *console) table(rows [][]string) {
 	}
 	_ = w.Flush()
 	fmt.Fprintln(c.out)
+}
+
+// printable keeps a user's text from steering the terminal or breaking a table.
+func printable(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+// spin shows that work of unknown length goes on, until stop is called.
+func (c *console) spin(what string) (stop func()) {
+	bar := c.progress(-1, what)
+	_ = bar.RenderBlank()
+	return func() { _ = bar.Close() }
 }
 
 // progress shows a bar on a terminal, and nothing elsewhere. A total of -1 is unknown.

@@ -8,9 +8,10 @@ import (
 )
 
 type replayCommand struct {
-	File  string `arg:"" help:"Transcripts as JSON lines, plain or gzipped, or - for standard input."`
-	Check bool   `help:"Print only whether every game agrees with the rules."`
-	Game  int    `help:"Show this game, counted from 1, move by move." placeholder:"N"`
+	File   string `arg:"" help:"Transcripts as JSON lines, plain or gzipped, or - for standard input."`
+	Check  bool   `help:"Print only whether every game agrees with the rules."`
+	Game   int    `help:"Show this game, counted from 1, move by move." placeholder:"N" xor:"use"`
+	Arrays string `help:"Export the moves as NumPy arrays." placeholder:"OUT.npz" xor:"use"`
 	reporter
 }
 
@@ -38,10 +39,14 @@ func (c *console) readTranscripts(path string, each func(*encoding.Replay) error
 
 func (r *replayCommand) Run(c *console) error {
 	var games []replayedGame
+	var arrays encoding.Arrays
 	moves := 0
 	err := c.readTranscripts(r.File, func(replay *encoding.Replay) error {
 		t, shown := replay.Transcript, len(games)+1 == r.Game && !r.JSON
 		games, moves = append(games, replayedGame{replay.Game.Game, len(t.Moves), t.Scores, t.Winners}), moves+len(t.Moves)
+		if r.Arrays != "" {
+			return arrays.Add(replay)
+		}
 		err := replay.Finish(func(action int) {
 			if shown {
 				fmt.Fprintf(c.out, "%s\n>>> move %d: %s\n\n", replay.State.Text(replay.Seat), replay.Moves+1, replay.Game.Actions[action])
@@ -52,6 +57,9 @@ func (r *replayCommand) Run(c *console) error {
 		}
 		return err
 	})
+	if err == nil && r.Arrays != "" {
+		err = encoding.Create(r.Arrays, arrays.WriteNPZ)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -59,7 +67,7 @@ func (r *replayCommand) Run(c *console) error {
 		return fmt.Errorf("--game is %d, but the file has games 1 to %d", r.Game, len(games))
 	case r.JSON:
 		return c.printJSON(map[string]any{"count": len(games), "moves": moves, "games": games})
-	case !r.Check && r.Game == 0:
+	case !r.Check && r.Game == 0 && r.Arrays == "":
 		rows := [][]string{{"#", "game", "moves", "scores", "winners"}}
 		for i, g := range games {
 			rows = append(rows, []string{fmt.Sprint(i + 1), g.Game, fmt.Sprint(g.Moves), fmt.Sprint(g.Scores), fmt.Sprint(g.Winners)})

@@ -17,6 +17,8 @@ type Batch struct {
 	Game    *env.Game
 	Options Options
 	Frame   Frame
+	// Agents says who sits where.
+	Agents []string
 
 	slots  []slot
 	bots   [env.MaxPlayers]env.Bot // nil where the caller sits
@@ -108,7 +110,7 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 
 // Clone returns a batch with the same past and future that shares nothing mutable.
 func (b *Batch) Clone() *Batch {
-	c := &Batch{Game: b.Game, Options: b.Options, bots: b.bots, extras: b.extras, searches: b.searches}
+	c := &Batch{Game: b.Game, Options: b.Options, Agents: b.Agents, bots: b.bots, extras: b.extras, searches: b.searches}
 	c.allocate()
 	c.copyEnvs(b)
 	for _, r := range b.Records() {

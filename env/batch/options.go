@@ -1,6 +1,10 @@
 package batch
 
-import "longline/env"
+import (
+	"slices"
+
+	"longline/env"
+)
 
 // The autoreset modes, with Gymnasium's meanings.
 const (
@@ -35,26 +39,32 @@ func Defaults() Options {
 	return Options{NumEnvs: 1, Autoreset: NextStep, OnIllegal: Refuse, Opponents: []string{}, Extras: []string{}}
 }
 
-func (b *Batch) applyOptions() error {
-	g, o := b.Game, &b.Options
-	if o.Seat >= g.Players {
-		return env.Errorf(env.InvalidRequest, "seat is %d, but with %d players it must be 0 to %d", o.Seat, g.Players, g.Players-1)
+// Seating returns the bot in each seat, nil where the caller sits, and their names.
+func (o *Options) Seating(g *env.Game) (bots [env.MaxPlayers]env.Bot, agents []string, err error) {
+	if o.Seat < 0 || o.Seat >= g.Players {
+		return bots, nil, env.Errorf(env.InvalidRequest, "seat is %d, but with %d players it must be 0 to %d", o.Seat, g.Players, g.Players-1)
 	}
 	if n := len(o.Opponents); n > 1 && n != g.Players-1 {
-		return env.Errorf(env.InvalidRequest, "opponents has %d bots: give one, or one for each of the %d other seats", n, g.Players-1)
+		return bots, nil, env.Errorf(env.InvalidRequest, "opponents has %d bots: give one, or one for each of the %d other seats", n, g.Players-1)
 	}
-	for _, name := range o.Opponents {
-		// A bot's name is checked even where there is no seat for it.
-		if _, err := g.Bot(name, o.Budget); err != nil {
-			return err
+	agents = slices.Repeat([]string{"caller"}, g.Players)
+	// A bot's name is checked even in a game for one, which has no seat for it.
+	for i := 0; i < max(g.Players-1, 1) && len(o.Opponents) > 0; i++ {
+		name, seat := o.Opponents[min(i, len(o.Opponents)-1)], i+int(env.Bit(i >= o.Seat))
+		if bots[seat], err = g.Bot(name, o.Budget); err != nil || g.Players == 1 {
+			return [env.MaxPlayers]env.Bot{}, agents, err
 		}
+		agents[seat] = name
 	}
-	for seat := range g.Players {
-		if name := b.agent(seat); name != caller {
-			b.bots[seat], _ = g.Bot(name, o.Budget)
-			b.searches = b.searches || env.Searches(b.bots[seat])
-		}
+	return bots, agents, nil
+}
+
+func (b *Batch) applyOptions() (err error) {
+	g, o := b.Game, &b.Options
+	if b.bots, b.Agents, err = o.Seating(g); err != nil {
+		return err
 	}
+	b.searches = slices.ContainsFunc(b.bots[:], func(bot env.Bot) bool { return bot != nil && env.Searches(bot) })
 	for i, name := range o.Extras {
 		at := env.Find(g.Extras, name)
 		if at < 0 {
@@ -66,23 +76,4 @@ func (b *Batch) applyOptions() error {
 		o.Extras[i], b.extras, b.searches = g.Extras[at], append(b.extras, at), true
 	}
 	return nil
-}
-
-const caller = "caller"
-
-func (b *Batch) agent(seat int) string {
-	o := &b.Options
-	if len(o.Opponents) == 0 || seat == o.Seat {
-		return caller
-	}
-	return o.Opponents[min(seat-int(env.Bit(seat > o.Seat)), len(o.Opponents)-1)]
-}
-
-// Agents says who sits where.
-func (b *Batch) Agents() []string {
-	agents := make([]string, b.Game.Players)
-	for seat := range agents {
-		agents[seat] = b.agent(seat)
-	}
-	return agents
 }

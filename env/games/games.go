@@ -3,13 +3,18 @@ package games
 
 import (
 	"longline/env"
+	"longline/env/backpack"
 	"longline/env/fleet"
+	"longline/env/kalapaniikki"
+	"longline/env/search"
 )
 
 // All lists every game.
 var All = []Entry{
 	entry("fleet", "an auction and engine-building card game for 2 to 4 players", fleet.Defaults, fleet.New),
 	entry("fleet-auction", "Fleet's auctions alone: a bot runs every fleet", fleet.Defaults, fleet.NewAuction),
+	entry("kalapaniikki", "an ice-fishing game about packing a backpack, for 1 to 3 players", kalapaniikki.Defaults, kalapaniikki.New),
+	entry("backpack", "polyomino packing for one player, with a known optimum", backpack.Defaults, backpack.New),
 }
 
 // Entry is a game before it is configured.
@@ -31,7 +36,7 @@ func entry[C any](name, summary string, defaults func() C, build func(C) (*env.G
 			if err != nil {
 				return nil, env.WithCode(env.InvalidConfig, err)
 			}
-			g.Bots = append(g.Bots, env.Random)
+			g.Bots = append(g.Bots, env.Random, search.Kind(g))
 			g.Extras = append([]string{}, g.Extras...)
 			return g, nil
 		},

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"longline/encoding"
+	"longline/env"
+	"longline/env/arena"
+)
+
+type arenaCommand struct {
+	Game  string   `arg:"" help:"The game."`
+	Bots  []string `arg:"" sep:"none" help:"The bots, as in random or mcts:sims=2000. Unless the config says otherwise, each gets a seat."`
+	Games int      `default:"1000" help:"Games to play, rounded up to whole deals."`
+	Seed  uint64   `help:"Chooses the deals."`
+	Out   string   `placeholder:"FILE" help:"Write the transcripts here; gzipped if it ends in .gz."`
+	configFlags
+	reporter
+}
+
+func (a *arenaCommand) Run(c *console) error {
+	const mostBots = 16
+	if a.Games < 1 || len(a.Bots) > mostBots {
+		return errors.New("a tournament needs --games of 1 or more, and at most 16 bots")
+	}
+	g, err := a.seated(a.Game, len(a.Bots), 2)
+	if err != nil {
+		return err
+	}
+	tournament, err := arena.New(g, a.Bots)
+	if err != nil {
+		return err
+	}
+	o := arena.Options{Deals: max(1+(a.Games-1)/tournament.GamesPerDeal(), 2), Seed: a.Seed}
+	bar := c.progress(o.Deals*tournament.GamesPerDeal(), "games")
+	o.Played = func() { _ = bar.Add(1) }
+	var result *arena.Result
+	play := func(out io.Writer) (err error) {
+		if out != nil {
+			o.Keep = func(r *env.Record, agents []string) error { return encoding.WriteTranscript(out, g, r, agents) }
+		}
+		result, err = tournament.Run(c.ctx, o)
+		return err
+	}
+	if a.Out == "" {
+		err = play(nil)
+	} else {
+		err = encoding.Create(a.Out, play)
+	}
+	if _ = bar.Close(); err != nil {
+		return err
+	}
+	if a.JSON {
+		return c.printJSON(result)
+	}
+	c.printStandings(result)
+	return nil
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+func percents(shares []float64, between string) string {
+	texts := make([]string, len(shares))
+	for i, share := range shares {
+		texts[i] = percent(share)
+	}
+	return strings.Join(texts, between)
+}
+
+func (c *console) printStandings(r *arena.Result) {
+	fmt.Fprintf(c.out, "%s for %d: %d games on %d deals, %d truncated. Intervals are 95%%, over deals.\n\n", r.Game, r.Players, r.Games, r.Deals, r.Truncated)
+	rows := [][]string{{"bot", "mean score", "interval", "win rate", "interval", "by seat", "by turn"}}
+	cross := [][]string{{"finished ahead of"}}
+	for i, b := range r.Bots {
+		rows = append(rows, []string{
+			b.Name, fmt.Sprintf("%.2f", b.MeanScore), fmt.Sprintf("%.2f to %.2f", b.ScoreCI95[0], b.ScoreCI95[1]),
+			percent(b.WinRate), percents(b.CI95[:], " to "), percents(b.BySeat, " "), percents(b.ByTurn, " "),
+		})
+		cross[0] = append(cross[0], b.Name)
+		cross = append(cross, []string{b.Name})
+		for _, ahead := range r.Cross[i] {
+			cell := "-"
+			if ahead != nil {
+				cell = percent(*ahead)
+			}
+			cross[i+1] = append(cross[i+1], cell)
+		}
+	}
+	if c.table(rows); r.Players > 1 && len(r.Bots) > 1 {
+		c.table(cross)
+	}
+}

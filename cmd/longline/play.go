@@ -1,0 +1,128 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"longline/encoding"
+	"longline/env"
+	"longline/env/batch"
+)
+
+type playCommand struct {
+	Game      string   `arg:"" help:"The game."`
+	Opponents []string `default:"heuristic" sep:"none" placeholder:"BOT" help:"The bot for every other seat; repeat it to give each its own."`
+	Seat      int      `help:"Your seat."`
+	Seed      *uint64  `help:"Chooses the deal; random if absent."`
+	Out       string   `placeholder:"FILE" help:"Write the finished game's transcript here."`
+	configFlags
+}
+
+var errQuit = errors.New("quit")
+
+func (p *playCommand) Run(c *console) error {
+	g, err := p.seated(p.Game, len(p.Opponents)+1)
+	if err != nil {
+		return err
+	}
+	o := batch.Defaults()
+	o.Opponents, o.Seat = p.Opponents, p.Seat
+	bots, agents, err := o.Seating(g)
+	if err != nil {
+		return err
+	}
+	m, seed := env.NewMatch(g), rand.Uint64() //nolint:gosec // a deal, not a secret
+	if m.Chance.Tape = new(env.Tape); p.Seed != nil {
+		seed = *p.Seed
+	}
+	lines := readLines(c.ctx, c.in)
+	for m.Deal(seed); !m.Over(); {
+		action := 0
+		if bot := bots[m.Seat]; bot != nil {
+			action = m.Ask(c.ctx, bot)
+		} else if action, err = c.ask(m, lines); errors.Is(err, errQuit) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		m.Step(action)
+	}
+	fmt.Fprintf(c.out, "\n%s", m.State.Text(p.Seat))
+	if p.Out == "" {
+		return nil
+	}
+	var record env.Record
+	m.Record(&record)
+	return encoding.Create(p.Out, func(w io.Writer) error { return encoding.WriteTranscript(w, g, &record, agents) })
+}
+
+// readLines reads in the background, so that Ctrl-C ends a wait for input.
+func readLines(ctx context.Context, in io.Reader) <-chan string {
+	lines := make(chan string)
+	go func() {
+		defer close(lines)
+		for scanner := bufio.NewScanner(in); scanner.Scan() && ctx.Err() == nil; {
+			lines <- strings.Join(strings.Fields(scanner.Text()), " ")
+		}
+	}()
+	return lines
+}
+
+// ask shows the position and reads until it has a legal action.
+func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
+	g := m.Game
+	adviser, err := g.Bot(g.Bots[0].Name, env.Budget{})
+	if err != nil {
+		return 0, err
+	}
+	hint := m.Ask(c.ctx, adviser)
+	fmt.Fprintf(c.out, "\n%s%s", m.State.Text(m.Seat), menu(m))
+	for {
+		fmt.Fprintf(c.out, "Your move, by name or number (Enter takes the hint, %s; quit ends) > ", g.Actions[hint])
+		var line string
+		var more bool
+		select {
+		case line, more = <-lines:
+		case <-c.ctx.Done():
+		}
+		action, err := strconv.Atoi(line)
+		if err != nil {
+			action = env.Find(g.Actions, line)
+		}
+		switch {
+		case !more || strings.EqualFold(line, "quit"):
+			fmt.Fprintln(c.out)
+			return 0, errQuit
+		case line == "":
+			return hint, nil
+		case m.Legal.Has(action):
+			return action, nil
+		}
+		fmt.Fprintf(c.out, "%s is not legal now.\n", env.Quote(line))
+	}
+}
+
+// menu lists the legal actions, a few to a line.
+func menu(m *env.Match) string {
+	const width = 100
+	var b strings.Builder
+	column, grid := 0, m.Game.Grid
+	for action := range m.Legal.All() {
+		item := fmt.Sprintf("  [%d] %s", action, m.Game.Actions[action])
+		if column += len(item); column > width {
+			b.WriteByte('\n')
+			column = len(item)
+		}
+		b.WriteString(item)
+	}
+	if last := m.Legal.Nth(m.Legal.Count() - 1); grid != nil && last >= grid.First {
+		b.WriteString("\n  place O R C: O is quarter turns clockwise, plus 4 to mirror first; R and C, from 0, are the top left of its box")
+	}
+	return b.String() + "\n"
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"longline/encoding"
+	"longline/env"
+	"longline/env/report"
+)
+
+type reportCommand struct {
+	File  string `arg:"" help:"Transcripts as JSON lines, plain or gzipped, or - for standard input."`
+	Rows  bool   `help:"Print every row of every table too, such as Fleet's lots."`
+	CSV   string `placeholder:"DIR" help:"Write each table and summary here as CSV."`
+	Plots string `placeholder:"DIR" help:"Write each summary here as a PNG chart."`
+	reporter
+}
+
+func (r *reportCommand) Run(c *console) error {
+	var found report.Report
+	err := c.readTranscripts(r.File, func(replay *encoding.Replay) error {
+		return found.Add(replay.Match, replay.Transcript.Agents, func() error { return replay.Finish(nil) })
+	})
+	if err != nil {
+		return err
+	}
+	summaries := found.Summaries()
+	if err := r.save(found.Tables, summaries); err != nil {
+		return err
+	}
+	if r.JSON {
+		out := map[string]any{"game": found.Game, "games": found.Games(), "summaries": summaries}
+		if r.Rows {
+			out["tables"] = found.Tables
+		}
+		return c.printJSON(out)
+	}
+	fmt.Fprintf(c.out, "%d games of %s. Intervals are 95%%, over deals.\n\n", found.Games(), found.Game)
+	for i := 0; i < len(found.Tables) && r.Rows; i++ {
+		rows := [][]string{found.Tables[i].Columns}
+		for _, row := range found.Tables[i].Rows {
+			rows = append(rows, encoding.Cells(row, printable))
+		}
+		c.table(rows)
+	}
+	for _, s := range summaries {
+		c.table(summaryRows(s))
+	}
+	return nil
+}
+
+func summaryRows(s report.Summary) [][]string {
+	rows := [][]string{append([]string{s.Table + " by " + s.By, "rows", "share"}, s.Of...)}
+	for _, g := range s.Groups {
+		row := []string{printable(fmt.Sprint(g.Key)), fmt.Sprint(g.Rows), percent(g.Share.Mean)}
+		for _, column := range s.Of {
+			e := g.Means[column]
+			if column == "won" {
+				row = append(row, fmt.Sprintf("%s (%s)", percent(e.Mean), percents(e.CI95[:], " to ")))
+			} else {
+				row = append(row, fmt.Sprintf("%.2f ± %.2f", e.Mean, e.CI95[1]-e.Mean))
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (r *reportCommand) save(tables []env.Table, summaries []report.Summary) (err error) {
+	write := func(dir, name string, content func(io.Writer) error) {
+		if dir != "" && err == nil {
+			if err = os.MkdirAll(dir, 0o750); err == nil {
+				err = encoding.Create(filepath.Join(dir, name), content)
+			}
+		}
+	}
+	for _, table := range tables {
+		write(r.CSV, table.Name+".csv", func(w io.Writer) error { return encoding.WriteCSV(w, table) })
+	}
+	for _, s := range summaries {
+		write(r.CSV, s.Name()+".csv", func(w io.Writer) error { return encoding.WriteCSV(w, s.Flat()) })
+		write(r.Plots, s.Name()+".png", func(w io.Writer) error { return encoding.WriteChart(w, s) })
+	}
+	return err
+}

@@ -1,0 +1,126 @@
+// Package backpack is the packing problem by itself: one player, one instance an
+// episode, and a known optimum. docs/backpack.md has the rules.
+package backpack
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"longline/env"
+	"longline/env/polyomino"
+)
+
+const version = 1
+
+// Config is what a user may choose.
+type Config struct {
+	Source    string     `json:"source" enum:"day,planted,random" doc:"a Kalapaniikki day, a board cut into pieces, or pieces that overfill it"`
+	Width     int        `json:"width" min:"1" max:"64" doc:"of the board, for planted and random"`
+	Height    int        `json:"height" min:"1" max:"64" doc:"likewise"`
+	Lookahead any        `json:"lookahead" doc:"how many coming pieces are in view: all, or a number; 0 is online packing"`
+	Split     string     `json:"split" enum:"all,train,test" doc:"train and test share no instance, even turned or mirrored"`
+	Instances []Instance `json:"instances" single:"true" wrapped:"instances" doc:"your own instances, in place of a source"`
+}
+
+// Defaults is a day of Kalapaniikki with all five pieces in view.
+func Defaults() Config {
+	return Config{Source: "day", Width: 5, Height: 5, Lookahead: "all", Split: "all"}
+}
+
+// rules is a config in the form that play needs.
+type rules struct {
+	// page is the grid of the actions: the largest board as drawn.
+	page   polyomino.Grid
+	boards []board
+	deal   func(r *env.Rand, s *state)
+	// Bounds over all instances.
+	mostPieces, mostValue, maxScore int
+	// ahead pieces are in view after the one to place. Observations have slots for pieces.
+	ahead, slots int
+	split        string
+	at           offsets
+}
+
+// board is where an instance is played, and the kinds of piece made for its grid.
+type board struct {
+	polyomino.Drawing
+	*catalog
+	stencil     polyomino.Stencil
+	fingerprint uint64
+}
+
+// New builds the game.
+func New(c Config) (*env.Game, error) {
+	r := &rules{split: c.Split}
+	if err := r.openSource(&c); err != nil {
+		return nil, err
+	}
+	if err := r.setLookahead(&c); err != nil {
+		return nil, err
+	}
+	return &env.Game{
+		Spec: env.Spec{
+			Game: "backpack", Version: version, Players: 1, Config: c, Actions: append([]string{"pass"}, r.page.Actions()...),
+			Layout: r.layOut(), MaxScore: max(r.maxScore, 1), Extras: []string{"optimum"}, Grid: r.page.Spec(1),
+		},
+		Reward:         env.RewardScore,
+		Bots:           []env.BotKind{heuristicKind, bottomLeftKind, optimalKind},
+		NewStates:      env.States(state{rules: r}),
+		LongGame:       polyomino.MaxItems,
+		Tables:         int64(len(c.Instances)) * int64(512+512*r.mostPieces),
+		ForcedSteps:    true,
+		RecordedConfig: func(s env.State) any { return s.(*state).config() },
+		Search:         env.Search{Sims: 3000},
+		Study:          &study,
+		Extra:          optimum,
+	}, nil
+}
+
+func (r *rules) setLookahead(c *Config) error {
+	switch n := c.Lookahead.(type) {
+	case string:
+		if strings.EqualFold(strings.TrimSpace(n), "all") {
+			c.Lookahead, r.ahead = "all", r.mostPieces-1
+		} else {
+			r.ahead = -1
+		}
+	case int64:
+		r.ahead = int(min(n, polyomino.MaxItems-1))
+	case float64:
+		if r.ahead = int(min(n, polyomino.MaxItems-1)); n != float64(int64(n)) {
+			r.ahead = -1
+		}
+	default:
+		r.ahead = -1
+	}
+	if r.slots = max(r.ahead+1, maxRequired); r.ahead < 0 {
+		return fmt.Errorf(`config.lookahead is %.80v, but must be "all" or a whole number from 0`, c.Lookahead)
+	}
+	return nil
+}
+
+// optimum is the instance's best value, or -1 if the budget does not prove it.
+func optimum(ctx context.Context, _ int, st env.State, budget int) int16 {
+	s := st.(*state)
+	var items [polyomino.MaxItems]polyomino.Item
+	problem := s.problem(items[:0], s.board().Cells, 0, int(s.Count))
+	if best := problem.Best(ctx, budget); best.Proved {
+		return int16(best.Value)
+	}
+	return -1
+}
+
+// config is that of the episode's transcript. It gives the same observations.
+func (s *state) config() Config {
+	page := s.board().Drawing
+	page.Page = s.page
+	instance := Instance{Board: page.Lines()}
+	for i, p := range s.Pieces[:s.Count] {
+		piece := s.piece(i)
+		instance.Pieces = append(instance.Pieces, Piece{Shape: piece.Lines(), Arrow: piece.Arrow, Value: new(int(p.Value)), Required: i < int(s.Required)})
+	}
+	c := Defaults()
+	c.Instances, c.Lookahead = []Instance{instance}, s.ahead
+	return c
+}

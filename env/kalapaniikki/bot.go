@@ -1,0 +1,176 @@
+package kalapaniikki
+
+import (
+	"math"
+
+	"longline/env"
+)
+
+var heuristicKind = env.BotKind{
+	Name: "heuristic", Doc: "lays out gear to leave room, fishes for open quests, and shops with fish that would spoil",
+	Params: []env.Param{{Name: "shop", Doc: "0 never buys gear or slots", Default: 1, Max: 1, Whole: true}},
+	New: func(values map[string]float64) env.Bot {
+		shops := values["shop"] == 1
+		return env.BotFunc(func(st env.State, _ env.Mask, _ *env.Rand) int {
+			switch s := st.(*state); s.Decision {
+			case draftingDrill, draftingRod:
+				return s.bestStarter()
+			case marketing:
+				return s.bestTrade(shops)
+			case paying:
+				return s.bestPayment()
+			default:
+				return s.angle()
+			}
+		})
+	},
+}
+
+// angle is the heuristic bot's decision on a trip.
+func (s *state) angle() int {
+	r, p := s.rules, s.mover()
+	t := &p.Trip
+	switch s.Decision {
+	case choosingLake:
+		return r.act.lake + s.bestLake(p)
+	case takingDrill:
+		pair, _ := r.bestPair(p.Owned, p.Slots)
+		return r.act.take + pair[drill]
+	case takingRod:
+		pair, _ := r.bestPair(p.Owned&r.kinds[rod]|1<<(t.Gear[drill]-1), p.Slots)
+		return r.act.take + pair[rod]
+	case placingDrill:
+		return r.act.place + int(r.layoutsOf(t.Gear[drill]-1, t.Gear[rod]-1, p.Slots).best)
+	case placingRod:
+		at, _ := roomiest(r.piece(t, rod), p.free())
+		return r.act.place + placeIndex(at)
+	default:
+		worth := s.worth(p)
+		action, _ := r.packFish(t, s.placing(), p.free(), &worth)
+		return action
+	}
+}
+
+// bestPair is the drill and rod, of the given gear, that leave the most room.
+func (r *rules) bestPair(gear uint32, slots uint8) (pair [2]int, most int) {
+	for d := range env.Ones(uint64(gear & r.kinds[drill])) {
+		for o := range env.Ones(uint64(gear & r.kinds[rod])) {
+			if room := int(r.layoutsOf(uint8(d), uint8(o), slots).room); room > most {
+				pair, most = [2]int{d, o}, room
+			}
+		}
+	}
+	return pair, most
+}
+
+func (s *state) bestStarter() int {
+	gear := s.mover().Owned | s.undrafted(rod)
+	if s.Decision == draftingDrill {
+		gear |= s.undrafted(drill)
+	}
+	pair, _ := s.rules.bestPair(gear, 0)
+	return s.rules.act.take + pair[s.Decision-draftingDrill]
+}
+
+// worth rates one more fish of each species: a little for the shop and for quests
+// to come, and much if an open quest lacks it and little else.
+func (s *state) worth(p *player) (worth [maxSpecies]int) {
+	r := s.rules
+	for species := range r.fishNames {
+		worth[species] = 10 - min(2*int(p.Stock[species]), 6)
+	}
+	for quest := range env.Ones(s.Open) {
+		var lacks uint64
+		missing := 0
+		for species, n := range r.needs[quest][:len(r.fishNames)] {
+			short := max(int(n)-int(p.Stock[species]), 0)
+			missing, lacks = missing+short, lacks|uint64(min(short, 1))<<species
+		}
+		for species := range env.Ones(lacks) {
+			worth[species] += 60 * r.Content.Quests[quest].VP / missing
+		}
+	}
+	return worth
+}
+
+// bestLake has the most worth in an average card. Big fish count less, since they
+// are more often left on the ice.
+func (s *state) bestLake(p *player) int {
+	r, worth := s.rules, s.worth(p)
+	best, most := 0, -1
+	for lake := range r.decks {
+		deck, sum := r.decks[lake][:len(r.cards)], 0
+		for card, n := range deck {
+			sum += int(n) * worth[card/2] * max(14-r.cards[card].Size(), 1)
+		}
+		if mean := sum / env.Sum(deck); mean > most {
+			best, most = lake, mean
+		}
+	}
+	return best
+}
+
+// packFish returns the action for piece i that packs the most worth from it on.
+func (r *rules) packFish(t *trip, i int, free uint64, worth *[maxSpecies]int) (action, most int) {
+	if i == piecesADay {
+		return env.Pass, 0
+	}
+	own := worth[t.species(i-firstFish)]
+	_, most = r.packFish(t, i+1, free, worth)
+	bound := own + most
+	for at := range r.piece(t, i).Placements(free) {
+		if _, rest := r.packFish(t, i+1, free&^at.Cells, worth); own+rest > most {
+			action, most = r.act.place+placeIndex(at), own+rest
+		}
+		if most == bound {
+			break
+		}
+	}
+	return action, most
+}
+
+func (s *state) bestTrade(shops bool) int {
+	r, p := s.rules, s.mover()
+	best, most := env.Pass, 0
+	for quest := range env.Ones(s.fulfillable(p)) {
+		if gain := 16*r.Content.Quests[quest].VP - r.needs[quest].total(); gain > most {
+			best, most = r.act.quest+quest, gain
+		}
+	}
+	if best != env.Pass || !shops || s.spare(p) < price {
+		return best
+	}
+	_, most = r.bestPair(p.Owned, p.Slots)
+	for item := range env.Ones(uint64(s.Shop)) {
+		if _, room := r.bestPair(p.Owned|1<<r.forSale[item], p.Slots); room > most {
+			best, most = r.act.buy+item, room
+		}
+	}
+	for column := range env.Ones(uint64(^p.Slots % slotChoices)) {
+		if _, room := r.bestPair(p.Owned, p.Slots|1<<column); room > most {
+			best, most = r.act.slot+column, room
+		}
+	}
+	return best
+}
+
+// spare counts the fish that would spoil tonight, or that no open quest asks for.
+func (s *state) spare(p *player) int {
+	spare := 0
+	for species, spoiling := range s.rules.row(p, freshDays-1) {
+		spare += max(int(spoiling), int(p.Stock[species])-int(s.Demand[species]))
+	}
+	return spare
+}
+
+func (s *state) bestPayment() int {
+	r, p := s.rules, s.mover()
+	best, least := 0, math.MaxInt
+	for species := range env.Ones(env.Present(p.Stock[:])) {
+		nights := freshDays - 1 - r.oldest(p, species)
+		if loss := nights * (1 + 10*int(env.Bit(p.Stock[species] <= s.Demand[species]))); loss < least {
+			best, least = species, loss
+		}
+	}
+	return r.act.pay + best
+}

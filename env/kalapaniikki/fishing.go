@@ -1,0 +1,101 @@
+package kalapaniikki
+
+import (
+	"longline/env"
+	"longline/env/polyomino"
+)
+
+// piece returns the i-th piece of the day, which must be known.
+func (r *rules) piece(t *trip, i int) *polyomino.Piece {
+	if i < firstFish {
+		return &r.gear[t.Gear[i]-1]
+	}
+	return &r.cards[t.Cards[i-firstFish]-1]
+}
+
+// placing is the piece of the day that the seat to move is to place.
+func (s *state) placing() int { return int(s.Decision - placingDrill) }
+
+func (p *player) free() uint64 {
+	packed := &p.Trip.Packed
+	return usable(p.Slots) &^ uint64(packed[0]|packed[1]|packed[2]|packed[3]|packed[4])
+}
+
+func (s *state) offerPlaces(p *player, m env.Mask) {
+	r := s.rules
+	if s.Decision == placingDrill {
+		for o, anchors := range &r.layoutsOf(p.Trip.Gear[drill]-1, p.Trip.Gear[rod]-1, p.Slots).anchors {
+			m.AddBits(r.act.place+o*squares, uint64(anchors))
+		}
+		return
+	}
+	m[0] = uint64(env.Bit(s.Decision >= placingFish)) << env.Pass
+	poses, free := r.piece(&p.Trip, s.placing()).Poses, p.free()
+	for i := range poses {
+		m.AddBits(r.act.place+poses[i].Orientation*squares, poses[i].Fits(free))
+	}
+}
+
+// fish takes one decision of a trip, and reports whether it was the last.
+func (s *state) fish(action int, c *env.Chance) bool {
+	r, t := s.rules, &s.mover().Trip
+	switch {
+	case s.Decision == choosingLake:
+		t.Lake = uint8(action - r.act.lake + 1)
+	case s.Decision <= takingRod:
+		t.Gear[s.Decision-takingDrill] = uint8(action - r.act.take + 1)
+	case action != env.Pass:
+		at := action - r.act.place
+		t.Packed[s.placing()] = uint32(r.piece(t, s.placing()).Covers(at/squares, at%squares))
+	}
+	if s.Decision++; s.Decision == r.cardsShownAt() {
+		s.drawCards(t, c)
+	}
+	return s.Decision == marketing
+}
+
+func (r *rules) cardsShownAt() decision {
+	if r.GearFirst {
+		return placingFish
+	}
+	return placingDrill
+}
+
+// drawCards draws from what the day's earlier trips have left in the lake.
+func (s *state) drawCards(t *trip, c *env.Chance) {
+	deck := s.rules.decks[t.Lake-1]
+	for seat := range s.Players {
+		if other := &s.Players[seat].Trip; other.Lake == t.Lake && other.Cards[0] != 0 {
+			for _, card := range other.Cards {
+				deck[card-1]--
+			}
+		}
+	}
+	for i := range t.Cards {
+		card := env.Draw(c, fishPile, deck[:len(s.rules.cards)])
+		deck[card]--
+		t.Cards[i] = uint8(card + 1)
+	}
+}
+
+func (s *state) endTrip(c *env.Chance) {
+	if s.Seat = s.after(s.Seat); s.Seat != s.Start {
+		s.Decision = choosingLake
+		return
+	}
+	for seat := range s.rules.Players {
+		p := &s.Players[seat]
+		for i := range p.Trip.Cards {
+			caught := env.Bit(p.Trip.Packed[firstFish+i] != 0)
+			p.Board[p.Trip.species(i)] += caught
+			p.Stock[p.Trip.species(i)] += caught
+		}
+	}
+	s.openMarket(c)
+}
+
+func (t *trip) species(card int) int { return int(t.Cards[card]-1) / 2 }
+
+func (t *trip) catch() int {
+	return int(env.Bit(t.Packed[firstFish] != 0) + env.Bit(t.Packed[firstFish+1] != 0) + env.Bit(t.Packed[firstFish+2] != 0))
+}

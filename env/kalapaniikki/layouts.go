@@ -1,0 +1,64 @@
+package kalapaniikki
+
+import (
+	"fmt"
+	"math/bits"
+
+	"longline/env"
+	"longline/env/polyomino"
+)
+
+// layouts is the ways to carry one drill and one rod in one backpack. Working
+// them out takes far longer than any step, so it is done once for each config.
+type layouts struct {
+	// anchors has, by orientation, where the drill leaves room for the rod.
+	anchors [polyomino.Orientations]uint32
+	// best is the drill's place in the layout that leaves the most room.
+	best, room uint8
+}
+
+func (r *rules) layoutsOf(drillGear, rodGear, slots uint8) *layouts {
+	rank := func(kind int, gear uint8) int { return bits.OnesCount32(r.kinds[kind] & (1<<(gear&31) - 1)) }
+	pair := rank(drill, drillGear)*bits.OnesCount32(r.kinds[rod]) + rank(rod, rodGear)
+	return &r.layouts[pair*slotChoices+int(slots)]
+}
+
+func (r *rules) planLayouts() error {
+	r.layouts = make([]layouts, bits.OnesCount32(r.kinds[drill])*bits.OnesCount32(r.kinds[rod])*slotChoices)
+	for d := range env.Ones(uint64(r.kinds[drill])) {
+		for o := range env.Ones(uint64(r.kinds[rod])) {
+			for slots := range uint8(slotChoices) {
+				l := r.layoutsOf(uint8(d), uint8(o), slots)
+				if l.plan(&r.gear[d], &r.gear[o], usable(slots)); l.room == 0 {
+					return fmt.Errorf("drill %s and rod %s cannot both fit in a backpack of 4 by 5", env.Quote(r.gearNames[d]), env.Quote(r.gearNames[o]))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (l *layouts) plan(drillPiece, rodPiece *polyomino.Piece, free uint64) {
+	for at := range drillPiece.Placements(free) {
+		_, room := roomiest(rodPiece, free&^at.Cells)
+		if room > 0 {
+			l.anchors[at.Orientation] |= 1 << at.Anchor
+		}
+		if room > int(l.room) {
+			l.best, l.room = uint8(placeIndex(at)), uint8(room)
+		}
+	}
+}
+
+// roomiest returns the placement that leaves the most room, and one more than that
+// room, or 0 if the piece does not fit.
+func roomiest(piece *polyomino.Piece, free uint64) (best polyomino.Placement, most int) {
+	for at := range piece.Placements(free) {
+		if room := 1 + stencil.Room(free&^at.Cells); room > most {
+			best, most = at, room
+		}
+	}
+	return best, most
+}
+
+func placeIndex(at polyomino.Placement) int { return at.Orientation*squares + at.Anchor }

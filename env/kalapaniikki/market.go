@@ -1,0 +1,171 @@
+package kalapaniikki
+
+import (
+	"encoding/binary"
+
+	"longline/env"
+)
+
+func (s *state) openMarket(c *env.Chance) {
+	r, seat := s.rules, s.Start
+	waiting := [maxPlayers]uint8{1, 1, 1}
+	for i := range r.Players {
+		s.Order[i], seat = seat, s.after(seat)
+		switch r.FinishOrder {
+		case "lightest":
+			for j := i; j > 0 && s.Players[s.Order[j]].Trip.catch() < s.Players[s.Order[j-1]].Trip.catch(); j-- {
+				s.Order[j], s.Order[j-1] = s.Order[j-1], s.Order[j]
+			}
+		case "random":
+			s.Order[i] = uint8(env.Draw(c, orderPile, waiting[:r.Players]))
+			waiting[s.Order[i]] = 0
+		}
+	}
+	s.Decision, s.Seat = marketing, s.Order[0]
+}
+
+func (s *state) offerMarket(p *player, m env.Mask) {
+	r := s.rules
+	m.Add(env.Pass)
+	m.AddBits(r.act.quest, s.fulfillable(p))
+	if p.Stock.total() >= price {
+		m.AddBits(r.act.buy, uint64(s.Shop))
+		m.AddBits(r.act.slot, uint64(^p.Slots%slotChoices))
+	}
+}
+
+func (s *state) fulfillable(p *player) uint64 {
+	var set uint64
+	for quest := range env.Ones(s.Open) {
+		set |= uint64(env.Bit(p.Stock.covers(&s.rules.needs[quest]))) << quest
+	}
+	return set
+}
+
+func (s *state) trade(action int, c *env.Chance) {
+	switch r := s.rules; {
+	case action >= r.act.quest:
+		s.fulfil(action-r.act.quest, c)
+	case action != env.Pass:
+		s.Decision, s.Due, s.Buying = paying, price, uint8(action-r.act.buy)
+	case int(s.Turn)+1 < r.Players:
+		s.Turn++
+		s.Seat = s.Order[s.Turn]
+	default:
+		s.night()
+	}
+}
+
+func (s *state) fulfil(quest int, c *env.Chance) {
+	r, p := s.rules, s.mover()
+	for species, n := range r.needs[quest] {
+		s.Demand[species] -= n
+		for range n {
+			s.spend(species)
+		}
+	}
+	s.Open &^= 1 << quest
+	if p.VP += uint8(r.Content.Quests[quest].VP); int(p.VP) >= r.TargetVP {
+		s.Decision = over
+		return
+	}
+	s.turnQuest(c)
+}
+
+func (s *state) turnQuest(c *env.Chance) {
+	if s.QuestDeck == 0 {
+		return
+	}
+	quest := drawFrom(s.QuestDeck, questPile, c)
+	s.QuestDeck &^= 1 << quest
+	s.Open |= 1 << quest
+	for species, n := range s.rules.needs[quest] {
+		s.Demand[species] += n
+	}
+}
+
+func (s *state) restock(c *env.Chance) {
+	if s.ShopDeck != 0 {
+		item := drawFrom(uint64(s.ShopDeck), shopPile, c)
+		s.ShopDeck &^= 1 << item
+		s.Shop |= 1 << item
+	}
+}
+
+func (s *state) pay(action int, c *env.Chance) {
+	r, p := s.rules, s.mover()
+	s.spend(action - r.act.pay)
+	if s.Due--; s.Due > 0 {
+		return
+	}
+	if column := int(s.Buying) - len(r.forSale); column >= 0 {
+		p.Slots |= 1 << column
+	} else {
+		p.Owned |= 1 << r.forSale[s.Buying]
+		s.Shop &^= 1 << s.Buying
+		s.restock(c)
+	}
+	s.Decision, s.Buying = marketing, 0
+}
+
+// spend gives up the oldest fish of the species.
+func (s *state) spend(species int) {
+	p := s.mover()
+	s.rules.row(p, s.rules.oldest(p, species))[species]--
+	p.Stock[species]--
+}
+
+// row is one freshness slot of the player's state board, counted from 0.
+func (r *rules) row(p *player, age int) []uint8 {
+	n := len(r.fishNames)
+	return p.Board[age*n : (age+1)*n]
+}
+
+func (r *rules) oldest(p *player, species int) int {
+	age := freshDays - 1
+	for age > 0 && r.row(p, age)[species] == 0 {
+		age--
+	}
+	return age
+}
+
+func (s *state) night() {
+	r := s.rules
+	for seat := range r.Players {
+		p := &s.Players[seat]
+		for species, spoiled := range r.row(p, freshDays-1) {
+			p.Stock[species] -= spoiled
+		}
+		copy(p.Board[len(r.fishNames):freshDays*len(r.fishNames)], p.Board[:])
+		clear(r.row(p, 0))
+		p.Trip = trip{}
+	}
+	s.Order, s.Turn = [maxPlayers]uint8{}, 0
+	if int(s.Day) == r.MaxDays {
+		s.Decision = over
+		return
+	}
+	s.Day++
+	s.Start = s.after(s.Start)
+	s.Decision, s.Seat = choosingLake, s.Start
+}
+
+// A stock's counts are below 128, so eight at a time can be added or compared as
+// one word, with each byte's top bit catching the borrow.
+const lanes = 0x0101010101010101
+
+func (s *stock) halves() (low, high uint64) {
+	return binary.LittleEndian.Uint64(s[:8]), binary.LittleEndian.Uint64(s[8:])
+}
+
+func (s *stock) total() int {
+	low, high := s.halves()
+	return int((low + high) * lanes >> 56)
+}
+
+func (s *stock) covers(needs *stock) bool {
+	const tops = 0x80 * lanes
+	low, high := s.halves()
+	needLow, needHigh := needs.halves()
+	return (low+tops-needLow)&(high+tops-needHigh)&tops == tops
+}

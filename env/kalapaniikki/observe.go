@@ -1,0 +1,110 @@
+package kalapaniikki
+
+import "longline/env"
+
+// offsets says where each field of an observation starts.
+type offsets struct {
+	free, piece, open, taken, shop, slots, owned       int
+	decision, toMove, start, day, dayHigh, due, buying int
+	lake, gear, cards, arrows, packed, demand, stock   int
+	vp, lakes, order, boards                           int
+}
+
+func (r *rules) layOut() env.Layout {
+	var l env.Layout
+	seats, species, gear := r.Players, len(r.fishNames), len(r.gear)
+	mostNeeded := 0
+	for _, needs := range r.needs {
+		for _, n := range needs {
+			mostNeeded = max(mostNeeded, int(n))
+		}
+	}
+	// The sets come first, in the order that Observe writes them: see [env.PutBits].
+	r.at = offsets{
+		free:     l.Add("free", 1, "the free squares of the viewer's backpack", side, side),
+		piece:    l.Add("piece", 1, "the piece that it is to place, as drawn", side, side),
+		open:     l.Add("quests", 1, "the open quests", len(r.needs)),
+		taken:    l.Add("quests_done", 1, "the quests that have been handed in", len(r.needs)),
+		shop:     l.Add("shop", 1, "the gear on sale, in the order of the buy actions", max(len(r.forSale), 1)),
+		slots:    l.Add("slots", 1, "open slots", seats, side),
+		owned:    l.Add("owned", 1, "gear owned", seats, gear),
+		decision: l.Add("decision", 1, "one-hot: draft a drill, a rod, choose a lake, take a drill, a rod, place the drill, the rod, fish 1, 2, 3, market, pay; all 0 while another seat fishes", int(over)),
+		toMove:   l.Add("to_move", seats-1, "the seat to move, counted in turn from the viewer"),
+		start:    l.Add("start", seats-1, "the start player, counted likewise"),
+		day:      l.Add("day", r.MaxDays, "from 1, modulo 256"),
+		dayHigh:  l.Add("day_high", r.MaxDays/256, "the day divided by 256"),
+		due:      l.Add("due", price, "fish still to pay"),
+		buying:   l.Add("buying", len(r.forSale)+side, "what they are for: its buy or slot action, counted from 1"),
+		lake:     l.Add("lake", 1, "one-hot: the viewer's lake today", len(r.decks)),
+		gear:     l.Add("gear", 1, "its drill and rod today", gear),
+		cards:    l.Add("cards", 1, "one-hot: the species of its three cards", cardsADay, species),
+		arrows:   l.Add("arrows", 1, "which of them have an arrow", cardsADay),
+		packed:   l.Add("packed", 1, "which of them it has packed", cardsADay),
+		demand:   l.Add("demand", openQuests*mostNeeded, "the fish that the open quests ask for, added up", species),
+		stock:    l.Add("stock", maxStock, "the viewer's fish, of any age", species),
+		vp:       l.Add("vp", r.maxScore(), "VP", seats),
+		lakes:    l.Add("lakes", len(r.decks), "in the market: where each seat fished, from 1", seats),
+		order:    l.Add("order", seats, "in the market: each seat's place in the queue, from 1; 0 once it has passed", seats),
+		boards:   l.Add("boards", cardsADay, "fish by freshness slot and species", seats, freshDays, species),
+	}
+	return l
+}
+
+func (s *state) Observe(seat int, row []byte) {
+	r, at, me := s.rules, &s.rules.at, &s.Players[seat]
+	species, moving := len(r.fishNames), seat == int(s.Seat)
+	clear(row[:at.boards])
+	env.PutBits(row[at.free:], me.free(), squares)
+	if moving && s.Decision >= placingDrill && s.Decision < marketing {
+		env.PutBits(row[at.piece:], r.piece(&me.Trip, s.placing()).Poses[0].Cells, squares)
+	}
+	env.PutBits(row[at.open:], s.Open, len(r.needs))
+	env.PutBits(row[at.taken:], (1<<len(r.needs)-1)&^(s.Open|s.QuestDeck), len(r.needs))
+	env.PutBits(row[at.shop:], uint64(s.Shop), len(r.forSale))
+	var slots uint64
+	for i, other := 0, uint8(seat); i < r.Players; i, other = i+1, s.after(other) {
+		slots |= uint64(s.Players[other].Slots) << (i * side & 63)
+	}
+	env.PutBits(row[at.slots:], slots, r.Players*side)
+	for i, other := 0, uint8(seat); i < r.Players; i, other = i+1, s.after(other) {
+		p := &s.Players[other]
+		env.PutBits(row[at.owned+i*len(r.gear):], uint64(p.Owned), len(r.gear))
+		row[at.vp+i] = p.VP
+		copy(row[at.boards+i*freshDays*species:], p.Board[:freshDays*species])
+	}
+
+	if s.Decision != over {
+		row[at.decision+int(s.Decision)] = env.Bit(moving || !s.fishing())
+		row[at.toMove] = env.SeenFrom(seat, s.Seat, r.Players)
+	}
+	row[at.start] = env.SeenFrom(seat, s.Start, r.Players)
+	row[at.day], row[at.dayHigh] = uint8(s.Day), uint8(s.Day>>8)
+	row[at.due], row[at.buying] = s.Due, s.Buying+env.Bit(s.Due > 0)
+	s.observeTrip(&me.Trip, row)
+	copy(row[at.demand:], s.Demand[:species])
+	copy(row[at.stock:], me.Stock[:species])
+	if s.Decision == marketing || s.Decision == paying {
+		for place, other := range s.Order[:r.Players] {
+			i := int(env.SeenFrom(seat, other, r.Players))
+			row[at.lakes+i] = s.Players[other].Trip.Lake
+			row[at.order+i] = uint8(max(place+1-int(s.Turn), 0))
+		}
+	}
+}
+
+func (s *state) observeTrip(t *trip, row []byte) {
+	at := &s.rules.at
+	// What is not known yet is 0, and so adds 0 to the byte before its field.
+	row[at.lake+int(t.Lake)-1] |= env.Bit(t.Lake > 0)
+	for _, gear := range t.Gear {
+		row[at.gear+int(gear)-1] |= env.Bit(gear > 0)
+	}
+	if t.Cards[0] == 0 {
+		return
+	}
+	for i, card := range t.Cards {
+		row[at.cards+i*len(s.rules.fishNames)+t.species(i)] = 1
+		row[at.arrows+i] = (card - 1) % 2
+		row[at.packed+i] = env.Bit(t.Packed[firstFish+i] != 0)
+	}
+}

@@ -1,0 +1,109 @@
+// Package report turns played games into tables of events, and summaries of them
+// with error bars. What an event is, each game's [env.Study] says.
+package report
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"longline/env"
+)
+
+// Report gathers the games of one rule set. The zero Report is empty.
+type Report struct {
+	Game  string
+	study *env.Study
+	// Tables are the study's, and then "seats", with a row for each seat of each game.
+	Tables []env.Table
+	// deals has each game's deal: games in a row that start alike share one.
+	deals []int
+	last  env.State
+}
+
+var seatsTable = env.Table{Name: "seats", Columns: []string{"seat", "turn", "score", "moves"}}
+
+var seatSummaries = []env.Summary{
+	{Table: "seats", By: "agent", Of: []string{"won", "score"}},
+	{Table: "seats", By: "seat", Of: []string{"won", "score"}},
+	{Table: "seats", By: "turn", Of: []string{"won", "score"}},
+}
+
+// Games is how many were added.
+func (r *Report) Games() int { return len(r.deals) }
+
+// Turn is how many seats play before this one in the first round.
+func Turn(g *env.Game, r *env.Record, seat int) int {
+	for i, pile := range g.Piles {
+		if pile.Name == "start" {
+			return int(env.SeenFrom(int(r.Outcomes[i][0]), uint8(seat), g.Players))
+		}
+	}
+	return seat
+}
+
+// Add watches a match, just dealt and with a tape, while play takes it to its end.
+func (r *Report) Add(m *env.Match, agents []string, play func() error) error {
+	if err := r.begin(m); err != nil {
+		return err
+	}
+	events := make([][][]any, len(r.Tables))
+	emit := func(table int, row ...any) { events[table] = append(events[table], row) }
+	before := m.Game.NewStates(1)[0]
+	before.CopyFrom(m.State)
+	watch := r.study.Watch(before, m.State, emit)
+	m.Applied = func(action int) {
+		watch(action)
+		before.CopyFrom(m.State)
+	}
+	if err := play(); err != nil {
+		return err
+	}
+	var record env.Record
+	m.Record(&record)
+	for seat := range m.Game.Players {
+		emit(len(r.study.Tables), seat, Turn(m.Game, &record, seat), int(record.Scores[seat]), len(record.Moves))
+	}
+	for i, rows := range events {
+		table := &r.Tables[i]
+		for _, row := range rows {
+			row = append([]any{r.Games()}, row...)
+			if at := seatColumn(table.Columns); at >= 0 {
+				seat, agent := row[at].(int), "unknown"
+				if len(agents) > 0 {
+					agent = agents[seat]
+				}
+				row = append(row, agent, record.Winners.Share(seat))
+			}
+			table.Rows = append(table.Rows, row)
+		}
+	}
+	return nil
+}
+
+func seatColumn(columns []string) int {
+	return max(slices.Index(columns, "seat"), slices.Index(columns, "winner"))
+}
+
+func (r *Report) begin(m *env.Match) error {
+	if r.study == nil {
+		r.Game, r.study = m.Game.Game, m.Game.Study
+		for _, table := range append(slices.Clone(r.study.Tables), seatsTable) {
+			table.Columns = append([]string{"game"}, table.Columns...)
+			if seatColumn(table.Columns) >= 0 {
+				table.Columns = append(table.Columns, "agent", "won")
+			}
+			r.Tables = append(r.Tables, table)
+		}
+	}
+	if m.Game.Game != r.Game {
+		return fmt.Errorf("it is a game of %s, but those before are of %s: report on one game at a time", m.Game.Game, r.Game)
+	}
+	deal := r.Games()
+	if r.last != nil && reflect.DeepEqual(r.last.Position(), m.State.Position()) && r.last.Text(0) == m.State.Text(0) {
+		deal = r.deals[deal-1]
+	}
+	r.deals, r.last = append(r.deals, deal), m.Game.NewStates(1)[0]
+	r.last.CopyFrom(m.State)
+	return nil
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"longline/env"
+)
+
+// Summary is the means of some columns of a table, by group.
+type Summary struct {
+	Table  string   `json:"table"`
+	By     string   `json:"by"`
+	Of     []string `json:"of"`
+	Groups []Group  `json:"groups"`
+}
+
+// Group is the rows that share a key.
+type Group struct {
+	Key any `json:"key"`
+	// Share is its part of all the table's rows.
+	Share Estimate            `json:"share"`
+	Rows  int                 `json:"rows"`
+	Means map[string]Estimate `json:"means"`
+}
+
+// Summaries works out what the study asks for. Intervals are taken over deals.
+func (r *Report) Summaries() []Summary {
+	var summaries []Summary
+	for _, ask := range slices.Concat(r.study.Summaries, seatSummaries) {
+		table := r.Tables[slices.IndexFunc(r.Tables, func(t env.Table) bool { return t.Name == ask.Table })]
+		by, keys := slices.Index(table.Columns, ask.By), map[any]bool{}
+		for _, row := range table.Rows {
+			keys[row[by]] = true
+		}
+		s := Summary{ask.Table, ask.By, ask.Of, []Group{}}
+		for _, key := range slices.SortedFunc(maps.Keys(keys), compareKeys) {
+			s.Groups = append(s.Groups, r.group(&table, by, key, ask.Of))
+		}
+		summaries = append(summaries, s)
+	}
+	return summaries
+}
+
+func compareKeys(a, b any) int {
+	if n, ok := a.(int); ok {
+		return cmp.Compare(n, b.(int))
+	}
+	return cmp.Compare(a.(string), b.(string))
+}
+
+func (r *Report) group(table *env.Table, by int, key any, of []string) Group {
+	g := Group{Key: key, Means: map[string]Estimate{}}
+	var share Mean
+	means := make([]Mean, len(of))
+	for _, row := range table.Rows {
+		deal := r.deals[row[0].(int)-1]
+		if share.Add(deal, float64(env.Bit(row[by] == key))); row[by] != key {
+			continue
+		}
+		g.Rows++
+		for i, column := range of {
+			switch value := row[slices.Index(table.Columns, column)].(type) {
+			case int:
+				means[i].Add(deal, float64(value))
+			case float64:
+				means[i].Add(deal, value)
+			}
+		}
+	}
+	g.Share = share.Rate()
+	for i, column := range of {
+		if g.Means[column] = means[i].Estimate(); column == "won" {
+			g.Means[column] = means[i].Rate()
+		}
+	}
+	return g
+}
+
+// Name is a file name for the summary.
+func (s Summary) Name() string { return s.Table + "_by_" + s.By }
+
+// Flat is the summary as a table, with each mean and the ends of its interval.
+func (s Summary) Flat() env.Table {
+	t := env.Table{Name: s.Name(), Columns: []string{s.By, "rows"}}
+	for _, column := range append([]string{"share"}, s.Of...) {
+		t.Columns = append(t.Columns, column, column+"_low", column+"_high")
+	}
+	for _, g := range s.Groups {
+		row := []any{g.Key, g.Rows, g.Share.Mean, g.Share.CI95[0], g.Share.CI95[1]}
+		for _, column := range s.Of {
+			row = append(row, g.Means[column].Mean, g.Means[column].CI95[0], g.Means[column].CI95[1])
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
