@@ -95,7 +95,7 @@ func (r *rules) setLookahead(c *Config) error {
 		r.ahead = -1
 	}
 	if r.slots = max(r.ahead+1, maxRequired); r.ahead < 0 {
-		return fmt.Errorf(`config.lookahead is %.80v, but must be "all" or a whole number from 0`, c.Lookahead)
+		return fmt.Errorf(`config.lookahead is %.80s, but must be "all" or a whole number from 0`, fmt.Sprint(c.Lookahead))
 	}
 	return nil
 }

@@ -1,0 +1,128 @@
+package backpack
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"longline/env"
+	"longline/env/polyomino"
+)
+
+func match(tb testing.TB, change func(*Config)) *env.Match {
+	tb.Helper()
+	c := Defaults()
+	change(&c)
+	g, err := New(c)
+	require.NoError(tb, err)
+	return env.NewMatch(g)
+}
+
+func TestTheOptimalBotReachesTheOptimum(t *testing.T) {
+	for _, source := range []string{"day", "planted", "random"} {
+		m := match(t, func(c *Config) { c.Source = source })
+		for seed := range uint64(200) {
+			m.Deal(seed)
+			best := optimum(t.Context(), 0, m.State, 0)
+			for !m.Over() {
+				m.Step(m.Ask(t.Context(), optimal(0)))
+			}
+			require.Equal(t, best, m.State.Scores()[0])
+			require.True(t, source != "planted" || best == 25, "a planted instance can be packed whole")
+		}
+	}
+}
+
+func TestAnUnprovedOptimumIsMinusOne(t *testing.T) {
+	m := match(t, func(c *Config) { c.Source = "planted" })
+	m.Deal(0)
+	assert.EqualValues(t, -1, optimum(t.Context(), 0, m.State, 1))
+}
+
+// inTest reports which split takes the instance.
+func inTest(t *testing.T, in Instance) bool {
+	t.Helper()
+	_, test := New(Config{Instances: []Instance{in}, Lookahead: "all", Split: "test"})
+	_, train := New(Config{Instances: []Instance{in}, Lookahead: "all", Split: "train"})
+	require.NotEqual(t, test == nil, train == nil)
+	return test == nil
+}
+
+func TestSplitsAreDisjointUpToSymmetry(t *testing.T) {
+	turn := func(rows []string, o int) []string {
+		d, err := polyomino.Read(rows)
+		require.NoError(t, err)
+		return d.Oriented(o).Lines()
+	}
+	for _, split := range []string{"train", "test"} {
+		m := match(t, func(c *Config) { c.Split = split })
+		for seed := range 40 {
+			m.Deal(uint64(seed))
+			in := m.State.(*state).config().Instances[0]
+			in.Board = turn(in.Board, seed%8)
+			for i := range in.Pieces {
+				in.Pieces[i].Shape = turn(in.Pieces[i].Shape, (seed+i)%8)
+			}
+			slices.Reverse(in.Pieces)
+			require.Equal(t, split == "test", inTest(t, in))
+		}
+	}
+}
+
+// A change here would move instances between the splits of published results.
+func TestSplitsNeverChange(t *testing.T) {
+	var counts []int
+	for count := 1; count <= 24; count++ {
+		if inTest(t, Instance{Board: []string{"####", "###."}, Pieces: []Piece{{Shape: []string{"##", "#."}, Count: &count}}}) {
+			counts = append(counts, count)
+		}
+	}
+	assert.Equal(t, []int{4, 5, 18}, counts)
+}
+
+func TestMixedSizesArePadded(t *testing.T) {
+	domino := []Piece{{Shape: []string{"##"}}}
+	m := match(t, func(c *Config) {
+		c.Instances = []Instance{{Board: []string{"...", ".##"}, Pieces: domino}, {Board: []string{"#", "#", "."}, Pieces: domino}}
+	})
+	offered := map[string]bool{}
+	for seed := range uint64(20) {
+		m.Deal(seed)
+		offered[env.List(m.Game.Names(m.Legal))] = true
+	}
+	assert.Len(t, m.Game.Actions, 1+8*3*3)
+	assert.Equal(t, map[string]bool{"pass, place 0 1 1": true, "pass, place 1 0 0": true}, offered)
+}
+
+func TestBadConfigsAreRefused(t *testing.T) {
+	own := func(board string, pieces ...Piece) func(*Config) {
+		return func(c *Config) { c.Instances = []Instance{{Name: "mine", Board: []string{board}, Pieces: pieces}} }
+	}
+	needed := Piece{Shape: []string{"##"}, Required: true}
+	for want, change := range map[string]func(*Config){
+		"too small to split":                      func(c *Config) { c.Source, c.Width, c.Height, c.Split = "planted", 2, 3, "test" },
+		"has 81 squares":                          func(c *Config) { c.Source, c.Width, c.Height = "random", 9, 9 },
+		"lookahead is -1":                         func(c *Config) { c.Lookahead = int64(-1) },
+		`instances[0]("mine"): it has no pieces`:  own("##"),
+		`board: row 1 is "#x"`:                    own("#x", needed),
+		"required pieces do not fit":              own("###", needed, needed),
+		"3 pieces are required":                   own("######", needed, needed, needed),
+		"pieces[1]: it brings the pieces to 33":   own("##", needed, Piece{Shape: []string{"#"}, Count: new(32)}),
+		"pieces[0]: shape: it is disconnected: i": own("###", Piece{Shape: []string{"#.#"}}),
+	} {
+		c := Defaults()
+		change(&c)
+		_, err := New(c)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func BenchmarkSolveADay(b *testing.B) {
+	m := match(b, func(*Config) {})
+	for seed := uint64(0); b.Loop(); seed++ {
+		m.Deal(seed)
+		optimum(b.Context(), 0, m.State, 0)
+	}
+}

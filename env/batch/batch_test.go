@@ -1,0 +1,230 @@
+package batch
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"longline/env"
+	"longline/env/fleet"
+	"longline/env/games"
+)
+
+func game(tb testing.TB, name string, reward env.Reward) *env.Game {
+	tb.Helper()
+	entry, err := games.Find(name)
+	require.NoError(tb, err)
+	config := entry.Config()
+	if c, ok := config.(*fleet.Config); ok {
+		c.Players, c.Reward = 3, reward
+	}
+	g, err := entry.Build(config)
+	require.NoError(tb, err)
+	return g
+}
+
+func start(tb testing.TB, g *env.Game, n int, seeds Seeds, change func(*Options)) *Batch {
+	tb.Helper()
+	o := Defaults()
+	if o.NumEnvs = n; change != nil {
+		change(&o)
+	}
+	b, err := New(g, o)
+	require.NoError(tb, err)
+	require.NoError(tb, b.Start(context.Background(), seeds))
+	return b
+}
+
+// choose picks from each env's own frame, so that an env plays alike in any batch.
+func choose(b *Batch, actions []int64) []int64 {
+	actions = actions[:0]
+	for i := range b.slots {
+		r := env.Rand(env.Hash(uint64(env.Sum(row(b.Frame.Obs, i, b.Game.ObsSize))), b.Frame.Seq))
+		action := r.IntN(len(b.Game.Actions))
+		for !b.Allows(i, action) {
+			action = (action + 1) % len(b.Game.Actions)
+		}
+		actions = append(actions, int64(action))
+	}
+	return actions
+}
+
+func advance(tb testing.TB, b *Batch, steps int) {
+	tb.Helper()
+	for range steps {
+		_, err := b.Step(context.Background(), choose(b, nil), nil)
+		require.NoError(tb, err)
+	}
+}
+
+func TestEpisodesMatchAPlainCount(t *testing.T) {
+	for _, mode := range []string{NextStep, SameStep, Disabled} {
+		for _, reward := range []env.Reward{env.RewardWin, env.RewardScore, env.RewardMargin} {
+			g := game(t, "fleet", reward)
+			b := start(t, g, 1, From(9), func(o *Options) { o.Autoreset, o.Opponents, o.Seat = mode, []string{"heuristic"}, 1 })
+			m, seed := env.NewMatch(g), uint64(9)
+			for range 5 {
+				followEpisode(t, b, m, seed)
+				if seed = m.NextSeed(); mode == SameStep {
+					continue
+				}
+				assert.Equal(t, append([]byte{1}, make([]byte, 9)...), b.Frame.Mask)
+				_, err := b.Step(t.Context(), []int64{-5}, nil)
+				require.NoError(t, err, "a finished env's action is not checked")
+				assert.Equal(t, make([]float32, 3), b.Frame.Reward)
+				if assert.Equal(t, mode == Disabled, b.Frame.Terminated[0]); mode == Disabled {
+					require.NoError(t, b.Reset(t.Context(), nil, nil))
+				}
+			}
+		}
+	}
+}
+
+// followEpisode plays one episode in the batch and in a bare match, and compares them.
+func followEpisode(t *testing.T, b *Batch, m *env.Match, seed uint64) {
+	t.Helper()
+	bots := func() {
+		for !m.Over() && m.Seat != 1 {
+			m.Step(m.Ask(t.Context(), b.bots[0]))
+		}
+	}
+	m.Deal(seed)
+	returns, obs := make([]float32, 3), make([]byte, m.Game.ObsSize)
+	for bots(); !m.Over(); {
+		m.State.Observe(1, obs)
+		require.Equal(t, obs, b.Frame.Obs)
+		m.Step(int(choose(b, nil)[0]))
+		bots()
+		advance(t, b, 1)
+		require.Equal(t, m.Over(), b.Frame.Terminated[0])
+		for seat, r := range b.Frame.Reward {
+			returns[seat] += r
+		}
+	}
+	final := b.Frame.Obs
+	if b.Options.Autoreset == SameStep {
+		final = b.Frame.FinalObs
+	}
+	m.State.Observe(1, obs)
+	assert.Equal(t, obs, final)
+	scores, want := m.State.Scores(), make([]float32, 3)
+	m.Game.Pay(want, &env.Scores{}, &scores, env.Finished, m.State.Outcome())
+	assert.Equal(t, want, returns)
+	assert.Equal(t, scores[:3], b.Frame.Score)
+}
+
+func TestAnEnvPlaysAlikeInAnyBatch(t *testing.T) {
+	for _, name := range games.Names() {
+		g := game(t, name, env.RewardScore)
+		with := func(threads int) func(*Options) {
+			return func(o *Options) {
+				o.Threads, o.Opponents, o.Autoreset, o.Record = threads, []string{"random"}, SameStep, 7
+			}
+		}
+		first := uint64(math.MaxUint64 - 299) // the seeds wrap, and env 300 has seed 0
+		one, two, lone := start(t, g, 512, From(first), with(1)), start(t, g, 512, From(first), with(2)), start(t, g, 1, From(0), with(1))
+		for _, b := range []*Batch{one, two, lone} {
+			advance(t, b, 150)
+		}
+		assert.Equal(t, 2, two.crew.threads)
+		assert.Equal(t, one.Frame, two.Frame, name)
+		assert.Equal(t, one.Records(), two.Records(), name)
+		assert.Equal(t, lone.Frame.Obs, row(two.Frame.Obs, 300, g.ObsSize), name)
+	}
+}
+
+func TestNoEpisodeRepeatsAnother(t *testing.T) {
+	b, seen := start(t, game(t, "fleet", env.RewardWin), 256, From(0), nil), map[uint64]bool{}
+	for range 20 {
+		for i := range b.slots {
+			seen[b.slots[i].Chance.Key] = true
+		}
+		require.NoError(t, b.Reset(t.Context(), nil, nil))
+	}
+	assert.Len(t, seen, 20*256)
+}
+
+func TestAnActionIsAcceptedExactlyWhenItsMaskIsSet(t *testing.T) {
+	for _, name := range games.Names() {
+		b := start(t, game(t, name, env.RewardWin), 1, From(2), func(o *Options) { o.Autoreset = SameStep })
+		for range 12 {
+			for action := range b.Game.Actions {
+				c := b.Clone()
+				_, err := c.Step(t.Context(), []int64{int64(action)}, nil)
+				require.Equal(t, b.Allows(0, action), err == nil)
+				require.Equal(t, err == nil, c.Frame.Seq != b.Frame.Seq)
+			}
+			advance(t, b, 1)
+		}
+	}
+}
+
+func TestForfeitEndsOnlyThatEpisode(t *testing.T) {
+	b := start(t, game(t, "fleet", env.RewardWin), 2, From(0), func(o *Options) { o.OnIllegal, o.Opponents, o.Record = Forfeit, []string{"random"}, 1 })
+	counts, err := b.Step(t.Context(), []int64{0, 33}, nil)
+	require.NoError(t, err)
+	assert.Equal(t, Counts{Steps: 2, Episodes: 1, Illegal: 1}, counts)
+	assert.Equal(t, []bool{false, true}, b.Frame.Illegal)
+	assert.Equal(t, []bool{false, true}, b.Frame.Terminated)
+	assert.Equal(t, []float32{0, 0, 0, -1, 0.5, 0.5}, b.Frame.Reward)
+	assert.Equal(t, env.Forfeit, b.Records()[0].End)
+	_, err = b.Step(t.Context(), []int64{80, 0}, nil)
+	assert.ErrorContains(t, err, "env 0: action 80 is out of range")
+}
+
+func TestOnlyLeavesTheOthersAlone(t *testing.T) {
+	b := start(t, game(t, "backpack", ""), 2, From(0), func(o *Options) { o.Autoreset = SameStep })
+	advance(t, b, 5)
+	require.Equal(t, []bool{true, true}, b.Frame.Terminated)
+	before, actions := slices.Clone(b.Frame.Obs), choose(b, nil)
+	actions[0] = -1
+	_, err := b.Step(t.Context(), actions, []bool{false, true})
+	require.NoError(t, err)
+	require.NoError(t, b.Reset(t.Context(), From(5), []bool{false, true}))
+	assert.Equal(t, row(before, 0, b.Game.ObsSize), row(b.Frame.Obs, 0, b.Game.ObsSize))
+	assert.NotEqual(t, before, b.Frame.Obs)
+	assert.Equal(t, []bool{false, false}, b.Frame.Terminated, "the last step's end is not reported twice")
+	assert.Empty(t, b.Frame.FinalObs)
+}
+
+func TestAnInterruptedSearchLeavesTheBatchWhole(t *testing.T) {
+	options := func(o *Options) { o.Opponents, o.Record, o.Threads = []string{"mcts:sims=20"}, 4, 1 }
+	g := game(t, "fleet", env.RewardScore)
+	b, undisturbed := start(t, g, 8, From(0), options), start(t, g, 8, From(0), options)
+	ctx, cancel := context.WithCancel(t.Context())
+	b.slots[5].Applied = func(int) { cancel() }
+	_, err := b.Step(ctx, choose(b, nil), nil)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, undisturbed.Frame, b.Frame)
+	advance(t, b, 5)
+	advance(t, undisturbed, 5)
+	assert.Equal(t, undisturbed.Frame, b.Frame)
+}
+
+func TestAPanicOnAnyThreadReachesTheCaller(t *testing.T) {
+	b := start(t, game(t, "fleet", env.RewardWin), 1024, From(0), func(o *Options) { o.Threads = 2 })
+	b.slots[1000].Applied = func(int) { panic("broken rule") }
+	assert.Panics(t, func() { advance(t, b, 1) })
+}
+
+func TestResetStepAndObserveAllocateNothing(t *testing.T) {
+	for _, name := range games.Names() {
+		b := start(t, game(t, name, env.RewardMargin), 512, From(0), func(o *Options) {
+			o.Autoreset, o.Opponents, o.Threads = SameStep, []string{"heuristic"}, 2
+		})
+		ctx, actions, view := t.Context(), choose(b, nil), new(Frame)
+		assert.Zero(t, testing.AllocsPerRun(3, func() {
+			_ = b.Reset(ctx, nil, nil)
+			for range 60 {
+				if _, err := b.Step(ctx, choose(b, actions), nil); err != nil {
+					t.Fatal(err)
+				}
+			}
+			b.View(view, 0)
+		}), name)
+	}
+}

@@ -1,0 +1,94 @@
+package games_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"longline/env"
+	"longline/env/arena"
+	"longline/env/envtest"
+	"longline/env/games"
+)
+
+const ownInstances = `[
+	{"board": ["....", ".##.", ".###"], "pieces": [{"shape": ["##"], "count": 2}, {"shape": ["#"], "value": 9}, {"shape": ["####"]}]},
+	{"board": ["######", "##.###"], "pieces": [{"shape": ["#", "#", "#"], "required": true}, {"shape": ["##", "#."], "required": true},
+		{"shape": ["##", ".#"], "arrow": true, "count": 3}]}]`
+
+// variants has, beside each game's defaults, the configs that take other paths.
+var variants = map[string][]string{
+	"fleet": {
+		`{"players": 2}`, `{"players": 3, "setup": "expert", "auction": "first_price"}`, `{"auction": "second_price"}`,
+		`{"players": 2, "content": {"boats": {"shrimp": {"copies": 2, "cost": 0}, "cod": {"copies": 2}, "lobster": {"copies": 2},
+			"tuna": {"copies": 3, "cash": 40}, "processing": {"copies": 2}, "crab": {"copies": 2}},
+			"licenses": {"tuna": {"copies": 8, "min_bid": 1}, "shrimp": {"copies": 8, "min_bid": 1}, "pub": {"vp": 100}}}}`,
+	},
+	"fleet-auction": {`{"players": 2, "auction": "second_price"}`},
+	"kalapaniikki": {
+		`{"players": 1, "max_days": 20}`, `{"players": 2, "gear_first": false, "finish_order": "rotate", "max_days": 15}`,
+		`{"finish_order": "random", "target_vp": 2, "max_days": 9}`, `{"players": 1, "target_vp": 200, "max_days": 260}`,
+	},
+	"backpack": {
+		`{"lookahead": 0, "split": "test"}`, `{"source": "planted", "width": 6, "height": 3, "split": "train"}`,
+		`{"source": "random", "width": 8, "height": 8, "lookahead": 2}`, `{"source": "planted", "width": 1, "height": 9}`,
+		`{"lookahead": 1, "instances": ` + ownInstances + `}`,
+	},
+}
+
+func build(t *testing.T, name, config string) *env.Game {
+	t.Helper()
+	entry, err := games.Find(name)
+	require.NoError(t, err)
+	bound := entry.Config()
+	require.NoError(t, json.Unmarshal([]byte(config), bound))
+	g, err := entry.Build(bound)
+	require.NoError(t, err)
+	return g
+}
+
+func TestEveryGameConforms(t *testing.T) {
+	for _, name := range games.Names() {
+		for _, config := range append([]string{"{}"}, variants[name]...) {
+			t.Run(name+config[:min(len(config), 50)], func(t *testing.T) { envtest.Conform(t, build(t, name, config)) })
+		}
+	}
+}
+
+func TestRedrawsDiffer(t *testing.T) {
+	for name, config := range map[string]string{"fleet": `{}`, "kalapaniikki": `{"max_days": 3}`, "backpack": `{"lookahead": 0}`} {
+		m := env.NewMatch(build(t, name, config))
+		m.Deal(1)
+		for first := m.Seat; name == "kalapaniikki" && (m.Moves < 8 || m.Seat == first); {
+			m.Step(m.Ask(t.Context(), envtest.Highest)) // on to the second trip of the day
+		}
+		assert.Greater(t, envtest.Redraws(t, m, m.Seat), 100, name)
+	}
+}
+
+func winRate(t *testing.T, g *env.Game, deals int, bots ...string) float64 {
+	t.Helper()
+	tournament, err := arena.New(g, bots)
+	require.NoError(t, err)
+	result, err := tournament.Run(t.Context(), arena.Options{Deals: deals})
+	require.NoError(t, err)
+	return result.Bots[0].WinRate
+}
+
+func TestBotsRankAsTheyShould(t *testing.T) {
+	fleet, fishing := build(t, "fleet", `{"players": 2}`), build(t, "kalapaniikki", `{"players": 2}`)
+	fleet.Bots = append(fleet.Bots, env.Plain("eager", "takes the lowest legal action other than pass",
+		func(_ env.State, legal env.Mask, _ *env.Rand) int {
+			return legal.Nth(int(env.Bit(legal.Has(env.Pass))))
+		}))
+
+	assert.InDelta(t, 0.86, winRate(t, fleet, 2000, "eager", "random"), 0.02)
+	assert.Greater(t, winRate(t, fleet, 1000, "heuristic", "random"), 0.97)
+	rate := winRate(t, fleet, 1000, "heuristic", "eager")
+	t.Logf("heuristic wins %.1f%% against eager", 100*rate)
+	assert.Greater(t, rate, 0.80)
+	assert.Greater(t, winRate(t, fishing, 500, "heuristic", "random"), 0.95)
+	assert.Greater(t, winRate(t, fleet, 15, "mcts:sims=150", "heuristic"), 0.6)
+}
