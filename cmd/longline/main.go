@@ -23,6 +23,7 @@ type commands struct {
 	Arena  arenaCommand  `cmd:"" help:"Run a tournament between bots."`
 	Report reportCommand `cmd:"" help:"Give auction and balance statistics of transcripts."`
 	Solve  solveCommand  `cmd:"" help:"Find the best packing of an instance, or count its packings."`
+	Bench  benchCommand  `cmd:"" help:"Measure throughput and latency."`
 	Replay replayCommand `cmd:"" help:"Check and show transcripts."`
 
 	Version kong.VersionFlag `help:"Print the version."`

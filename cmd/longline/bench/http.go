@@ -1,0 +1,98 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+
+	"longline/encoding"
+	"longline/env"
+	"longline/env/batch"
+)
+
+// Client plays a session on a server, over msgpack with packed masks.
+type Client struct {
+	http        http.Client
+	url, token  string
+	reply       bytes.Buffer
+	masks, body []byte
+	*chooser
+}
+
+// Connect makes a session, which Close deletes.
+func Connect(ctx context.Context, url, token string, g *env.Game, envs int) (*Client, error) {
+	transport := &http.Transport{}
+	if path, ok := strings.CutPrefix(url, "unix:"); ok {
+		url = "http://localhost"
+		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "unix", path)
+		}
+	}
+	c := &Client{http: http.Client{Transport: transport}, url: strings.TrimRight(url, "/") + "/v1/envs", token: token, chooser: newChooser(g, envs)}
+	body, err := encoding.Marshal(encoding.Msgpack, map[string]any{"game": g.Game, "config": g.Config, "num_envs": envs, "seed": 0, "autoreset": batch.SameStep})
+	if err != nil {
+		return nil, err
+	}
+	created, err := c.call(ctx, http.MethodPost, "", body)
+	if err != nil {
+		return nil, err
+	}
+	c.url += fmt.Sprint("/", encoding.LookUp(created, "id"))
+	return c, c.frame(ctx, http.MethodGet, "/observe", nil)
+}
+
+// Close deletes the session.
+func (c *Client) Close(ctx context.Context) {
+	_, _ = c.call(context.WithoutCancel(ctx), http.MethodDelete, "", nil) // if not, it expires
+	c.http.CloseIdleConnections()
+}
+
+// Choose picks the next actions.
+func (c *Client) Choose() {
+	c.choose(c.masks)
+	actions := map[string]any{"dtype": "int64", "shape": []int{len(c.actions)}, "data": encoding.Bytes(c.actions)}
+	c.body, _ = encoding.Marshal(encoding.Msgpack, map[string]any{"actions": actions}) // plain values always encode
+}
+
+// Step takes them.
+func (c *Client) Step(ctx context.Context) (steps, bytes int, err error) {
+	err = c.frame(ctx, http.MethodPost, "/step", c.body)
+	return len(c.actions), c.reply.Len(), err
+}
+
+func (c *Client) frame(ctx context.Context, method, path string, body []byte) error {
+	frame, err := c.call(ctx, method, path+"?mask=bits", body)
+	if c.masks, _ = encoding.LookUp(encoding.LookUp(frame, "mask_bits"), "data").([]byte); err == nil && c.masks == nil {
+		return fmt.Errorf("%s sent a frame without masks", c.url)
+	}
+	return err
+}
+
+func (c *Client) call(ctx context.Context, method, path string, body []byte) (any, error) {
+	request, err := http.NewRequestWithContext(ctx, method, c.url+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = http.Header{"Content-Type": {encoding.Msgpack.MediaType()}, "Accept": {encoding.Msgpack.MediaType()}, "Authorization": {"Bearer " + c.token}}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	c.reply.Reset()
+	if _, err := c.reply.ReadFrom(response.Body); err != nil {
+		return nil, err
+	}
+	value, err := encoding.ParseBody(c.reply.Bytes(), encoding.Msgpack, encoding.FileLimits)
+	if err != nil {
+		return nil, fmt.Errorf("%s answered %s, which is not a Longline server's reply", c.url, response.Status)
+	}
+	tree, err := value.Tree(encoding.FileLimits)
+	if response.StatusCode >= http.StatusBadRequest {
+		return nil, fmt.Errorf("the server refused: %v", encoding.LookUp(encoding.LookUp(tree, "error"), "message"))
+	}
+	return tree, err
+}
