@@ -96,7 +96,7 @@ func New(c Config) (*env.Game, error) {
 		},
 		Bots:      []env.BotKind{heuristicKind(r)},
 		NewStates: env.States(state{rules: r}),
-		Search:    env.Search{Sims: 1000},
+		Search:    env.Search{Sims: 1400},
 		Study:     &study,
 		LongGame:  150 * c.Players,
 	}, nil

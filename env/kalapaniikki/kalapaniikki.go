@@ -123,7 +123,7 @@ func New(c Config) (*env.Game, error) {
 		NewStates: env.States(state{rules: r}),
 		LongGame:  10 * c.Players * min(c.MaxDays, 60),
 		Tables:    int64(len(r.layouts)) * int64(unsafe.Sizeof(layouts{})),
-		Search:    env.Search{Sims: 600, Horizon: 0},
+		Search:    env.Search{Sims: 600, Horizon: 60},
 		Study:     &study,
 	}
 	g.Grid = backpack.Spec(r.act.place)

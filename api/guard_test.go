@@ -1,0 +1,217 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"longline/env"
+)
+
+// patience is how long a test waits for what must happen. It measures nothing.
+const patience, poll = 30 * time.Second, 5 * time.Millisecond
+
+func TestTheTokenGuardsAllButHealthAndThePage(t *testing.T) {
+	const token = "s3cret-token"
+	r := serve(t, func(c *Config) { c.Token, c.Pprof = token, true })
+	for _, rt := range append(routes(), route{method: http.MethodGet, path: "/debug/pprof/"}) {
+		if rt.path == "/healthz" {
+			r.ok("GET /healthz", nil)
+			continue
+		}
+		r.refused(r.call(rt.method+" "+rt.path, nil), "unauthorized", "Bearer")
+		r.refused(r.call(rt.method+" "+rt.path, nil, "Authorization", "Bearer "+token+"x"), "unauthorized", "wrong")
+	}
+	r.ok("GET /", nil)
+	r.ok("GET /debug/pprof/heap", nil, "Authorization", "bearer "+token)
+	r.stop()
+	assert.NotContains(t, r.logs.String(), token)
+	r = serve(t, nil)
+	r.refused(r.call("GET /debug/pprof/", nil), "unknown_route", "pprof")
+}
+
+func TestOtherOriginsAreTurnedAway(t *testing.T) {
+	r := serve(t, nil)
+	const body = `{"game": "fleet"}`
+	r.refused(r.call("POST /v1/envs", body, "Origin", "http://other.example"), "forbidden_origin", "other origins")
+	r.refused(r.call("POST /v1/envs", body, "Origin", "null"), "forbidden_origin", "other origins")
+	r.refused(r.call("GET /v1/envs", nil, "Sec-Fetch-Site", "same-site"), "forbidden_origin", "other origins")
+	r.refused(r.call("POST /v1/envs", body, "Host", "rebound.example", "Sec-Fetch-Site", "same-origin"), "forbidden_origin", "rebound.example")
+	r.create(body, "Origin", "http://"+r.addr)
+	r.create(body, "Host", "localhost:8642")
+}
+
+func TestEachLimitIsNamed(t *testing.T) {
+	r := serve(t, func(c *Config) {
+		c.MaxSessions, c.MaxMemory, c.MaxBody, c.MaxValues, c.MaxEnvs = 3, 64<<20, 1<<20, 1000, 200_000
+	})
+	neighbour, big := r.create(`{"game": "fleet"}`), r.create(`{"game": "kalapaniikki", "num_envs": 30000, "on_illegal": "forfeit"}`)
+	for flag, a := range map[string]answer{
+		"--max-body":   r.call("POST /v1/envs", strings.Repeat(" ", 1<<20+1)),
+		"--max-depth":  r.call("POST /v1/envs", strings.Repeat("[", 100_000)),
+		"32 deep":      r.call("POST /v1/envs", packed(strings.Repeat("\x91", 100_000))),
+		"--max-values": r.call("POST /v1/envs", object{"game": "fleet", "config": make([]int, 1000)}),
+		"--max-envs":   r.call("POST /v1/envs", `{"game": "fleet", "num_envs": 200001}`),
+		"--max-memory": r.call("POST /v1/envs", `{"game": "fleet", "num_envs": 200000}`),
+		"records 1000": r.call("POST /v1/envs", `{"game": "fleet", "record": 1000000}`),
+		"--max-sims":   r.call("POST /v1/envs", `{"game": "fleet", "opponents": "mcts:sims=100001"}`),
+		"over the lim": r.call("GET "+neighbour+"/suggest?bot=mcts:sims=100001", nil),
+		"--max-nodes":  r.call("POST /v1/envs", `{"game": "backpack", "opponents": "optimal:nodes=5000001"}`),
+		"bytes an env": r.call("POST "+neighbour+"/step", strings.Repeat(" ", 70_000)),
+		"the reply":    r.call("POST "+big+"/step", object{"actions": make([]int, 30000)}),
+		"the snapshot": r.call("GET "+big+"/snapshot", nil),
+	} {
+		r.refused(a, "limit_exceeded", flag)
+	}
+	assert.Zero(t, r.session(big).seq.Load(), "a reply that is refused steps nothing")
+	r.ok("GET "+big+"/observe", nil, "Accept", "application/msgpack")
+	r.create(`{"game": "fleet"}`)
+	r.refused(r.call("POST /v1/envs", `{"game": "fleet"}`), "limit_exceeded", "--max-sessions")
+	r.play(neighbour, 3)
+}
+
+func TestLongRecordedGamesCountAsMemory(t *testing.T) {
+	r := serve(t, func(c *Config) { c.MaxMemory = 256 << 10 })
+	path := r.create(`{"game": "kalapaniikki", "num_envs": 8, "record": 1, "config": {"players": 1, "max_days": 10000, "target_vp": 200}}`)
+	var a answer
+	for i := 0; i < 5000 && a.status < 300; i++ {
+		a = r.call("POST "+path+"/step", object{"actions": r.suggest(path, "random")}, "Accept", "application/json")
+	}
+	r.refused(a, "limit_exceeded", "recording these long games")
+	r.ok("DELETE "+path, nil)
+	assert.Zero(t, r.memory.kept.Load())
+}
+
+func TestIdleSessionsExpire(t *testing.T) {
+	r := serve(t, func(c *Config) { c.SessionTTL, c.MaxSessions = time.Hour, 2 })
+	abandoned, active := r.create(`{"game": "fleet"}`), r.create(`{"game": "fleet"}`)
+	for _, path := range []string{abandoned, active} {
+		r.session(path).lastUsed.Add(-int64(2 * time.Hour))
+	}
+	r.play(active, 1)
+	r.sessions.expire()
+	r.refused(r.call("GET "+abandoned+"/observe", nil), "session_expired", "expired after 1h")
+	r.play(active, 1)
+	r.create(`{"game": "fleet"}`)
+
+	brief := serve(t, func(c *Config) { c.SessionTTL = 20 * time.Millisecond })
+	brief.create(`{"game": "fleet"}`)
+	assert.Eventually(t, func() bool { return brief.memory.kept.Load() == 0 }, patience, poll)
+}
+
+func (r *rig) dial(request string) net.Conn {
+	r.t.Helper()
+	conn, err := new(net.Dialer).DialContext(context.Background(), "tcp", r.addr)
+	require.NoError(r.t, err)
+	r.t.Cleanup(func() { _ = conn.Close() })
+	require.NoError(r.t, conn.SetDeadline(time.Now().Add(patience)))
+	_, err = io.WriteString(conn, request)
+	require.NoError(r.t, err)
+	return conn
+}
+
+func TestAClientThatStopsSendingTimesOut(t *testing.T) {
+	r := serve(t, func(c *Config) { c.ClientTimeout = 200 * time.Millisecond })
+	silent, halfway := r.dial("GET /heal"), r.dial("POST /v1/envs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100000000\r\n\r\n{")
+	reply, err := io.ReadAll(halfway)
+	require.NoError(t, err)
+	assert.Contains(t, string(reply), "--client-timeout")
+	_, err = io.ReadAll(silent)
+	assert.NoError(t, err, "the server hangs up")
+}
+
+func TestAClientThatStopsReadingHoldsUpNobody(t *testing.T) {
+	r := serve(t, nil)
+	const envs = 60_000 // more than the sockets' buffers hold
+	path := r.create(object{"game": "kalapaniikki", "num_envs": envs, "seed": 0})
+	before, readers := r.ok("GET "+path+"/observe?mask=bits", nil, "Accept", "application/msgpack"), r.session(path).readers
+	require.Eventually(t, func() bool { return readers.Load() == 0 }, patience, poll)
+	stalled := r.dial("GET " + path + "/observe?mask=bits HTTP/1.1\r\nHost: localhost\r\nAccept: application/msgpack\r\nConnection: close\r\n\r\n")
+	require.Eventually(t, func() bool { return readers.Load() == 1 }, patience, poll)
+
+	r.ok("POST "+path+"/reset?mask=bits", nil, "Accept", "application/msgpack")
+	late, err := io.ReadAll(stalled)
+	require.NoError(t, err)
+	assert.True(t, strings.HasSuffix(string(late), string(before)), "the slow reader still gets the frame that it asked for")
+}
+
+func TestASearchStopsWhenItsClientGoes(t *testing.T) {
+	r := serve(t, nil)
+	path := r.create(object{"game": "fleet", "num_envs": 1, "seed": 0, "opponents": "mcts:sims=1", "config": object{"players": 2}})
+	s, before := r.session(path), r.observe(path)
+	snapshot := r.snapshot(path)
+	s.batch.Options.Opponents = []string{"mcts:sims=100000"}
+	slow := r.create(object{"snapshot": r.snapshot(path)})
+	require.NotEqual(t, snapshot, r.snapshot(slow))
+
+	conn := r.dial("POST " + slow + "/step HTTP/1.1\r\nHost: localhost\r\nContent-Length: 15\r\n\r\n{\"actions\":[0]}")
+	require.Eventually(t, func() bool { return len(r.session(slow).turn) == 1 }, patience, time.Millisecond)
+	require.NoError(t, conn.Close())
+	assert.Equal(t, before, r.observe(slow))
+}
+
+func TestAPanicEndsOnlyItsSession(t *testing.T) {
+	r := serve(t, nil)
+	broken, sound := r.create(`{"game": "fleet"}`), r.create(`{"game": "fleet"}`)
+	r.session(broken).batch.Game.Autopilot = func(env.State, env.Mask) (int, bool) { panic("a broken rule") }
+	r.refused(r.call("POST "+broken+"/reset", nil), "internal", "fault of its own")
+	r.refused(r.call("GET "+broken, nil), "session_failed", "fault")
+	r.play(sound, 3)
+	assert.Contains(t, r.logs.String(), "a broken rule")
+	assert.Contains(t, string(r.ok("GET /metrics", nil)), "longline_panics_total 1\n")
+}
+
+func TestManyClientsAtOnce(t *testing.T) {
+	r := serve(t, func(c *Config) { c.StateDir, c.SaveInterval = t.TempDir(), 20*time.Millisecond })
+	body := func(i int) object { return object{"game": "fleet", "num_envs": 3, "seed": i % 4, "record": 2} }
+	var lone [4][]string
+	for i := range lone {
+		lone[i] = r.play(r.create(body(i)), 20)
+	}
+	shared := r.create(`{"game": "backpack", "num_envs": 600, "config": {"source": "random"}}`)
+	var clients sync.WaitGroup
+	for i := range 32 {
+		clients.Go(func() {
+			own := r.create(body(i))
+			frames := r.play(own, 10)
+			moved := r.create(object{"snapshot": r.snapshot(own)})
+			r.ok("DELETE "+own, nil)
+			r.ok("POST "+shared+"/step", object{"actions": make([]int, 600)}, "Accept", "application/msgpack")
+			r.ok("GET "+shared+[]string{"/snapshot", "/observe?player=0", "/render", ""}[i%4], nil, "Accept", "application/msgpack")
+			keyed := r.call("POST /v1/envs", body(0), "Idempotency-Key", fmt.Sprint(i/4))
+			assert.Contains(t, []int{204, 404}, r.call("DELETE /v1/envs/"+decode[sessionInfo](t, keyed.body).ID, nil).status)
+			assert.Equal(t, lone[i%4], append(frames, r.play(moved, 10)...))
+		})
+	}
+	clients.Wait()
+	assert.EqualValues(t, 32, r.session(shared).seq.Load())
+}
+
+func TestCreateAndDeleteLeaveNothingBehind(t *testing.T) {
+	r := serve(t, nil)
+	after := func(cycles int) (heap float64, goroutines int) {
+		for i := range cycles {
+			r.ok("DELETE "+r.create(`{"game": "fleet", "num_envs": 4}`, "Idempotency-Key", fmt.Sprint(i)), nil)
+		}
+		runtime.GC()
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapObjects), runtime.NumGoroutine()
+	}
+	heap, goroutines := after(100)
+	laterHeap, laterGoroutines := after(10_000)
+	assert.Less(t, laterHeap, heap+2000, "objects")
+	assert.LessOrEqual(t, laterGoroutines, goroutines+2)
+	assert.Zero(t, r.memory.kept.Load()+r.memory.inFlight.Load())
+}

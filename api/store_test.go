@@ -1,0 +1,133 @@
+package api
+
+import (
+	"flag"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"longline/env/games"
+)
+
+func keepingIn(dir string) func(*Config) { return func(c *Config) { c.StateDir = dir } }
+
+// copyOf is the folder as a kill at this moment would leave it.
+func copyOf(t *testing.T, dir string) string {
+	t.Helper()
+	other := t.TempDir()
+	require.NoError(t, os.CopyFS(other, os.DirFS(dir)))
+	return other
+}
+
+func TestSessionsSurviveARestart(t *testing.T) {
+	const body = `{"game": "fleet", "num_envs": 2, "seed": 1}`
+	dir, lone := t.TempDir(), serve(t, nil)
+	want := lone.play(lone.create(body), 10)
+
+	r := serve(t, keepingIn(dir))
+	path, deleted := r.create(body, "Idempotency-Key", "k"), r.create(body)
+	_, err := New(r.config, slog.Default())
+	require.ErrorContains(t, err, "another server")
+	r.play(path, 4)
+	require.NoError(t, r.saveAll(true))
+	last := object{"actions": r.suggest(path, "random"), "seq": 4}
+	r.ok("POST "+path+"/step", last)
+	r.ok("DELETE "+deleted, nil)
+	r.stop()
+
+	r = serve(t, keepingIn(dir))
+	assert.Equal(t, want[4], string(r.ok("POST "+path+"/step", last)), "the last step can still be asked for again")
+	assert.Equal(t, want[5:], r.play(path, 5))
+	assert.Equal(t, path, r.create(body, "Idempotency-Key", "k"))
+	r.refused(r.call("GET "+deleted, nil), "unknown_session", "deleted")
+}
+
+func TestAfterAKillNobodyGoesOnInSilence(t *testing.T) {
+	dir := t.TempDir()
+	r := serve(t, keepingIn(dir))
+	path := r.create(`{"game": "fleet", "seed": 1}`)
+	r.play(path, 2)
+	r.stop()
+	r = serve(t, keepingIn(dir))
+	r.play(path, 3)
+
+	killed := copyOf(t, dir)
+	serve(t, keepingIn(killed)).stop() // a clean stop in between does not make it current
+	r = serve(t, keepingIn(killed))
+	r.refused(r.call("POST "+path+"/step", `{"actions": [0], "seq": 5}`), "server_behind", "back at seq 2, not 5")
+	r.refused(r.call("GET "+path+"/snapshot?seq=5", nil), "server_behind", "back at seq 2")
+	r.refused(r.call("POST "+path+"/reset", nil), "server_behind", "send that seq")
+	r.ok("POST "+path+"/reset", `{"seq": 2}`)
+	r.play(path, 1)
+}
+
+func TestADamagedFileIsSetAside(t *testing.T) {
+	dir := t.TempDir()
+	r := serve(t, keepingIn(dir))
+	damaged, big, sound := r.create(`{"game": "fleet"}`), r.create(`{"game": "fleet", "num_envs": 9}`), r.create(`{"game": "fleet"}`)
+	r.stop()
+	file := func(path string) string { return filepath.Join(dir, filepath.Base(path)+sessionSuffix) }
+	require.NoError(t, os.Truncate(file(damaged), 300))
+
+	r = serve(t, func(c *Config) { c.StateDir, c.MaxEnvs = dir, 8 })
+	r.play(sound, 1)
+	r.refused(r.call("GET "+damaged, nil), "session_failed", "could not be loaded")
+	assert.Contains(t, r.logs.String(), "checksum is wrong")
+	aside, err := filepath.Glob(file(damaged) + ".damaged-*")
+	require.NoError(t, err)
+	assert.Len(t, aside, 1)
+	assert.FileExists(t, file(big), "a session that only breaks a limit waits for a higher one")
+}
+
+var sample = flag.String("sample", "", "write a sample of today's stored formats to this new folder")
+
+// Each folder in testdata was written by the first release of its format version,
+// and is never changed: "go test ./api -run Stored -sample testdata/vN" adds one.
+func TestStoredSamplesStillOpen(t *testing.T) {
+	if *sample != "" {
+		writeSample(t, *sample)
+	}
+	frames, err := filepath.Glob("testdata/v*/*.frame.json")
+	require.NoError(t, err)
+	require.NotEmpty(t, frames)
+	for _, frame := range frames {
+		stem := strings.TrimSuffix(frame, ".frame.json")
+		read := func(suffix string) []byte {
+			data, err := os.ReadFile(stem + suffix)
+			require.NoError(t, err)
+			return data
+		}
+		r := serve(t, keepingIn(copyOf(t, filepath.Join(filepath.Dir(frame), "state"))))
+		for _, path := range []string{string(read(".path")), r.create(object{"snapshot": read(".snapshot")})} {
+			assert.JSONEq(t, string(read(".frame.json")), r.observe(path), frame)
+			assert.Equal(t, decodeLines(t, read(".jsonl")), decodeLines(t, r.ok("GET "+path+"/transcripts", nil)), frame)
+			assert.JSONEq(t, string(read(".later.json")), r.play(path, 60)[59], "%s: seeds, rules or bots have changed, so the game's version must rise", frame)
+		}
+		recorded := decodeLines(t, read(".jsonl"))[0]
+		r.create(object{"transcript": recorded, "move": len(recorded["moves"].([]any))})
+	}
+}
+
+func writeSample(t *testing.T, dir string) {
+	t.Helper()
+	require.NoError(t, os.Mkdir(dir, 0o750))
+	r := serve(t, keepingIn(filepath.Join(dir, "state")))
+	for _, game := range games.Names() {
+		path := r.create(object{"game": game, "num_envs": 2, "seed": 1, "opponents": "heuristic", "record": 1, "autoreset": "same_step"})
+		r.play(path, 152)
+		copied := r.create(object{"snapshot": r.snapshot(path)})
+		for suffix, data := range map[string][]byte{
+			".path": []byte(path), ".snapshot": r.snapshot(path), ".jsonl": r.ok("GET "+path+"/transcripts", nil),
+			".frame.json": []byte(r.observe(path)), ".later.json": []byte(r.play(copied, 60)[59]),
+		} {
+			require.NoError(t, os.WriteFile(filepath.Join(dir, game+suffix), data, 0o600))
+		}
+		r.ok("DELETE "+copied, nil)
+	}
+	r.stop()
+}

@@ -1,0 +1,29 @@
+package bench
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"longline/encoding"
+	"longline/env/games"
+)
+
+// BenchmarkBatch is what to profile. It includes choosing the actions.
+func BenchmarkBatch(b *testing.B) {
+	const envs = 4096
+	for _, name := range games.Names() {
+		b.Run(name, func(b *testing.B) {
+			g, err := encoding.NewGame(name, nil)
+			require.NoError(b, err)
+			p, err := Batch(b.Context(), g, Case{Envs: envs, Threads: 1})
+			require.NoError(b, err)
+			var r run
+			for b.Loop() {
+				r.call(b.Context(), p)
+			}
+			require.NoError(b, r.err)
+			b.ReportMetric(float64(r.busy)/float64(r.steps), "ns/step")
+		})
+	}
+}

@@ -1,0 +1,91 @@
+package encoding
+
+import (
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func check(path string) (games int, err error) {
+	err = Open(path, func(r io.Reader) error {
+		return ReadTranscripts(r, func(replay *Replay) error {
+			games++
+			return replay.Finish(nil)
+		})
+	})
+	return games, err
+}
+
+// These games were recorded by separate implementations of the rules, with the
+// legal actions of every decision.
+func TestRecordedGamesAgree(t *testing.T) {
+	for file, want := range map[string]int{"fleet": 146, "kalapaniikki": 60} {
+		games, err := check("../testdata/" + file + ".jsonl.gz")
+		require.NoError(t, err)
+		assert.Equal(t, want, games)
+	}
+}
+
+func firstGame(t *testing.T) (line string) {
+	t.Helper()
+	require.NoError(t, Open("../testdata/fleet.jsonl.gz", func(r io.Reader) error {
+		data, err := io.ReadAll(r)
+		line, _, _ = strings.Cut(string(data), "\n")
+		return err
+	}))
+	return line
+}
+
+func TestTranscriptsReadAsPeopleSaveThem(t *testing.T) {
+	line := firstGame(t)
+	for form, text := range savedForms(t, line+"\n"+strings.ToUpper(line)+"\n") {
+		games, err := check(save(t, "games.txt", text))
+		require.NoError(t, err, form)
+		assert.Equal(t, 2, games, form)
+	}
+}
+
+func TestTheFirstDisagreementIsNamed(t *testing.T) {
+	line := firstGame(t)
+	for want, spoil := range map[string]func(*Transcript){
+		`move 2 ("trade"): it is not legal`:      func(t *Transcript) { t.Moves[1] = "trade" },
+		"but the transcript says [0]":            func(t *Transcript) { t.Legal[3] = []int{0} },
+		"is to move, but the transcript says 7":  func(t *Transcript) { t.Seats[2] = 7 },
+		"the scores are":                         func(t *Transcript) { t.Scores[0]++ },
+		"the winners are":                        func(t *Transcript) { t.Winners = []int{} },
+		"the game is not over":                   func(t *Transcript) { t.Moves, t.Seats, t.Legal = t.Moves[:9], nil, nil },
+		"the game is already over":               func(t *Transcript) { t.Moves, t.Seats, t.Legal = append(t.Moves, "pass"), nil, nil },
+		"chance.boats runs out after 2 entries":  func(t *Transcript) { t.Chance["boats"] = t.Chance["boats"][:2] },
+		"were drawn":                             func(t *Transcript) { t.Chance["boats"] = append(t.Chance["boats"], "cod") },
+		`entry 1 of chance.licenses is "pub", w`: func(t *Transcript) { t.Chance["licenses"][0] = "pub" },
+		"the transcript says truncated":          func(t *Transcript) { t.End = "truncated" },
+		"version is 2, but must be 1":            func(t *Transcript) { t.Version = 2 },
+	} {
+		tree, err := parseDocument([]byte(line), true)
+		require.NoError(t, err)
+		transcript, err := BindTranscript(tree)
+		require.NoError(t, err)
+		spoil(transcript)
+		spoiled, err := Marshal(JSON, transcript)
+		require.NoError(t, err)
+		_, err = check(save(t, "games.jsonl", line+"\n\n"+string(spoiled)))
+		require.ErrorContains(t, err, "games.jsonl: line 3, game 2: ")
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestACutFileIsReportedByLine(t *testing.T) {
+	line := firstGame(t)
+	_, err := check(save(t, "cut.jsonl", line+"\n"+line[:100]))
+	require.ErrorContains(t, err, "line 2, game 2: broken JSON")
+
+	zipped, err := os.ReadFile("../testdata/fleet.jsonl.gz")
+	require.NoError(t, err)
+	games, err := check(save(t, "cut.jsonl.gz", string(zipped[:len(zipped)/2])))
+	require.Positive(t, games)
+	assert.ErrorContains(t, err, "line "+describe(games+1)+": the file is cut off")
+}
