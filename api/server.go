@@ -56,6 +56,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		ReadTimeout:       s.config.ClientTimeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    64 << 10,
+		ConnContext:       widen,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
@@ -80,4 +81,13 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 			return s.closeStore()
 		}
 	}
+}
+
+// widen lets a whole frame fit in a Unix socket, whose buffer does not grow by
+// itself as TCP's does. Each refill would else cost both sides a wake-up.
+func widen(ctx context.Context, conn net.Conn) context.Context {
+	if unix, ok := conn.(*net.UnixConn); ok {
+		_ = unix.SetWriteBuffer(4 << 20) // the system may allow less
+	}
+	return ctx
 }

@@ -33,6 +33,13 @@ func Present(counts []uint8) uint64 {
 	return set
 }
 
+// Nonzero is Present for the eight bytes of a word. It brings each byte's "any bit
+// set" to its top, and gathers the eight tops with one multiplication.
+func Nonzero(word uint64) uint64 {
+	const low = 0x7f7f7f7f7f7f7f7f
+	return ((word&low + low) | word) &^ low * 0x0002040810204081 >> 56
+}
+
 // Sum adds up the counts.
 func Sum(counts []uint8) int {
 	total := 0
@@ -50,9 +57,14 @@ func PutBits(dst []byte, set uint64, n int) {
 	}
 }
 
-// Spread moves bit i to the bottom of byte i: it copies the bits to all eight
-// bytes, keeps one in each, and carries that one up to the byte's top.
-func Spread(eight byte) uint64 {
-	const ones = 0x0101010101010101
-	return (uint64(eight)*ones&0x8040201008040201 + 0x7f*ones) >> 7 & ones
-}
+// Spread moves bit i to the bottom of byte i.
+func Spread(eight byte) uint64 { return spread[eight] }
+
+var spread = func() (table [256]uint64) {
+	for eight := range table {
+		for i := range Ones(uint64(eight)) {
+			table[eight] |= 1 << (8 * i)
+		}
+	}
+	return table
+}()

@@ -40,6 +40,16 @@ func (m Mask) Count() int {
 	return n
 }
 
+// Only returns the set's action, if it has just one.
+func (m Mask) Only() (action int, only bool) {
+	count := 0
+	for i, word := range m {
+		count += bits.OnesCount64(word)
+		action += (i*64 + bits.TrailingZeros64(word)) * int(Bit(word != 0))
+	}
+	return action, count == 1
+}
+
 // Nth returns the action that has n others below it, or -1.
 func (m Mask) Nth(n int) int {
 	for i, word := range m {

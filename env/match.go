@@ -84,8 +84,8 @@ func (m *Match) Settle() {
 		if m.Seat = m.State.Legal(m.Legal); m.Over() {
 			return
 		}
-		if m.Legal.Count() == 1 && !m.Game.ForcedSteps {
-			m.apply(m.Legal.Nth(0))
+		if action, forced := m.Legal.Only(); forced && !m.Game.ForcedSteps {
+			m.apply(action)
 			continue
 		}
 		if m.Game.Autopilot == nil {

@@ -1,5 +1,12 @@
 package env
 
+import (
+	"reflect"
+	"regexp"
+	"strings"
+	"unsafe"
+)
+
 // Spec is all that a client needs to know of a game.
 type Spec struct {
 	Game string `json:"game"`
@@ -56,6 +63,26 @@ func (l *Layout) Add(name string, limit int, doc string, shape ...int) int {
 	l.Fields = append(l.Fields, f)
 	l.ObsSize += f.Size()
 	return f.Offset
+}
+
+// AddStruct appends a field for each byte, or array of bytes, of a struct. Its name
+// is the prefix and the Go name in snake case, and limits has its max by that.
+func (l *Layout) AddStruct(prefix string, v any, limits map[string]int) {
+	for _, f := range reflect.VisibleFields(reflect.TypeOf(v)) {
+		name := strings.ToLower(wordStart.ReplaceAllString(f.Name, "${1}_$2"))
+		if !f.Anonymous {
+			l.Add(prefix+name, limits[name], f.Tag.Get("doc"), int(f.Type.Size()))
+		}
+	}
+}
+
+var wordStart = regexp.MustCompile("([a-z])([A-Z])")
+
+// Overlay returns the start of a row as a struct that AddStruct has laid out.
+func Overlay[T any](row []byte) *T {
+	var zero T
+	_ = row[unsafe.Sizeof(zero)-1]
+	return (*T)(unsafe.Pointer(&row[0])) //nolint:gosec // the struct is all bytes, and the row is long enough
 }
 
 // Named returns "verb name" for each name: one block of an action table.

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 const (
@@ -15,6 +16,7 @@ const (
 	chunk = 64
 	// envsPerThread is the least work that pays for waking a thread.
 	envsPerThread = 256
+	longestSpin   = 100 * time.Microsecond
 )
 
 // crew spreads one call over threads. Its goroutines live for that call only, so
@@ -24,8 +26,9 @@ type crew struct {
 	threads, step int
 	help          func() // made once: starting it as a goroutine allocates nothing
 
-	next atomic.Int64
-	busy sync.WaitGroup
+	next    atomic.Int64
+	busy    sync.WaitGroup
+	working atomic.Int32
 
 	mu       sync.Mutex
 	counts   Counts
@@ -49,10 +52,15 @@ func (c *crew) run() Counts {
 	}
 	c.next.Store(0)
 	c.busy.Add(c.threads)
+	c.working.Store(int32(c.threads))
 	for range c.threads - 1 {
 		go c.help()
 	}
 	c.work()
+	// The others are at most a chunk behind, which is less than it takes to be woken.
+	for start := time.Now(); c.working.Load() > 0 && time.Since(start) < longestSpin; {
+		runtime.Gosched()
+	}
 	c.busy.Wait()
 	if c.panicked != nil {
 		panic(c.panicked)
@@ -72,6 +80,7 @@ func (c *crew) work() {
 		c.counts.Episodes += counts.Episodes
 		c.counts.Illegal += counts.Illegal
 		c.mu.Unlock()
+		c.working.Add(-1)
 		c.busy.Done()
 	}()
 	for n := len(c.batch.slots); ; {

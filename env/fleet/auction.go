@@ -12,12 +12,7 @@ func (s *state) beginAuction() {
 }
 
 func (s *state) affordableLicenses(p *player) uint64 {
-	funds := s.funds(p)
-	var set uint64
-	for kind := range licenseKinds {
-		set |= uint64(env.Bit(s.Row[kind] > 0)&env.Bit(s.licenses[kind].MinBid <= funds)) << kind
-	}
-	return set
+	return licenseSet(&s.Row) & uint64(s.canOpen[min(s.funds(p), 2*maxBid)])
 }
 
 func (s *state) choose(action int, c *env.Chance) {

@@ -85,7 +85,10 @@ type rules struct {
 	// ones lie on top.
 	standard, premium, onTop int
 	cards                    int // boat cards in the game
-	at                       offsets
+	cash                     cards
+	// By funds: the licenses whose minimum bid they cover, and the boats that they
+	// can launch without the boat's own card. More funds than these change nothing.
+	canOpen, canLaunch [2*maxBid + 1]uint16
 }
 
 func newRules(c Config) (*rules, error) {
@@ -124,7 +127,20 @@ func newRules(c Config) (*rules, error) {
 		return nil, fmt.Errorf("content: there are %d standard and %d premium licenses, but %d players need at least %d and %d",
 			standard, premium, c.Players, removed.standard+r.onTop, removed.premium)
 	}
+	r.tabulate()
 	return r, nil
+}
+
+func (r *rules) tabulate() {
+	for funds := range r.canOpen {
+		for kind, license := range r.licenses {
+			r.canOpen[funds] |= uint16(env.Bit(funds >= license.MinBid)) << kind
+		}
+		for kind, boat := range r.boats {
+			r.cash[kind] = uint8(boat.Cash)
+			r.canLaunch[funds] |= uint16(env.Bit(funds-boat.Cash >= boat.Cost)) << kind
+		}
+	}
 }
 
 func (r *rules) licenseDeck() int { return r.standard + r.premium }

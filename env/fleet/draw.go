@@ -50,9 +50,9 @@ func (s *state) drawPhase(c *env.Chance) {
 
 func (p *player) discardable() uint64 {
 	if p.Licenses[tuna] > 0 {
-		return env.Present(p.Hand[:])
+		return p.Hand.kinds()
 	}
-	return env.Present(p.Drawn[:])
+	return p.Drawn.kinds()
 }
 
 func (s *state) discard(action int) {

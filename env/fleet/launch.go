@@ -4,19 +4,14 @@ import "longline/env"
 
 // licensed has a bit for each kind of boat that the player's licenses allow.
 func (p *player) licensed() uint64 {
-	crabs := p.Licenses[crabCaptains] | p.Licenses[crabCrates] | p.Licenses[crabVariety]
-	return env.Present(p.Licenses[:standardKinds]) | uint64(env.Bit(crabs > 0))<<crab
+	const standard, crabs = 1<<standardKinds - 1, 1<<crabCaptains | 1<<crabCrates | 1<<crabVariety
+	owned := licenseSet(&p.Licenses)
+	return owned&standard | uint64(env.Bit(owned&crabs != 0))<<crab
 }
 
 // launchable has a bit for each boat in hand that the player may and can launch.
 func (r *rules) launchable(p *player) uint64 {
-	funds := r.funds(p)
-	var affordable uint64
-	for kind := range boatKinds {
-		boat := &r.boats[kind]
-		affordable |= uint64(env.Bit(p.Hand[kind] > 0)&env.Bit(funds-boat.Cash >= boat.Cost)) << kind
-	}
-	return affordable & p.licensed()
+	return p.Hand.kinds() & p.licensed() & uint64(r.canLaunch[min(r.funds(p), 2*maxBid)])
 }
 
 // allowance is how often a player may launch, given cod, or hire, given lobster.

@@ -4,15 +4,7 @@ import "longline/env"
 
 // funds is the most that the player can pay, the shrimp discount included.
 func (r *rules) funds(p *player) int {
-	return r.cash(&p.Hand) + int(p.Processed) + int(p.Licenses[shrimp])
-}
-
-func (r *rules) cash(hand *cards) int {
-	total := 0
-	for kind := range boatKinds {
-		total += int(hand[kind]) * r.boats[kind].Cash
-	}
-	return total
+	return p.Hand.worth(&r.cash) + int(p.Processed) + int(p.Licenses[shrimp])
 }
 
 // charge asks the seat to move for the price, less its discount.

@@ -1,19 +1,36 @@
 package fleet
 
-import "longline/env"
+import (
+	"fmt"
+	"unsafe"
 
-// offsets says where each field of an observation starts.
-type offsets struct {
-	decision, toMove, start, round, lastRound, supply        int
-	row, gone, licenseDeck, deck, discards                   int
-	lot, lastLot, lowestBid, due, done, fresh                int
-	hand, drawn, spent, captains, funds                      int
-	licenses, boats, loads, idle, processed, handSize, score int
-	status, bid, lastBid                                     int
+	"longline/env"
+)
+
+// An observation is a tableView and then a seatView for each seat, clockwise from
+// the viewer's. Both are mostly structs that the state holds as they are, and
+// copying those whole takes a third of the time of writing field by field.
+type tableView struct {
+	Decision [over]uint8 `doc:"one-hot: open, first bid, later bid, pay for a license, launch, pay for a launch, hire, process, trade, discard"`
+	ToMove   uint8       `doc:"the seat to move, counted clockwise from the viewer"`
+	Start    uint8       `doc:"the start player, counted likewise"`
+	Table
+	LicenseDeck uint8               `doc:"licenses face down"`
+	Deck        uint8               `doc:"boat cards in the deck"`
+	Lot         [licenseKinds]uint8 `doc:"one-hot: the license being bid or paid for"`
+	LowestBid   uint8               `doc:"the least that may be bid now"`
+	Secrets
+	Funds uint8 `doc:"the viewer's cash, processed crates and discount; 255 at most"`
+}
+
+type seatView struct {
+	Holdings
+	Score  uint8 `doc:"the score so far; 255 at most"`
+	Status uint8 `doc:"1: may still buy, or has yet to discard; 2: also still in for the lot"`
+	Bid    uint8 `doc:"its bid for the lot; another's sealed bid reads 0"`
 }
 
 func (r *rules) layOut() env.Layout {
-	var l env.Layout
 	seats, boats := r.players, r.maxBoats()
 	mostCards, mostLicenses, allCash := 0, 0, 0
 	for _, boat := range r.boats {
@@ -23,85 +40,45 @@ func (r *rules) layOut() env.Layout {
 	for _, license := range r.licenses {
 		mostLicenses = max(mostLicenses, license.Copies)
 	}
-	r.at = offsets{
-		decision:    l.Add("decision", 1, "one-hot: open, first bid, later bid, pay for a license, launch, pay for a launch, hire, process, trade, discard", int(over)),
-		toMove:      l.Add("to_move", seats-1, "the seat to move, counted clockwise from the viewer"),
-		start:       l.Add("start", seats-1, "the start player, counted likewise"),
-		round:       l.Add("round", r.maxRounds(), "from 1"),
-		lastRound:   l.Add("last_round", 1, "the license deck could not fill the row"),
-		supply:      l.Add("supply", cratesPerPlayer*seats, "crates left"),
-		row:         l.Add("row", seats, "licenses on offer, by kind", licenseKinds),
-		gone:        l.Add("gone", mostLicenses, "licenses that left the row unsold", licenseKinds),
-		licenseDeck: l.Add("license_deck", r.licenseDeck(), "licenses face down"),
-		deck:        l.Add("deck", r.cards, "boat cards in the deck"),
-		discards:    l.Add("discards", r.cards, "boat cards in the discards"),
-		lot:         l.Add("lot", 1, "one-hot: the license being bid or paid for", licenseKinds),
-		lastLot:     l.Add("last_lot", licenseKinds, "the license last sold, from 1; 0 before any"),
-		lowestBid:   l.Add("lowest_bid", maxBid+1, "the least that may be bid now"),
-		due:         l.Add("due", maxBid, "what is still to pay"),
-		done:        l.Add("done", 2, "launches, or hires, made by the seat to move this round"),
-		fresh:       l.Add("fresh", boats, "its boats with 1 to 4 crates that may still be processed", fullLoad),
-		hand:        l.Add("hand", mostCards, "the viewer's hand, by kind", boatKinds),
-		drawn:       l.Add("drawn", 4, "its cards of this draw phase, while it has to discard", boatKinds),
-		spent:       l.Add("spent", mostCards, "its cards in the discards", boatKinds),
-		captains:    l.Add("captains", mostCards, "its cards that are captains", boatKinds),
-		funds:       l.Add("funds", allCash+r.maxCrates()+mostLicenses, "its cash, processed crates and discount; 255 at most"),
-		licenses:    l.Add("licenses", mostLicenses, "licenses owned", seats, licenseKinds),
-		boats:       l.Add("boats", min(boats, mostCards), "boats launched", seats, boatKinds),
-		loads:       l.Add("loads", boats, "captained boats with 0 to 4 crates", seats, fullLoad+1),
-		idle:        l.Add("idle", boats, "boats without a captain", seats),
-		processed:   l.Add("processed", r.maxCrates(), "processed crates", seats),
-		handSize:    l.Add("hand_size", r.cards, "cards in hand", seats),
-		score:       l.Add("score", r.maxScore(), "the score so far; 255 at most", seats),
-		status:      l.Add("status", 2, "1: may still buy, or has yet to discard; 2: also still in for the lot", seats),
-		bid:         l.Add("bid", maxBid, "bids for the lot; sealed bids of others read 0", seats),
-		lastBid:     l.Add("last_bid", maxBid, "every bid for the lot last sold", seats),
+	limits := map[string]int{
+		"decision": 1, "to_move": seats - 1, "start": seats - 1, "round": r.maxRounds(), "last_round": 1,
+		"supply": cratesPerPlayer * seats, "row": seats, "gone": mostLicenses, "discards": r.cards, "last_lot": licenseKinds,
+		"due": maxBid, "done": 2, "fresh": boats, "license_deck": r.licenseDeck(), "deck": r.cards, "lot": 1, "lowest_bid": maxBid + 1,
+		"hand": mostCards, "spent": mostCards, "captains": mostCards, "drawn": 4, "funds": allCash + r.maxCrates() + mostLicenses,
+		"licenses": mostLicenses, "boats": min(boats, mostCards), "loads": boats, "idle": boats, "processed": r.maxCrates(),
+		"hand_size": r.cards, "last_bid": maxBid, "score": r.maxScore(), "status": 2, "bid": maxBid,
+	}
+	var l env.Layout
+	l.AddStruct("", tableView{}, limits)
+	for seat := range seats {
+		l.AddStruct(fmt.Sprintf("p%d_", seat), seatView{}, limits)
 	}
 	return l
 }
 
-func (s *state) Observe(seat int, row []byte) {
-	at, me := &s.at, &s.Players[seat]
-	clear(row)
-	if s.Decision != over {
-		row[at.decision+int(s.Decision)] = 1
-		row[at.toMove] = env.SeenFrom(seat, s.Seat, s.players)
+func (s *state) Observe(viewer int, row []byte) {
+	v, me := env.Overlay[tableView](row), &s.Players[viewer]
+	v.Decision, v.Lot, v.ToMove = [over]uint8{}, [licenseKinds]uint8{}, 0
+	if s.Decision < over {
+		v.Decision[s.Decision], v.ToMove = 1, env.SeenFrom(viewer, s.Seat, s.players)
 	}
-	row[at.start] = env.SeenFrom(seat, s.Start, s.players)
-	row[at.round] = s.Round
-	row[at.lastRound] = env.Bit(s.LastRound)
-	row[at.supply] = s.Supply
-	*(*[licenseKinds]uint8)(row[at.row:]) = s.Row
-	*(*[licenseKinds]uint8)(row[at.gone:]) = s.Gone
-	row[at.licenseDeck] = uint8(s.licenseDeck()) - s.Turned
-	row[at.deck] = uint8(env.Sum(s.Deck[:]))
-	row[at.discards] = s.Discards
-	row[at.lot+int(s.Lot)] = env.Bit(s.onSale())
-	row[at.lastLot] = s.LastLot
-	row[at.lowestBid] = uint8(s.lowestBid()) * env.Bit(s.Bidders != 0)
-	row[at.due] = s.Due
-	row[at.done] = s.Done
-	*(*[fullLoad]uint8)(row[at.fresh:]) = s.Fresh
-	*(*cards)(row[at.hand:]) = me.Hand
-	*(*cards)(row[at.drawn:]) = me.Drawn
-	*(*cards)(row[at.spent:]) = me.Spent
-	*(*cards)(row[at.captains:]) = me.Captains
-	row[at.funds] = uint8(min(s.funds(me), 255))
+	v.Start = env.SeenFrom(viewer, s.Start, s.players)
+	v.Table = s.Table
+	v.LicenseDeck = uint8(s.licenseDeck()) - s.Turned
+	v.Deck = uint8(s.Deck.total())
+	v.Lot[s.Lot] = env.Bit(s.onSale())
+	v.LowestBid = uint8(s.lowestBid()) * env.Bit(s.Bidders != 0)
+	v.Secrets = me.Secrets
+	v.Funds = uint8(min(s.funds(me), 255))
 
-	other := uint8(seat)
-	for i := range s.players {
-		p := &s.Players[other]
-		*(*[licenseKinds]uint8)(row[at.licenses+i*licenseKinds:]) = p.Licenses
-		*(*cards)(row[at.boats+i*boatKinds:]) = p.Boats
-		*(*[fullLoad + 1]uint8)(row[at.loads+i*(fullLoad+1):]) = p.Loads
-		row[at.idle+i] = p.Idle
-		row[at.processed+i] = p.Processed
-		row[at.handSize+i] = p.HandSize
-		row[at.score+i] = uint8(min(p.Score, 255))
-		row[at.status+i] = uint8((s.Buyers|s.Discarders)>>other&1 + s.Bidders>>other&1)
-		row[at.bid+i] = s.visibleBid(seat, int(other))
-		row[at.lastBid+i] = p.LastBid
-		other = s.after(other)
+	seat, active := uint8(viewer), s.Buyers|s.Discarders
+	for row = row[unsafe.Sizeof(*v):]; len(row) > 0; row = row[unsafe.Sizeof(seatView{}):] {
+		v, p := env.Overlay[seatView](row), &s.Players[seat%env.MaxPlayers]
+		v.Holdings = p.Holdings
+		v.Score = uint8(min(p.Score, 255))
+		v.Status = uint8(active>>(seat&7)&1 + s.Bidders>>(seat&7)&1)
+		v.Bid = s.visibleBid(viewer, int(seat))
+		seat = s.after(seat)
 	}
 }
 

@@ -141,7 +141,7 @@ func (s *state) drawHand(p *Picture, top float64, viewer int) {
 	me := &s.Players[viewer]
 	p.Text(Margin, top-6, innerWidth, fmt.Sprintf("YOUR HAND: you can pay up to $%d", s.funds(me)), Note)
 	card := Rect{X: Margin, Y: top, W: (innerWidth+cardSpacing)/(boatKinds+1.0) - cardSpacing, H: 94}
-	for kind := range env.Ones(env.Present(me.Hand[:])) {
+	for kind := range env.Ones(me.Hand.kinds()) {
 		boat := s.boats[kind]
 		drawCard(p, card, boatNames[kind], fmt.Sprintf("× %d", me.Hand[kind]), Hue(kind), false)
 		p.Text(card.X+11, card.Y+53, card.W-20, fmt.Sprintf("pays $%d", boat.Cash), Title)

@@ -75,7 +75,7 @@ func (s *state) knownFunds(seat uint8) int {
 func (s *state) enrich(p *player, funds int, r *env.Rand) {
 	for s.funds(p) < funds && p.HandSize > 0 {
 		poorest := -1
-		for kind := range env.Ones(env.Present(p.Hand[:])) {
+		for kind := range env.Ones(p.Hand.kinds()) {
 			if poorest < 0 || s.boats[kind].Cash < s.boats[poorest].Cash {
 				poorest = kind
 			}

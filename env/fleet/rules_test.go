@@ -204,7 +204,7 @@ func TestNoSealedBidIsSeenBeforeAllAreIn(t *testing.T) {
 	assert.Equal(t, a.Text(2), b.Text(2))
 	assert.Equal(t, a.legal(), b.legal())
 	b.play("bid 5")
-	assert.Equal(t, []byte{5, 11, 6}, b.sees(2)[b.at.lastBid:][:3])
+	assert.Contains(t, b.Text(2), "seat 0 $11, seat 1 $6, seat 2 $5")
 }
 
 func TestTieBreak(t *testing.T) {

@@ -3,13 +3,13 @@ package fleet
 import "longline/env"
 
 func (s *state) Deal(c *env.Chance) {
-	s.position = position{Round: 1, Supply: uint8(cratesPerPlayer * s.players)}
+	s.position = position{Table: Table{Round: 1, Supply: uint8(cratesPerPlayer * s.players)}}
 	s.Start = uint8(env.DrawSeat(c, startPile, s.players))
 	for kind, boat := range s.boats {
 		s.Deck[kind] = uint8(boat.Copies - s.players)
 	}
 	for seat := range s.players {
-		s.Players[seat] = player{Hand: cards{1, 1, 1, 1, 1, 1}, HandSize: boatKinds}
+		s.Players[seat].Hand, s.Players[seat].HandSize = cards{1, 1, 1, 1, 1, 1}, boatKinds
 	}
 	s.shuffleLicenses(c)
 	s.fillRow()

@@ -66,7 +66,7 @@ func (s *state) bestPayment(p *player) int {
 	case p.Processed == 1:
 		least = 9 // the last crate is kept for the trade
 	}
-	for kind := range env.Ones(env.Present(p.Hand[:])) {
+	for kind := range env.Ones(p.Hand.kinds()) {
 		covered := min(s.boats[kind].Cash, int(s.Due))
 		if loss := s.keep(p, kind) - 11*covered; loss < least {
 			best, least = actPay+kind, loss

@@ -19,54 +19,62 @@ const (
 	over
 )
 
-// cards counts boat cards by kind.
-type cards [boatKinds]uint8
-
 type player struct {
-	Score    int16
-	Licenses [licenseKinds]uint8
-	Boats    cards
-	// Loads counts the captained boats by the crates that they hold. Idle boats
-	// have no captain, and so no crates.
-	Loads     [fullLoad + 1]uint8
-	Idle      uint8
-	Processed uint8
-	HandSize  uint8
-	// Bid is for the lot on sale, and LastBid for the one sold before it.
-	Bid, LastBid uint8
+	Holdings
+	Secrets
+	Score int16
+	// Bid is for the lot on sale.
+	Bid uint8
+}
 
-	// Only the owner sees these. Spent is the player's part of the discards, and
-	// Drawn the cards of the draw phase, while one of them has to go.
-	Hand, Spent, Captains, Drawn cards
+// Holdings is what everyone sees of a player.
+type Holdings struct {
+	Licenses  [licenseKinds]uint8 `doc:"licenses owned, by kind"`
+	Boats     cards               `doc:"boats launched, by kind"`
+	Loads     [fullLoad + 1]uint8 `doc:"captained boats with 0 to 4 crates"`
+	Idle      uint8               `doc:"boats without a captain, and so without crates"`
+	Processed uint8               `doc:"processed crates"`
+	HandSize  uint8               `doc:"cards in hand"`
+	LastBid   uint8               `doc:"its bid for the lot last sold"`
+}
+
+// Secrets is what only the player sees.
+type Secrets struct {
+	Hand     cards `doc:"the viewer's hand, by kind"`
+	Spent    cards `doc:"its cards in the discards"`
+	Captains cards `doc:"its cards that are captains"`
+	Drawn    cards `doc:"its cards of this draw phase, while it has to discard"`
+}
+
+// Table is what everyone sees, and sees alike from every seat.
+type Table struct {
+	Round     uint8               `doc:"from 1"`
+	LastRound bool                `doc:"the license deck could not fill the row"`
+	Supply    uint8               `doc:"crates left"`
+	Row       [licenseKinds]uint8 `doc:"licenses on offer, by kind"`
+	Gone      [licenseKinds]uint8 `doc:"licenses that left the row unsold"`
+	Discards  uint8               `doc:"boat cards in the discards"`
+	LastLot   uint8               `doc:"the license last sold, from 1; 0 before any"`
+	Due       uint8               `doc:"what is still to pay"`
+	Done      uint8               `doc:"launches, or hires, made by the seat to move this round"`
+	Fresh     [fullLoad]uint8     `doc:"its boats with 1 to 4 crates that may still be processed"`
 }
 
 type position struct {
 	Decision    decision
 	Seat, Start uint8
-	Round       uint8
-	LastRound   bool
-	Supply      uint8
-
-	// LicenseDeck is in order, top first. Turned of its cards have come up.
-	LicenseDeck [maxLicenses]uint8
-	Turned      uint8
-	Row, Gone   [licenseKinds]uint8
-	Deck        cards
-	Discards    uint8
+	Table
+	Deck cards
 
 	// Buyers have neither bought nor declined; Bidders are still in for the Lot.
-	Buyers, Bidders env.Seats
-	Lot, Leader     uint8
-	// LastLot is one more than the kind of license last sold, or 0.
-	LastLot uint8
-	Due     uint8
-	// Done counts the launches, or the hires, of the seat to move.
-	Done uint8
-	// Fresh[k-1] counts its boats with k crates that have given none this round.
-	Fresh      [fullLoad]uint8
-	Discarders env.Seats
+	Buyers, Bidders, Discarders env.Seats
+	Lot, Leader                 uint8
 
 	Players [env.MaxPlayers]player
+
+	// LicenseDeck is in order, top first. Turned of its cards have come up.
+	Turned      uint8
+	LicenseDeck [maxLicenses]uint8
 }
 
 type state struct {
@@ -86,11 +94,11 @@ func (s *state) Legal(m env.Mask) int {
 		m[0] = uint64(env.Bit(s.Decision == bidding)) << env.Pass
 		m.AddBits(actBid, s.possibleBids(p))
 	case payingLicense, payingLaunch:
-		m[0] = env.Present(p.Hand[:])<<actPay | uint64(env.Bit(p.Processed > 0))<<actPayCrate
+		m[0] = p.Hand.kinds()<<actPay | uint64(env.Bit(p.Processed > 0))<<actPayCrate
 	case launching:
 		m[0] = 1<<env.Pass | s.launchable(p)<<actLaunch
 	case hiring:
-		m[0] = 1<<env.Pass | env.Present(p.Hand[:])<<actHire
+		m[0] = 1<<env.Pass | p.Hand.kinds()<<actHire
 	case processingCrates:
 		m[0] = 1<<env.Pass | env.Present(s.Fresh[:])<<actProcess
 	case trading:

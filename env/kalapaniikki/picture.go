@@ -155,7 +155,7 @@ func (s *state) drawBackpack(p *Picture, x, y float64, viewer, seat int) {
 	for i := range squares {
 		square := Rect{X: x + float64(i%side)*squareSide, Y: y + float64(i/side)*squareSide, W: squareSide, H: squareSide}
 		if usable(s.Players[seat].Slots)>>i&1 != 0 {
-			p.Box(square, 0, Table, Line)
+			p.Box(square, 0, Cloth, Line)
 			continue
 		}
 		p.Box(square, 0, closedColor, Line)
@@ -184,7 +184,7 @@ func (s *state) drawBoard(p *Picture, in Rect, owner *player, clickable bool) {
 	r, step := s.rules, (in.W+4)/freshDays
 	for age := range freshDays {
 		slot := Rect{X: in.X + float64(age)*step, Y: in.Y, W: step - 4, H: in.H}
-		p.Box(slot, 6, Table, "")
+		p.Box(slot, 6, Cloth, "")
 		p.Text(slot.X+slot.W/2, slot.Y+15, slot.W, fmt.Sprint(age+1), Note.Centered())
 		chip := Rect{X: slot.X + 2, Y: slot.Y + 22, W: slot.W - 4, H: 23}
 		for species, n := range r.row(owner, age) {

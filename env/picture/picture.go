@@ -8,7 +8,7 @@ type Color string
 
 // The colors that every game shares.
 const (
-	Table  Color = "#eef2f5"
+	Cloth  Color = "#eef2f5"
 	Paper  Color = "#ffffff"
 	Ink    Color = "#1b2a38"
 	Faint  Color = "#5d6f7f"
@@ -103,7 +103,7 @@ type Target struct {
 // NewPage starts a picture with a headline, the state of the piles, and a prompt.
 func NewPage(width, height float64, headline, piles, prompt string) *Picture {
 	p := &Picture{Width: width, Height: height}
-	p.Box(Rect{0, 0, width, height}, 0, Table, "")
+	p.Box(Rect{0, 0, width, height}, 0, Cloth, "")
 	p.Box(Rect{0, 0, width, Top - Gap}, 0, Navy, "")
 	p.Text(Margin, 25, width*0.3, headline, Style{Size: 17, Color: Paper, Bold: true})
 	p.Text(width-Margin, 25, width*0.64, piles, Style{Size: 12.5, Color: Mist}.Right())

@@ -31,17 +31,21 @@ class Contestant:
 def longline_vector(game: str, envs: int, copy: bool) -> Contestant:
     vector, rng = longline.make_vec(game, envs, opponents=None, copy=copy), np.random.default_rng(0)
     info = vector.reset(seed=0)[1]
-    finished = 0
+    finished, ended = 0, [np.zeros(envs, bool)] * 2
 
     def choose() -> Any:
         nonlocal finished
+        if envs == 1:  # NumPy's overhead would take longer than the step
+            legal = info["action_mask"].nonzero()[1]
+            finished = len(legal) == 1
+            return legal[(at := random.randrange(len(legal))) : at + 1]
         # A finished row's next step is a reset and no decision. It is timed, but not counted.
-        finished = int(np.count_nonzero(info["action_mask"].sum(1, dtype=np.int16) == 1))
+        finished = int(np.count_nonzero(ended[0] | ended[1]))
         return longline.random_actions(info["action_mask"], rng)
 
     def step(actions: Any) -> int:
         nonlocal info
-        info = vector.step(actions)[4]
+        _, _, ended[0], ended[1], info = vector.step(actions)
         return envs - finished
 
     return Contestant(choose, step, len(vector.game_spec.actions), vector.game_spec.obs_size)

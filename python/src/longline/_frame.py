@@ -65,20 +65,23 @@ def _own(tensor: _Tensor) -> Array:
     return np.ndarray(tensor.shape, tensor.dtype, tensor.data).copy()
 
 
-def read_frame(body: memoryview, actions: int) -> tuple[Frame, int]:
-    """Returns the frame and its seq. The observations stay in the body's memory."""
+def read_frame(body: memoryview, actions: int, reuse: bool = False) -> tuple[Frame, int]:
+    """Returns the frame and its seq. The observations stay in the body's memory, and with `reuse` the rest too."""
     r = _decode(body)
+    take, bits = _view if reuse else _own, _view(r.mask_bits)
+    # Unpacking all rows as one is twice as fast as row by row.
+    mask = np.unpackbits(bits, None, None, "little") if actions % 8 == 0 else np.unpackbits(bits, 1, actions, "little")
     frame = Frame(
         _view(r.obs),
-        np.unpackbits(_view(r.mask_bits), 1, actions, "little").view(np.int8),
-        _own(r.player),
-        _own(r.reward),
-        _own(r.score),
-        _own(r.terminated),
-        _own(r.truncated),
-        _own(r.illegal),
-        r.final_obs and _own(r.final_obs),
-        {name: _own(tensor) for name, tensor in r.extras.items()},
+        np.ndarray((len(bits), actions), np.int8, mask),
+        take(r.player),
+        take(r.reward),
+        take(r.score),
+        take(r.terminated),
+        take(r.truncated),
+        take(r.illegal),
+        r.final_obs and take(r.final_obs),
+        {name: take(tensor) for name, tensor in r.extras.items()},
     )
     return frame, r.seq
 

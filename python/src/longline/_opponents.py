@@ -55,6 +55,13 @@ class HostedSession(Session):
         self._owed = np.zeros((num_envs, others + 1), np.float32)  # earned, and not yet in a frame
         self._ended = np.zeros(num_envs, bool)  # the caller has been told
         self._sent = self._ended
+        try:
+            for opponent in opponents:
+                if isinstance(opponent, str):
+                    self.suggest(opponent)  # checks the name
+        except LonglineError:
+            self.close()
+            raise
 
     def reset(self, seed: Seed = None, only: Array | None = None) -> Frame:
         frame = self._deal(seed, np.ones(self.num_envs, bool) if only is None else only)

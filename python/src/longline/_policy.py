@@ -14,8 +14,9 @@ Policy = Callable[[Any, Array], Any]
 def random_actions(mask: Array, rng: np.random.Generator | None = None) -> Array:
     """Returns a uniformly random legal action for each row of a batch of masks."""
     mask = np.asarray(mask)
-    counts = np.count_nonzero(mask, axis=-1)
+    width = mask.shape[-1]
     legal = np.flatnonzero(mask != 0)
-    chosen = np.cumsum(counts).reshape(np.shape(counts)) - 1 - (rng or np.random.default_rng()).integers(counts)
-    actions: Array = legal[chosen] % mask.shape[-1]
+    starts = np.searchsorted(legal, np.arange(0, mask.size + 1, width))
+    chosen = (rng or np.random.default_rng()).integers(starts[:-1], starts[1:])
+    actions: Array = (legal[chosen] % width).reshape(mask.shape[:-1])
     return actions

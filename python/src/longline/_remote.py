@@ -37,7 +37,7 @@ class Remote:
         self._client.send(self._heads[verb], body)
 
     def receive(self, reuse: bool) -> Frame:
-        frame, self.seq = read_frame(self._client.receive(reuse), len(self.spec.actions))
+        frame, self.seq = read_frame(self._client.receive(reuse), len(self.spec.actions), reuse)
         return frame
 
     def reset(self, body: dict[str, Any]) -> Frame:

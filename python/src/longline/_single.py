@@ -37,6 +37,7 @@ class Env(Adapter, gymnasium.Env[Any, Any]):
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         self._player: int = frame.player.item()
         info = {name: column[0] for name, column in columns(frame).items()}
+        info["illegal"] = frame.illegal.item()  # Gymnasium would batch NumPy's bool as an object
         return self._observe(frame.obs[0], info["action_mask"]), info
 
     def suggest(self, bot: str = "heuristic") -> int:

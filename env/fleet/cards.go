@@ -1,0 +1,32 @@
+package fleet
+
+import (
+	"encoding/binary"
+
+	"longline/env"
+)
+
+// cards counts boat cards by kind. Every step asks these questions of a hand, so
+// they are answered on all six counts at once, as the bytes of one word.
+type cards [boatKinds]uint8
+
+func (c *cards) word() uint64 {
+	return uint64(binary.LittleEndian.Uint32(c[:])) | uint64(binary.LittleEndian.Uint16(c[4:]))<<32
+}
+
+// kinds has a bit for each kind that is there.
+func (c *cards) kinds() uint64 { return env.Nonzero(c.word()) }
+
+// total is right while it is below 256, as it is for all the cards of a game.
+func (c *cards) total() int { return int(c.word() * 0x0101010101010101 >> 56) }
+
+// worth adds up the cards at these prices.
+func (c *cards) worth(price *cards) int {
+	return int(c[0])*int(price[0]) + int(c[1])*int(price[1]) + int(c[2])*int(price[2]) +
+		int(c[3])*int(price[3]) + int(c[4])*int(price[4]) + int(c[5])*int(price[5])
+}
+
+// licenseSet has a bit for each kind of license that is there.
+func licenseSet(counts *[licenseKinds]uint8) uint64 {
+	return env.Nonzero(binary.LittleEndian.Uint64(counts[:])) | uint64(env.Bit(counts[pub] > 0))<<pub
+}
