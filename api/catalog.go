@@ -2,6 +2,7 @@ package api
 
 import (
 	"net/http"
+	"reflect"
 	"sync"
 
 	"longline/encoding"
@@ -15,6 +16,7 @@ type GameInfo struct {
 	Name    string        `json:"name"`
 	Summary string        `json:"summary"`
 	Config  any           `json:"config"`
+	Schema  any           `json:"config_schema" doc:"the JSON Schema of its config"`
 	Bots    []string      `json:"bots"`
 	BotInfo []env.BotKind `json:"bot_info"`
 	Spec    *env.Spec     `json:"spec"`
@@ -27,7 +29,7 @@ func DescribeGame(name string, config any) (GameInfo, error) {
 		return GameInfo{}, err
 	}
 	entry, err := games.Find(name)
-	return GameInfo{g.Game, entry.Summary, g.Config, g.BotNames(), g.Bots, &g.Spec}, err
+	return GameInfo{g.Game, entry.Summary, g.Config, schemaOf(reflect.TypeOf(g.Config), "", true), g.BotNames(), g.Bots, &g.Spec}, err
 }
 
 // GameList is the reply of /v1/games.

@@ -29,6 +29,8 @@ type creation struct {
 
 var creationFields, _ = encoding.Keys(reflect.TypeFor[creation]())
 
+const longestKey = 256
+
 // plan is a batch to make, and how to fill it.
 type plan struct {
 	game    *env.Game
@@ -37,7 +39,6 @@ type plan struct {
 }
 
 func (r *request) create() error {
-	const longestKey = 256
 	s, key := r.server, r.GetHeader("Idempotency-Key")
 	if len(key) > longestKey {
 		return env.Errorf(env.LimitExceeded, "the Idempotency-Key is over the limit of %d bytes", longestKey)

@@ -27,6 +27,7 @@ func routes() []route {
 	return []route{
 		{method: get, path: "/healthz", name: "health", doc: "Say that the server is up", handle: (*request).health, reply: "Health", public: true},
 		{method: get, path: "/metrics", name: "metrics", doc: "Prometheus metrics", handle: (*request).scrape, reply: "text/plain"},
+		{method: get, path: "/openapi.json", name: "openapi", doc: "This document", handle: (*request).openAPI, reply: "application/json"},
 		{method: get, path: "/v1/games", name: "games", doc: "List the games, their default configs and their bots", handle: (*request).games, reply: "Games"},
 		{method: post, path: "/v1/envs", name: "create", doc: "Make a session of dealt envs", handle: (*request).create, body: "Create", reply: "Session"},
 		{method: get, path: "/v1/envs", name: "list", doc: "List the sessions", handle: (*request).list, reply: "Sessions"},
@@ -46,7 +47,7 @@ func (s *Server) router() http.Handler {
 	gin.SetMode(gin.ReleaseMode)
 	router := gin.New()
 	router.HandleMethodNotAllowed, router.RedirectTrailingSlash, router.ForwardedByClientIP = true, false, false
-	for _, rt := range routes() {
+	for _, rt := range append(routes(), viewerRoutes()...) {
 		router.Handle(rt.method, rt.path, s.handler(rt))
 	}
 	if s.config.Pprof {
@@ -76,7 +77,7 @@ func (s *Server) handler(rt route) gin.HandlerFunc {
 			seconds.Observe(time.Since(start).Seconds())
 		}()
 		err := r.guard(rt.public)
-		if err == nil && rt.name != "unknown" {
+		if err == nil && rt.name != "unknown" && !rt.public {
 			err = r.readQuery(rt.query)
 		}
 		if err == nil {
@@ -100,12 +101,15 @@ func (s *Server) contain(cause any, where string, in *session) {
 }
 
 type health struct {
-	Status   string `json:"status"`
-	Version  string `json:"version"`
-	Protocol string `json:"protocol"`
+	Status        string `json:"status"`
+	Version       string `json:"version"`
+	Protocol      string `json:"protocol"`
+	TokenRequired bool   `json:"token_required"`
 }
 
-func (r *request) health() error { return r.send(http.StatusOK, health{"ok", Version, protocol}) }
+func (r *request) health() error {
+	return r.send(http.StatusOK, health{"ok", Version, protocol, r.server.config.Token != ""})
+}
 
 func (r *request) profile() error {
 	switch r.Param("name") {

@@ -1,0 +1,158 @@
+package api
+
+import (
+	"maps"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+
+	"longline/encoding"
+	"longline/env/games"
+)
+
+// The OpenAPI document is made from the table of routes and the types that are
+// really sent, so it cannot drift from them.
+
+func (r *request) openAPI() error {
+	paths := map[string]schema{}
+	for _, rt := range routes() {
+		path := strings.ReplaceAll(rt.path, ":id", "{id}")
+		if paths[path] == nil {
+			paths[path] = schema{}
+		}
+		paths[path][strings.ToLower(rt.method)] = operation(rt)
+	}
+	r.format = encoding.JSON
+	return r.send(http.StatusOK, schema{
+		"openapi":  "3.1.0",
+		"info":     schema{"title": "Longline", "version": Version, "description": "Board games by the thousand, for reinforcement learning."},
+		"paths":    paths,
+		"security": []schema{{}, {"token": []string{}}},
+		"components": schema{
+			"schemas":         schemas(),
+			"securitySchemes": schema{"token": schema{"type": "http", "scheme": "bearer", "description": "Needed if the server has a --token."}},
+		},
+	})
+}
+
+func integer(doc string) schema { return schema{"type": "integer", "minimum": 0, "description": doc} }
+
+var queries = map[string]schema{
+	"mask":   {"type": "string", "enum": []string{"bool", "bits"}, "description": "bits sends mask_bits in place of mask"},
+	"player": integer("the seat whose view to give; by default, that of the frame"),
+	"env":    integer("the env's index; 0 by default"),
+	"seq":    integer("refuse unless the session is at this seq"),
+	"bot":    {"type": "string", "examples": []string{"random"}, "description": "a bot's name and parameters; heuristic by default"},
+	"format": {"type": "string", "enum": encoding.Renderings},
+}
+
+func content(name string) schema {
+	if !strings.Contains(name, "/") {
+		return schema{encoding.JSON.MediaType(): schema{"schema": ref(name)}, encoding.Msgpack.MediaType(): schema{"schema": ref(name)}}
+	}
+	types := schema{}
+	for mediaType := range strings.FieldsSeq(name) {
+		types[mediaType] = schema{}
+	}
+	return types
+}
+
+func operation(rt route) schema {
+	parameters, status, success := []schema{}, "200", schema{"description": "Done"}
+	if strings.Contains(rt.path, ":id") {
+		parameters = append(parameters, schema{"name": "id", "in": "path", "required": true, "schema": schema{"type": "string"}})
+	}
+	for _, name := range rt.query {
+		parameters = append(parameters, schema{"name": name, "in": "query", "schema": queries[name]})
+	}
+	if rt.reply == "" {
+		status = "204"
+	} else {
+		success["content"] = content(rt.reply)
+	}
+	if rt.name == "create" {
+		parameters = append(parameters, schema{
+			"name": "Idempotency-Key", "in": "header", "schema": schema{"type": "string", "maxLength": longestKey},
+			"description": "The same key and body again give the same session.",
+		})
+		links := schema{}
+		for _, other := range routes() {
+			if strings.Contains(other.path, ":id") {
+				links[other.name] = schema{"operationId": other.name, "parameters": schema{"id": "$response.body#/id"}}
+			}
+		}
+		status, success["links"] = "201", links
+	}
+	op := schema{
+		"operationId": rt.name, "summary": rt.doc, "parameters": parameters,
+		"responses": schema{status: success, "default": schema{"description": "Refused: nothing has changed", "content": content("Error")}},
+	}
+	if rt.body != "" {
+		op["requestBody"] = schema{"required": rt.name != "reset", "content": content(rt.body)}
+	}
+	if rt.public {
+		op["security"] = []schema{}
+	}
+	return op
+}
+
+func tensor(kind string, dimensions int, doc string) schema {
+	nested := schema{"type": kind}
+	for range dimensions {
+		nested = listOf(nested)
+	}
+	return with(anyOf(nested, ref("Tensor")), "description", doc)
+}
+
+func record(closed bool, properties schema, required ...string) schema {
+	return schema{"type": "object", "properties": properties, "required": append([]string{}, required...), "additionalProperties": !closed}
+}
+
+func schemas() schema {
+	reply := func(v any) schema { return schemaOf(reflect.TypeOf(v), "", false) }
+	request := func(v any) schema { return schemaOf(reflect.TypeOf(v), "", true) }
+	bytes := schema{"description": "base64 in JSON, binary in msgpack"}
+	seed := with(anyOf(integer("env i gets seed+i, modulo 2^64"), listOf(schema{"type": []string{"integer", "null"}, "minimum": 0})), "description", "one seed, or one for each env")
+	only, seq := tensor("boolean", 1, "bool[N]: the other envs stay as they are"), integer("the last frame's seq, which makes the request safe to repeat")
+
+	create := request(creation{})
+	fields := create["properties"].(schema)
+	configs := []schema{}
+	for _, entry := range games.All {
+		configs = append(configs, with(request(entry.Config()), "title", entry.Name))
+	}
+	fields["game"].(schema)["enum"] = games.Names()
+	maps.Copy(fields, schema{"config": anyOf(configs...), "seed": seed, "snapshot": bytes, "transcript": request(encoding.Transcript{})})
+	create["anyOf"] = []schema{{"required": []string{"game"}}, {"required": []string{"snapshot"}}, {"required": []string{"transcript"}}}
+	create["examples"] = []schema{{"game": games.All[0].Name, "num_envs": 2, "opponents": "random", "seed": 0}}
+
+	return schema{
+		"Health": reply(health{}), "Games": reply(GameList{}), "Session": reply(sessionInfo{}), "Sessions": reply(sessionList{}),
+		"Create":   create,
+		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq}),
+		"Step":     record(true, schema{"actions": tensor("integer", 1, "one for each env"), "only": only, "seq": seq}, "actions"),
+		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]")}, "actions"),
+		"Snapshot": record(false, schema{"snapshot": bytes}, "snapshot"),
+		"Error": record(false, schema{"error": record(false, schema{
+			"code": schema{"type": "string", "enum": slices.Sorted(maps.Keys(statuses))}, "message": schema{"type": "string"},
+		}, "code", "message")}, "error"),
+		"Tensor": with(record(true, schema{
+			"dtype": schema{"type": "string"}, "shape": listOf(schema{"type": "integer"}), "data": schema{"description": "little-endian bytes in C order"},
+		}, "dtype", "shape", "data"), "description", "An array in msgpack."),
+		"Frame": record(false, schema{
+			"obs":        tensor("integer", 2, "uint8[N,D]"),
+			"mask":       tensor("boolean", 2, "bool[N,A]"),
+			"mask_bits":  tensor("integer", 2, "uint8[N,ceil(A/8)], lowest bit first"),
+			"player":     tensor("integer", 1, "int8[N]: whose view obs is"),
+			"reward":     tensor("number", 2, "float32[N,P]"),
+			"score":      tensor("integer", 2, "int16[N,P], of the episode that reward belongs to"),
+			"terminated": tensor("boolean", 1, "bool[N]"),
+			"truncated":  tensor("boolean", 1, "bool[N]"),
+			"illegal":    tensor("boolean", 1, "bool[N]: the episode was forfeited"),
+			"final_obs":  tensor("integer", 2, "uint8[K,D]: under same_step, a row for each env that just finished"),
+			"extras":     schema{"type": "object", "additionalProperties": tensor("integer", 1, "int16[N]")},
+			"seq":        integer("counts resets and steps"),
+		}, "obs", "player", "reward", "score", "terminated", "truncated", "illegal", "seq"),
+	}
+}
