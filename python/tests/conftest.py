@@ -1,0 +1,38 @@
+import signal
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from longline._binary import BINARY
+
+
+class Server:
+    """A real `longline serve` on loopback."""
+
+    def __init__(self, *flags, wrapper=()):
+        self.flags, self.wrapper, self.address = flags, wrapper, "127.0.0.1:0"
+        self.start()
+
+    def start(self):
+        command = [*self.wrapper, BINARY, "serve", "--exit-with-parent", "--log-level=error", f"--addr={self.address}"]
+        self.process = subprocess.Popen([*command, *self.flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.url = self.process.stdout.readline().decode().split()[-1]
+        self.address = self.url.partition("//")[2]
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        with self.process as process:
+            return process.wait()
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+
+        def start(*flags, **options):
+            server = Server(*flags, **options)
+            stack.callback(server.stop)
+            return server
+
+        yield start

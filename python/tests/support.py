@@ -1,0 +1,54 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from longline._binary import BINARY
+
+ROOT = Path(__file__).parents[2]
+GAMES = ["fleet", "fleet-auction", "kalapaniikki", "backpack"]
+MODES = ["next_step", "same_step", "disabled"]
+# Short games, so that a few hundred steps see several episodes.
+SHORT = {
+    "fleet": {"players": 2, "reward": "score"},
+    "fleet-auction": {"players": 3},
+    "kalapaniikki": {"players": 2, "max_days": 4, "target_vp": 1, "reward": "margin"},
+    "backpack": {},
+}
+
+
+def highest(obs, mask):
+    return mask.shape[-1] - 1 - mask[..., ::-1].argmax(-1)
+
+
+def scatter(obs, mask):
+    """Looks random, but depends on the observation alone."""
+    order = (np.arange(mask.shape[-1]) * 7919 + obs.sum(-1, dtype=np.int64, keepdims=True) * 104729) % 257
+    return np.where(mask, order, -1).argmax(-1)
+
+
+def trace(envs, steps, seed=0, between=lambda step: None):
+    """Resets unless the seed is None, and returns all that `steps` steps give."""
+    obs, info = envs.observe() if seed is None else envs.reset(seed=seed)
+    frames = [(obs, info["action_mask"])]
+    for step in range(steps):
+        between(step)
+        obs, reward, terminated, truncated, info = envs.step(scatter(obs, info["action_mask"]))
+        finals = [row for row in info.get("final_obs", []) if row is not None]
+        frames.append((obs, reward, terminated, truncated, info["action_mask"], info["score"], info["rewards"], finals))
+    return frames
+
+
+def run(*command, **options):
+    done = subprocess.run([str(part) for part in command], capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def longline_says(*args, **options):
+    return run(BINARY, *args, **options)
+
+
+def run_example(name, *args, **options):
+    return run(sys.executable, ROOT / "python" / "examples" / name, *args, **options)
