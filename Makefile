@@ -1,31 +1,88 @@
-# Go and Python are all that this needs. Everything else goes into .venv and .tools.
+# Go and Python are all that this needs. What it installs goes into .venv and .tools.
 PYTHON ?= python3
 VENV ?= .venv
-PY := $(VENV)/bin/python
+PY := $(abspath $(VENV))/bin/python
+PYTEST := cd python && $(PY) -m pytest
 GO_FLAGS := -trimpath -tags=nomsgpack
 GO_SOURCES := $(shell find api cmd encoding env -type f ! -name '*_test.go' ! -path '*/testdata/*') go.mod go.sum
 BUNDLED := python/src/longline/bin/longline
+GOLANGCI_LINT := .tools/golangci-lint-v2.15.0
+FUZZ_TIME ?= 2m
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: run test build train
+export CGO_ENABLED := 0
+
+.PHONY: run test build train bench baselines curves study-auctions study-packing dist lint docs help
+.PHONY: test-race test-browser test-system test-trainers fuzz
+.PRECIOUS: $(VENV)/.has-%
 
 run: $(VENV)/.has-base $(BUNDLED) ## learn Fleet with NumPy for 20 seconds
 	$(PY) python/examples/learn.py $(ARGS)
 
 test: $(VENV)/.has-test $(BUNDLED) ## the Go and Python tests
 	go test $(GO_FLAGS) ./...
-	cd python && $(abspath $(PY)) -m pytest
+	$(PYTEST)
 
-build: bin/longline ## the command
+build: bin/longline ## the command, as bin/longline
 
-train: $(VENV)/.has-train $(BUNDLED) ## masked PPO in PyTorch; pass options as ARGS="--help"
+train: $(VENV)/.has-train $(BUNDLED) ## masked PPO in PyTorch; ARGS=--help lists its options
 	$(PY) python/examples/ppo.py $(ARGS)
 
-bin/longline: $(GO_SOURCES)
-	CGO_ENABLED=0 go build $(GO_FLAGS) -ldflags='-s -w' -o $@ ./cmd/longline
+bench: $(VENV)/.has-bench $(BUNDLED) bin/noop ## measure Longline and its peers, and rewrite docs/performance.md
+	$(PY) python/benchmarks/performance.py $(ARGS)
+
+baselines: $(VENV)/.has-studies $(BUNDLED) ## rewrite the table of bots in docs/research.md
+	$(PY) python/benchmarks/baselines.py
+
+curves: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## train PPO, and redo its figures in docs/training.md
+	$(PY) python/benchmarks/curves.py
+
+study-auctions: $(VENV)/.has-studies $(BUNDLED) ## redo docs/study-auctions.md
+	$(PY) python/benchmarks/study_auctions.py
+
+study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-packing.md
+	$(PY) python/benchmarks/study_packing.py
+
+docs: $(VENV)/.has-base $(BUNDLED) ## rewrite the docs' tables that come from the code
+	$(PY) python/benchmarks/reference.py
+
+dist: $(VENV)/.has-dev ## an sdist, and wheels for Linux, macOS and Windows, in dist/
+	$(PY) -m build --sdist --outdir dist python
+	set -e; for p in $(PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} $(PY) -m build --wheel --outdir dist python; done
+
+lint: $(VENV)/.has-dev $(GOLANGCI_LINT) ## golangci-lint, ruff and mypy
+	$(GOLANGCI_LINT) run
+	cd python && $(PY) -m ruff check && $(PY) -m ruff format --check && $(PY) -m mypy
+
+test-race: ## the concurrent code under Go's race detector; needs a C compiler
+	CGO_ENABLED=1 go test -race $(GO_FLAGS) ./api ./env/batch
+
+test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs chromium
+	$(PYTEST) tests/browser
+
+test-system: $(VENV)/.has-dev $(BUNDLED) ## packages, TLS, limits, OpenAPI and monitoring; needs prometheus and openssl
+	$(PYTEST) tests/system
+
+test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of PPO, SB3, TorchRL and RLlib
+	$(PYTEST) tests/trainers
+
+fuzz: ## each parser's fuzz target, for FUZZ_TIME
+	set -e; for target in api/Requests encoding/Snapshots encoding/Transcripts encoding/Content encoding/Instances; do \
+		go test $(GO_FLAGS) -run '^$$' -fuzz Fuzz$${target#*/} -fuzztime $(FUZZ_TIME) -fuzzminimizetime 2s ./$${target%/*}; done
+
+help: ## this list
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
+
+bin/longline bin/noop: $(GO_SOURCES)
+	go build $(GO_FLAGS) -ldflags='-s -w' -o $@ ./cmd/$(@F)
 	@touch $@
 
 $(BUNDLED): bin/longline
 	@mkdir -p $(@D) && rm -f $@ && cp $< $@
+
+$(GOLANGCI_LINT):
+	GOBIN=$(abspath .tools) go install github.com/golangci/golangci-lint/v2/cmd/$(subst lint-v,lint@v,$(@F))
+	mv .tools/golangci-lint $@
 
 $(PY):
 	$(PYTHON) -m venv $(VENV)

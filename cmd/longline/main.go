@@ -25,6 +25,7 @@ type commands struct {
 	Solve  solveCommand  `cmd:"" help:"Find the best packing of an instance, or count its packings."`
 	Bench  benchCommand  `cmd:"" help:"Measure throughput and latency."`
 	Replay replayCommand `cmd:"" help:"Check and show transcripts."`
+	Health healthCommand `cmd:"" help:"Exit with 0 if the server on this machine is up."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

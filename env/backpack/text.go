@@ -59,7 +59,7 @@ func (s *state) caption(i int) string {
 func (s *state) headline() string { return fmt.Sprintf("Backpack: %d packed", s.Score) }
 
 func (s *state) piles() string {
-	return fmt.Sprintf("%d pieces to decide, %d of them out of view", s.Count-s.Next, int(s.Count)-s.inView())
+	return fmt.Sprintf("Pieces to decide: %d · Out of view: %d", s.Count-s.Next, int(s.Count)-s.inView())
 }
 
 func (s *state) prompt() string {

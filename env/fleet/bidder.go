@@ -2,7 +2,8 @@ package fleet
 
 import "longline/env"
 
-// bidder is the auction half of the heuristic bot. It reckons a VP at about $1.
+// bidder is the auction half of the heuristic bot. It reckons a VP at $1.40, which
+// beat both $1 and $2.50 in the arena.
 type bidder struct {
 	scale [licenseKinds]float64
 	shade float64
@@ -60,7 +61,7 @@ func (b *bidder) choose(s *state, legal env.Mask) int {
 // The conversion rounds the product, so that no processor fuses the two steps and
 // every machine plays alike.
 func (b *bidder) gain(s *state, kind int) float64 {
-	return float64(b.scale[kind]*float64(s.worth(kind))/10) - float64(s.licenses[kind].MinBid)
+	return float64(b.scale[kind]*float64(s.worth(kind))/7) - float64(s.licenses[kind].MinBid)
 }
 
 func (b *bidder) bid(s *state) int {
@@ -89,7 +90,7 @@ func (b *bidder) bid(s *state) int {
 }
 
 // income is what each copy of a standard license earns a round, in tenths of a
-// dollar, by the copies already owned.
+// VP, by the copies already owned.
 var income = [standardKinds][4]int{
 	shrimp:     {9, 6, 4, 3},
 	cod:        {8, 6, 5, 4},
@@ -98,7 +99,7 @@ var income = [standardKinds][4]int{
 	processing: {9, 9, 8, 6},
 }
 
-// worth is what the license would bring the seat to move, in tenths of a dollar.
+// worth is what the license would bring the seat to move, in tenths of a VP.
 func (s *state) worth(kind int) int {
 	p, rounds := s.mover(), s.roundsLeft()
 	with := *p

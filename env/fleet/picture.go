@@ -97,7 +97,7 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 	p.Panel(in, seat == int(s.Seat) && s.Decision != over)
 	p.Text(x, y+23, 178, env.SeatName(seat, viewer, int(s.Start)), Title)
 	p.Text(x, y+50, 178, fmt.Sprintf("%d VP", player.Score), Style{Size: 21, Color: Accent, Bold: true})
-	p.Text(x, y+70, 178, fmt.Sprintf("%d cards, %d processed crates", player.HandSize, player.Processed), Note)
+	p.Text(x, y+70, 178, fmt.Sprintf("Cards: %d · Processed crates: %d", player.HandSize, player.Processed), Note)
 	p.Text(x, y+91, 178, s.status(viewer, seat), Title)
 	p.Text(x+190, y+19, 200, "LICENSES", Note)
 	drawChips(p, Rect{X: x + 190, Y: y + 26, W: 270, H: 72}, 3, player.Licenses[:], licenseNames, licenseHue)

@@ -18,7 +18,7 @@ func (s *state) Text(viewer int) string {
 	}
 	for seat := range s.players {
 		p := &s.Players[seat]
-		fmt.Fprintf(&b, "\n%s: %d VP, %d cards", env.SeatName(seat, viewer, int(s.Start)), p.Score, p.HandSize)
+		fmt.Fprintf(&b, "\n%s: %d VP, %d in hand", env.SeatName(seat, viewer, int(s.Start)), p.Score, p.HandSize)
 		if status := s.status(viewer, seat); status != "" {
 			fmt.Fprintf(&b, ", %s", status)
 		}
@@ -42,7 +42,7 @@ func (s *state) headline() string {
 }
 
 func (s *state) piles() string {
-	return fmt.Sprintf("%d crates in the supply, %d licenses to come, %d cards in the deck, %d discards",
+	return fmt.Sprintf("Crates left: %d · Licenses to come: %d · Deck: %d · Discards: %d",
 		s.Supply, s.licenseDeck()-int(s.Turned), env.Sum(s.Deck[:]), s.Discards)
 }
 

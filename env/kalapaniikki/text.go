@@ -83,7 +83,7 @@ func (s *state) headline() string {
 }
 
 func (s *state) piles() string {
-	return fmt.Sprintf("%d VP wins. %d quests and %d pieces of shop gear to come", s.rules.TargetVP, bits.OnesCount64(s.QuestDeck), bits.OnesCount32(s.ShopDeck))
+	return fmt.Sprintf("%d VP wins · Quests to come: %d · Shop gear to come: %d", s.rules.TargetVP, bits.OnesCount64(s.QuestDeck), bits.OnesCount32(s.ShopDeck))
 }
 
 // toPlace is the piece that the viewer is to place, or nil.

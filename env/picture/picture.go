@@ -3,7 +3,7 @@ package picture
 
 import "unicode/utf8"
 
-// Color is "#rrggbb". The empty color is not drawn.
+// Color is "#rrggbb", or "#rrggbbaa". The empty color is not drawn.
 type Color string
 
 // The colors that every game shares.
@@ -16,6 +16,7 @@ const (
 	Navy   Color = "#16344d"
 	Mist   Color = "#c3d6e5"
 	Accent Color = "#d9730d"
+	shade  Color = "#00000024"
 )
 
 var palette = []Color{
@@ -165,7 +166,8 @@ func (p *Picture) Button(r Rect, actions ...int) { p.Buttons = append(p.Buttons,
 // Squares draws one piece on a grid at x and y. Its squares are joined, so that
 // two pieces of one color still read as two.
 func (p *Picture) Squares(x, y, side float64, rows, cols int, has func(row, col int) bool, fill Color) {
-	inset := side / 14
+	inset := side / 16
+	var marks []Rect
 	for i := range rows * cols {
 		row, col := i/cols, i%cols
 		if !has(row, col) {
@@ -173,16 +175,22 @@ func (p *Picture) Squares(x, y, side float64, rows, cols int, has func(row, col 
 		}
 		r := Rect{x + float64(col)*side + inset, y + float64(row)*side + inset, side - 2*inset, side - 2*inset}
 		right, below := has(row, col+1), has(row+1, col)
-		p.Box(r, 2*inset, fill, "")
+		wide, tall := r, r
 		if right {
-			p.Box(Rect{r.X, r.Y, r.W + side, r.H}, 2*inset, fill, "")
+			wide.W += side
 		}
 		if below {
-			p.Box(Rect{r.X, r.Y, r.W, r.H + side}, 2*inset, fill, "")
+			tall.H += side
 		}
 		if right && below && has(row+1, col+1) {
-			p.Box(Rect{r.X, r.Y, r.W + side, r.H + side}, 2*inset, fill, "")
+			wide.H += side
 		}
+		p.Box(wide, 0, fill, "")
+		p.Box(tall, 0, fill, "")
+		marks = append(marks, Rect{r.X + 1.5*inset, r.Y + 1.5*inset, r.W - 3*inset, r.H - 3*inset})
+	}
+	for _, mark := range marks { // so that the squares can be counted
+		p.Box(mark, inset, shade, "")
 	}
 }
 

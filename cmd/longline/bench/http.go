@@ -22,16 +22,23 @@ type Client struct {
 	*chooser
 }
 
-// Connect makes a session, which Close deletes.
-func Connect(ctx context.Context, url, token string, g *env.Game, envs int) (*Client, error) {
-	transport := &http.Transport{}
-	if path, ok := strings.CutPrefix(url, "unix:"); ok {
-		url = "http://localhost"
-		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) {
+// Dial returns the way to a server at a URL, at HOST:PORT or at unix:PATH, and its base URL.
+func Dial(address string) (*http.Transport, string) {
+	if path, ok := strings.CutPrefix(address, "unix:"); ok {
+		return &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, "unix", path)
-		}
+		}}, "http://localhost"
 	}
-	c := &Client{http: http.Client{Transport: transport}, url: strings.TrimRight(url, "/") + "/v1/envs", token: token, chooser: newChooser(g, envs)}
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	return &http.Transport{}, strings.TrimRight(address, "/")
+}
+
+// Connect makes a session, which Close deletes.
+func Connect(ctx context.Context, address, token string, g *env.Game, envs int) (*Client, error) {
+	transport, url := Dial(address)
+	c := &Client{http: http.Client{Transport: transport}, url: url + "/v1/envs", token: token, chooser: newChooser(g, envs)}
 	body, err := encoding.Marshal(encoding.Msgpack, map[string]any{"game": g.Game, "config": g.Config, "num_envs": envs, "seed": 0, "autoreset": batch.SameStep})
 	if err != nil {
 		return nil, err

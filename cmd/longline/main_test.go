@@ -1,0 +1,144 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"longline/env/arena"
+	"longline/env/games"
+)
+
+func try(t *testing.T, stdin, line string) (string, error) {
+	t.Helper()
+	var out strings.Builder
+	err := run(&console{t.Context(), strings.NewReader(stdin), &out, io.Discard}, strings.Fields(line))
+	return out.String(), err
+}
+
+func say(t *testing.T, line string) string {
+	t.Helper()
+	out, err := try(t, "", line)
+	require.NoError(t, err)
+	return out
+}
+
+func sayJSON[T any](t *testing.T, line string) (v T) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal([]byte(say(t, line+" --json")), &v))
+	return v
+}
+
+func write(t *testing.T, name, text string) {
+	t.Helper()
+	require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
+}
+
+func TestFromArenaToReport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, game := range games.Names() {
+		write(t, "defaults.json", say(t, "games --json "+game))
+		result := sayJSON[arena.Result](t, "arena "+game+" heuristic random --games 24 --config defaults.json --out games.jsonl.gz")
+		assert.Greater(t, result.Bots[0].MeanScore, result.Bots[1].MeanScore)
+		assert.Contains(t, say(t, "replay --check games.jsonl.gz"), "ok: 24 games")
+		assert.Contains(t, say(t, "replay --game 2 games.jsonl.gz"), "Game over")
+		assert.Contains(t, say(t, "report games.jsonl.gz --rows --csv out --plots out"), "seats by turn")
+		assert.FileExists(t, "out/seats_by_agent.png")
+
+		table, err := os.ReadFile("out/seats_by_agent.csv")
+		require.NoError(t, err)
+		score, _ := json.Marshal(result.Bots[0].MeanScore)
+		assert.Contains(t, strings.Split(string(table), "\n")[1], ","+string(score)+",", "the report and the arena agree")
+	}
+}
+
+func TestAReportHasARowForEachLot(t *testing.T) {
+	t.Chdir(t.TempDir())
+	say(t, "arena fleet random random --games 40 --set auction=second_price --out games.jsonl")
+	report := sayJSON[struct{ Tables []struct{ Rows [][]any } }](t, "report games.jsonl --rows")
+	lines, err := os.ReadFile("games.jsonl")
+	require.NoError(t, err)
+	assert.GreaterOrEqual(t, len(report.Tables[0].Rows), strings.Count(string(lines), `"open `))
+	for _, lot := range report.Tables[0].Rows {
+		license, bids, price, lost := lot[2], strings.Fields(lot[4].(string)), lot[6].(float64), lot[7].(float64)
+		assert.Less(t, lost, 3.0, "no card is worth more than $3")
+		if license == "cod" && (len(bids) == 1 || strings.HasSuffix(bids[1], "pass")) {
+			assert.InDelta(t, 4, price, 0)
+		}
+	}
+}
+
+func TestSolve(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "a.json", `{"board": [".....", "#####", "#####", "#####", "#####"], "pieces": [{"shape": ["###"], "count": 0}, {"shape": ["##"], "count": 10}]}`)
+	assert.Contains(t, say(t, "solve a.json --count"), "95 ways")
+	best := sayJSON[solution](t, "solve a.json")
+	assert.Equal(t, 20, best.Value)
+	assert.True(t, best.Proved)
+	assert.Equal(t, placement{Piece: 1, Label: "A", Orientation: best.Placements[0].Orientation, Row: 1}, best.Placements[0])
+	assert.Contains(t, say(t, "solve a.json --budget 3"), "NOT proved")
+}
+
+func TestPlayInTheTerminal(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, game := range games.Names() {
+		out, err := try(t, "dance\n"+strings.Repeat("\n", 500), "play "+game+" --seed 1 --out game.jsonl")
+		require.NoError(t, err)
+		assert.Contains(t, out, `"dance" is not legal now`)
+		assert.Contains(t, out, "Game over")
+		assert.Contains(t, say(t, "replay --check game.jsonl"), "ok: 1 games")
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for line, want := range map[string]string{
+		"games chess":                          `unknown game "chess"`,
+		"games fleet --set players":            "must be KEY=VALUE",
+		"arena fleet random --set players=5":   "players is 5",
+		"arena fleet mcts:depth=3":             `no parameter "depth"`,
+		"arena fleet random --out no/such/dir": "cannot write no/such/dir",
+		"replay absent.jsonl":                  "absent.jsonl",
+		"solve main.go":                        "main.go: ",
+		"play fleet --seat 4":                  "seat is 4",
+		"bench --envs 0":                       "must be above 0",
+		"serve --addr 0.0.0.0:0":               "give a --token",
+		"serve --addr :0":                      "give a --token",
+		"serve --max-memory lots":              "not a size",
+		"serve --tls-cert a.pem":               "--tls-key",
+	} {
+		_, err := try(t, "", line)
+		assert.ErrorContains(t, err, want, line)
+	}
+}
+
+func TestServeAndBench(t *testing.T) {
+	t.Setenv("LONGLINE_TOKEN", "from-a-variable")
+	dir, err := os.MkdirTemp("", "ll") //nolint:usetesting // a socket's path must be short
+	require.NoError(t, err)
+	defer os.RemoveAll(dir)
+	for _, addr := range []string{"127.0.0.1:0", "unix:" + filepath.Join(dir, "s")} {
+		ctx, stop := context.WithCancel(t.Context())
+		stdout, printed := io.Pipe()
+		done := make(chan error)
+		go func() { done <- run(&console{ctx, nil, printed, io.Discard}, []string{"serve", "--addr", addr}) }()
+		line, err := bufio.NewReader(stdout).ReadString('\n')
+		require.NoError(t, err)
+		url := strings.TrimPrefix(line, "listening on ")
+
+		assert.Equal(t, "ok\n", say(t, "health --addr "+url))
+		assert.Contains(t, say(t, "bench backpack --envs 2 --seconds 0.01 --url "+url), "http")
+		_, err = try(t, "", "bench backpack --token wrong --url "+url)
+		require.ErrorContains(t, err, "token is missing or wrong")
+		stop()
+		require.NoError(t, <-done)
+	}
+	assert.Len(t, sayJSON[struct{ Results []any }](t, "bench fleet --envs 2 --threads 1 --seconds 0.01").Results, 4)
+}

@@ -1,0 +1,134 @@
+"""Measures Longline, the no-op server and the peers in one run, and writes docs/performance.md."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+from publish import BLUE, GREY, ORANGE, command, figure, longline, save, table, write
+from timing import Timing, build, compare
+
+from longline import make_vec
+
+PAGE, ENVS = "performance.md", 4096
+NOOP_ROWS = {"fleet": 220, "kalapaniikki": 480}
+ENVPOOL = "TicTacToe-v1 ConnectFour-v1 Othello-v1 Hex-v1 Go9x9-v1 AnimalShogi-v1 Backgammon-v1 Tetris-v0 BinPack-v2"
+PGX = "tic_tac_toe connect_four sparrow_mahjong othello hex go_9x9 animal_shogi backgammon gardner_chess"
+# Each peer has one or more ways to be run, and the fastest counts.
+PEERS: dict[str, list[list[Any]]] = {
+    **{f"EnvPool {task}": [["envpool", task, ENVS, way] for way in (False, True)] for task in ENVPOOL.split()},
+    **{f"Pgx {game}": [["pgx", game, ENVS]] for game in PGX.split()},
+    **{f"OpenSpiel {game}": [["open_spiel", game]] for game in ("hearts", "othello", "connect_four")},
+    **{f"PettingZoo {game}": [["pettingzoo", game]] for game in ("connect_four.connect_four", "rlcard_envs.gin_rummy")},
+}
+
+
+def time_peer(ways: list[list[Any]]) -> Timing:
+    script = Path(__file__).with_name("timing.py")
+    outputs = [subprocess.check_output([sys.executable, script, json.dumps([0.25, *way])]) for way in ways]
+    return max((Timing(**json.loads(out.splitlines()[-1])) for out in outputs), key=lambda t: t.steps_per_second)
+
+
+def time_ours() -> dict[str, Timing]:
+    recipes: dict[str, list[Any]] = {}
+    for game, row in NOOP_ROWS.items():
+        recipes[f"no-op server, {row} bytes"] = ["noop", row, ENVS]
+        recipes[f"Longline {game}, copy=False"] = ["longline_vector", game, ENVS, False]
+        recipes[f"Longline {game}"] = ["longline_vector", game, ENVS, True]
+        recipes[f"one {game} row"] = ["noop", row, 1]
+        recipes[f"one {game} env"] = ["longline_vector", game, 1, False]
+    return dict(zip(recipes, compare([build(*recipe) for recipe in recipes.values()], 21, 0.1), strict=True))
+
+
+def batch_rate(game: str, envs: int, threads: int, seconds: float = 0.7) -> float:
+    flags = "--layers=batch", f"--envs={envs}", f"--threads={threads}", f"--seconds={seconds}"
+    return float(longline("bench", game, *flags)["results"][0]["steps_per_second"])
+
+
+def thread_scaling(game: str) -> float:
+    with ThreadPoolExecutor(2) as pool:
+        return batch_rate(game, ENVS, 2) / sum(pool.map(lambda _: batch_rate(game, ENVS, 1), range(2)))
+
+
+def memory(game: str) -> tuple[float, float]:
+    """Returns a server's resident bytes for each env, and its growth over 100 million steps."""
+    envs, flags = 65_536, ["--addr=127.0.0.1:0", "--exit-with-parent", "--log-level=error"]
+    with subprocess.Popen(command("serve", *flags), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout is not None
+        url = server.stdout.readline().split()[-1]
+        vector = make_vec(game, envs, opponents=None, url=url, copy=False, autoreset="same_step")
+        sizes = []
+        for step in range(100 + 10**8 // envs + 1):
+            vector.step(vector.suggest("random"))
+            if step % 100 == 99 or step > 100 + 10**8 // envs - 1:
+                sizes.append(1024 * int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.pid)])))
+        vector.close()
+    return max(sizes) / envs, sizes[-1] / sizes[0]
+
+
+def ratios(game: str, ours: dict[str, Timing], peers: dict[str, Timing]) -> list[str]:
+    fast, default = ours[f"Longline {game}, copy=False"].steps_per_second, ours[f"Longline {game}"].steps_per_second
+    noop = ours[f"no-op server, {NOOP_ROWS[game]} bytes"].steps_per_second
+    one, trip = ours[f"one {game} env"].call_us, ours[f"one {game} row"].call_us
+    per_env, growth = memory(game)
+    return [
+        f"{fast / noop:.2f} ({default / noop:.2f})",
+        f"{fast / max(t.steps_per_second for t in peers.values() if t.actions >= 50):.2f}",
+        f"{fast / max(t.steps_per_second for t in peers.values()):.2f}",
+        f"{fast / peers['OpenSpiel hearts'].steps_per_second:.0f}",
+        f"{one / trip:.2f} ({one:.0f} µs to {trip:.0f} µs)",
+        f"{median(thread_scaling(game) for _ in range(5)):.2f}",
+        f"{median(batch_rate(game, ENVS, 2, 0.4) / batch_rate(game, 65_536, 2, 0.4) for _ in range(3)):.2f}",
+        f"{per_env:,.0f}",
+        f"{growth:.2f}",
+    ]
+
+
+RATIOS = [
+    "rate to the no-op server's, with `copy=False` (and by default)",
+    "rate to that of the fastest peer with 50 or more actions",
+    "rate to that of the fastest peer",
+    "rate to OpenSpiel's Hearts",
+    "one env's step to the no-op round trip",
+    "batch alone: two threads to two one-thread processes",
+    "batch alone: time a step at 65,536 envs to that at 4,096",
+    "the whole server's resident bytes for each of 65,536 envs",
+    "resident memory after 100 million steps to that before",
+]
+
+
+def plot(timings: dict[str, Timing]) -> None:
+    (axes,) = figure(1, 8, 0.21 * len(timings) + 0.7)
+    colors = [ORANGE if "Longline" in name else GREY if "no-op" in name else BLUE for name in timings]
+    bars = axes.barh(list(timings), np.array([t.steps_per_second for t in timings.values()]) / 1e6, color=colors)
+    axes.bar_label(bars, fmt="%.2f", padding=3)
+    axes.set(xlabel="million steps a second, from Python", ylim=(len(timings), -1))
+    save(axes, "performance.png")
+
+
+def main() -> None:
+    peers = {name.partition(" ")[0] + " " + name.split()[1].split(".")[-1]: time_peer(w) for name, w in PEERS.items()}
+    ours = time_ours()
+    everyone = {name: timing for name, timing in ours.items() if not name.startswith("one ")} | peers
+    everyone = dict(sorted(everyone.items(), key=lambda item: -item[1].steps_per_second))
+    rows = [
+        [name, f"{t.steps_per_second:,.0f}", t.actions or "", f"{t.obs_bytes:,}", f"{t.choose_ns:,.0f}"]
+        for name, t in everyone.items()
+    ]
+    write(PAGE, "rates", table(["", "steps a second", "actions", "observation, bytes", "choosing, ns a step"], rows))
+    plot(everyone)
+    columns = [ratios(game, ours, peers) for game in NOOP_ROWS]
+    write(PAGE, "ratios", table(["", "Fleet", "Kalapaniikki"], zip(RATIOS, *columns, strict=True)))
+    machine = longline("bench", "fleet", "--layers=engine", "--seconds=0.01")["machine"]
+    packages = ", ".join(f"{name} {version(name)}" for name in ("envpool", "pgx", "jax", "open-spiel", "pettingzoo"))
+    system = f"{machine['cores']} cores of an {machine['cpu']}, {machine['os']}, {machine['go']}"
+    write(PAGE, "machine", f"Measured on {system}, Python {sys.version.split()[0]}, {packages}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Makes the docs' tables that come from the code. With --check, it only says whether they are current."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from publish import DOCS, command, filled, table
+
+
+def game_tables(game: str) -> Iterator[tuple[str, str, str]]:
+    blocks = subprocess.check_output(command("games", game), encoding="utf-8").strip().split("\n\n")[1:]
+    for name, block in zip(["config", "bots", "actions", "fields"], blocks, strict=True):
+        head, *lines = block.splitlines()
+        starts = [column.start() for column in re.finditer(r"\S+( \S+)*", head)]
+        ends = [*starts[1:], None]
+        rows = [[line[a:b].strip() for a, b in zip(starts, ends, strict=True)] for line in [head, *lines]]
+        # Each other seat's fields repeat the viewer's.
+        yield f"{game}.md", name, table(rows[0], [row for row in rows[1:] if not re.match("p[1-9]_", row[0])])
+
+
+def flag_table() -> tuple[str, str, str]:
+    text = subprocess.check_output(command("serve", "--help"), encoding="utf-8")
+    flags = re.findall(r"(--[\w-]+\S*)\s+(.*?)\s+\(\$LONGLINE_\w+\)", text.split("--version")[1], re.DOTALL)
+    rows = [[f"`{flag}`", " ".join(meaning.split())] for flag, meaning in flags]
+    return "server.md", "flags", table(["flag, with its default", "meaning"], rows)
+
+
+def main() -> None:
+    tables = [*(t for game in ("fleet", "kalapaniikki", "backpack") for t in game_tables(game)), flag_table()]
+    for page, name, text in tables:
+        if (current := filled(page, name, text)) != (DOCS / page).read_text("utf-8"):
+            if "--check" in sys.argv:
+                sys.exit(f"the {name} table of docs/{page} is out of date: run `make docs`")
+            (DOCS / page).write_text(current, "utf-8")
+    print(f"{len(tables)} tables are current")
+
+
+if __name__ == "__main__":
+    main()

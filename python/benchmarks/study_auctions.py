@@ -1,0 +1,47 @@
+"""Prices and winners under Fleet's three auction formats, and what shading and jump bids gain."""
+
+import tempfile
+from pathlib import Path
+
+from publish import amount, dots, figure, groups, longline, rate, save, table, write
+
+PAGE = "study-auctions.md"
+FORMATS = ["english", "first_price", "second_price"]
+DEVIATIONS = ["shade=0", "shade=0.25", "shade=0.5", "shade=0.75", "shade=1", "jump=2", "jump=3", "jump=5"]
+
+
+def main() -> None:
+    prices, rows = {}, []
+    for auction in FORMATS:
+        with tempfile.TemporaryDirectory() as folder:
+            games = Path(folder) / "games.jsonl"
+            longline("arena", "fleet", "heuristic", "--games", 16_000, "--out", games, players=4, auction=auction)
+            report = longline("report", games)
+        by_license = groups(report, "lots", "license").items()
+        prices[auction] = {key: (g["means"]["price"]["mean"], g["means"]["price"]["ci95"]) for key, g in by_license}
+        lots, turns = groups(report, "lots", "agent")["heuristic"], groups(report, "seats", "turn")
+        money = [amount(lots["means"][column]["mean"], lots["means"][column]["ci95"]) for column in ("price", "lost")]
+        wins = [rate(turns[turn]["means"]["won"]["mean"], turns[turn]["means"]["won"]["ci95"]) for turn in (0, 3)]
+        rows.append([f"`{auction}`", f"{lots['rows'] / report['games']:.1f}", *money, *wins])
+    head = ["format", "lots a game", "price, $", "lost to no change, $", "first player wins", "fourth player wins"]
+    write(PAGE, "prices", table(head, rows))
+
+    gains: dict[str, dict[str, tuple[float, list[float]]]] = {auction: {} for auction in FORMATS}
+    for auction in FORMATS:
+        for change in DEVIATIONS if auction == "english" else DEVIATIONS[:5]:
+            bots = f"heuristic:{change}", "heuristic"
+            own = longline("arena", "fleet", *bots, "--games", 40_000, players=4, auction=auction)["bots"][0]
+            gains[auction][change] = own["win_rate"], own["ci95"]
+    rows = [[f"`{d}`", *(rate(*gains[a][d]) if d in gains[a] else "" for a in FORMATS)] for d in DEVIATIONS]
+    write(PAGE, "deviations", table(["one bot plays", *(f"`{auction}`" for auction in FORMATS)], rows))
+
+    left, right = figure(2, height=3.6)
+    dots(left, dict(prices), title="Price by license", xlabel="dollars")
+    dots(right, dict(gains), title="One deviator against three", xlabel="win rate")
+    right.set_yticks(range(len(DEVIATIONS)), DEVIATIONS)
+    right.axvline(0.25, color="black", linewidth=0.6)
+    save(left, "auctions.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""Short real runs of each trainer."""
+
+import copy
+import os
+import re
+
+import numpy as np
+import pytest
+from support import SHORT, highest, run_example
+
+import longline.sb3
+
+
+def number(pattern, text):
+    return float(re.search(pattern, text)[1])
+
+
+def test_ppo_learns_by_self_play_and_then_exploits_its_checkpoint(tmp_path):
+    small = ["--num-envs", 256, "--rollout", 16, "--test-games", 300]
+    first = run_example("ppo.py", "--opponents", "self", "--minutes", 0.15, "--out", tmp_path, *small)
+    assert number(r"against random: wins ([\d.]+)%", first) > 60
+    assert list(tmp_path.glob("events.out.tfevents*"))
+    frozen = tmp_path / "policy.pt"
+    second = run_example("ppo.py", "--best-response", frozen, "--minutes", 0.02, "--out", tmp_path / "b", *small)
+    assert "can be exploited for at least" in second
+
+
+def test_ppo_reports_a_packer_by_its_gap(tmp_path):
+    splits = ["--config", '{"split": "train"}', "--test-config", '{"split": "test"}']
+    out = run_example("ppo.py", "--game", "backpack", *splits, "--minutes", 0.02, "--out", tmp_path)
+    assert 0 < number(r"([\d.]+) below the optimum", out) < 3
+
+
+def test_maskable_ppo():
+    assert number(r"wins ([\d.]+)%", run_example("maskable_ppo.py", "--steps", 60_000)) > 50
+
+
+def test_sb3_gets_each_episodes_return_and_last_observation():
+    envs = longline.sb3.make_vec("kalapaniikki", 8, config=SHORT["kalapaniikki"] | {"reward": "score"})
+    envs.seed(0)
+    obs, returns, cut = envs.reset(), np.zeros(8), set()
+    envs = copy.deepcopy(envs)
+    assert envs.has_attr("action_masks")
+    for _ in range(200):
+        obs, reward, done, infos = envs.step(highest(obs, np.stack(envs.env_method("action_masks"))))
+        returns += reward
+        for i in np.flatnonzero(done):
+            assert returns[i] == infos[i]["score"][0]
+            assert infos[i]["terminal_observation"] in envs.observation_space
+            assert infos[i]["TimeLimit.truncated"] == (infos[i]["score"].max() == 0)
+            cut.add(infos[i]["TimeLimit.truncated"])
+        returns[done] = 0
+    assert cut == {False, True}
+
+
+def test_torchrl_rollout():
+    assert number(r"3200 steps, (\d+) games", run_example("torchrl_rollout.py")) > 32
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Ray is in beta there")
+def test_rllib_with_two_runners():
+    local = {**os.environ, "RAY_ADDRESS": "local", "RAY_USAGE_STATS_ENABLED": "0"}
+    out = run_example("rllib_ppo.py", "--iterations", 2, env=local)
+    assert number(r"iteration 2: 2 runners, (\d+) steps a game", out) > 20, "forfeits would end games at once"
