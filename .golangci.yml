@@ -26,10 +26,13 @@ linters:
     gosec:
       excludes:
         - G115 # states are bytes by design; configs are range-checked before they are narrowed
+        - G602 # it cannot follow a switch's ranges; Go checks every index anyway
     testifylint:
       disable: [require-error] # a table of cases should report every miss
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {path: _test\.go, linters: [gosec], text: "G304|G703"} # tests read the files that they wrote
 formatters:
   enable: [gofmt, goimports]
   settings:

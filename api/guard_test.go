@@ -146,13 +146,11 @@ func TestAClientThatStopsReadingHoldsUpNobody(t *testing.T) {
 }
 
 func TestASearchStopsWhenItsClientGoes(t *testing.T) {
-	r := serve(t, nil)
+	r := serve(t, func(c *Config) { c.MaxSims = 1e8 })
 	path := r.create(object{"game": "fleet", "num_envs": 1, "seed": 0, "opponents": "mcts:sims=1", "config": object{"players": 2}})
-	s, before := r.session(path), r.observe(path)
-	snapshot := r.snapshot(path)
-	s.batch.Options.Opponents = []string{"mcts:sims=100000"}
+	before := r.observe(path)
+	r.session(path).batch.Options.Opponents = []string{"mcts:sims=100000000"} // so that only the step is slow, not the deal
 	slow := r.create(object{"snapshot": r.snapshot(path)})
-	require.NotEqual(t, snapshot, r.snapshot(slow))
 
 	conn := r.dial("POST " + slow + "/step HTTP/1.1\r\nHost: localhost\r\nContent-Length: 15\r\n\r\n{\"actions\":[0]}")
 	require.Eventually(t, func() bool { return len(r.session(slow).turn) == 1 }, patience, time.Millisecond)

@@ -144,7 +144,8 @@ func TestSeeds(t *testing.T) {
 	}
 	assert.Equal(t, slices.Concat(deal(1, "3"), deal(1, "5"), deal(1, "7")), deal(3, "[3, 5, 7]"))
 	assert.Equal(t, deal(1, "0")[0], deal(2, "18446744073709551615")[1])
-	assert.NotEqual(t, deal(1, "null"), deal(1, "null"))
+	unseeded := deal(1, "null")
+	assert.NotEqual(t, unseeded, deal(1, "null"))
 }
 
 func TestSeqAppliesARequestOnce(t *testing.T) {
@@ -156,7 +157,8 @@ func TestSeqAppliesARequestOnce(t *testing.T) {
 	r.refused(r.call(step, `{"actions": [1], "seq": 0}`), "seq_conflict", "is at seq 1")
 	r.refused(r.call(reset, `{"seq": 0}`), "seq_conflict", "is at seq 1")
 	r.refused(r.call(step, `{"actions": [0], "seq": 2}`), "seq_conflict", "for seq 2")
-	assert.Equal(t, r.ok(reset, `{"seq": 1}`), r.ok(reset, `{"seq": 1}`))
+	dealt := r.ok(reset, `{"seq": 1}`)
+	assert.Equal(t, dealt, r.ok(reset, `{"seq": 1}`))
 	r.refused(r.call(reset, `{"seq": 1, "seed": 4}`), "seq_conflict", "is at seq 2")
 }
 

@@ -78,7 +78,7 @@ func (m *Match) Ask(ctx context.Context, bot Bot) int {
 // Settle plays on to the next step. Call it after changing State directly.
 func (m *Match) Settle() {
 	for {
-		for i := 0; i < len(m.Legal); i++ { //nolint:intrange // as clear(), this is a call that costs more than the few words
+		for i := 0; i < len(m.Legal); i++ { // as clear(), this is a call that costs more than the few words
 			m.Legal[i] = 0
 		}
 		if m.Seat = m.State.Legal(m.Legal); m.Over() {

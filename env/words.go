@@ -10,7 +10,7 @@ import (
 func SeatName(seat, viewer, start int) string {
 	name := fmt.Sprintf("Seat %d", seat)
 	switch {
-	case seat == viewer && seat == start:
+	case seat == viewer && viewer == start:
 		return name + " (you, start player)"
 	case seat == viewer:
 		return name + " (you)"

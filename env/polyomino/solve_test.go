@@ -109,7 +109,9 @@ func TestSolverAgreesWithBruteForce(t *testing.T) {
 			drawn = append(drawn, bySize[r.IntN(len(bySize))])
 		}
 		p := tiling(g, drawn...)
-		p.Free &^= r.Uint64() & r.Uint64() & r.Uint64()
+		for range r.IntN(4) {
+			p.Free &^= 1 << r.IntN(16)
+		}
 		seen := map[[6]uint64]bool{}
 		bruteWays(p.Items, p.Free, nil, seen)
 		require.EqualValues(t, len(seen), p.Count(t.Context(), 0).Ways)

@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +70,7 @@ def figure(panels: int, width: float = 10, height: float = 3.2) -> Any:
     return plt.subplots(1, panels, figsize=(width, height), layout="constrained", squeeze=False)[1][0]
 
 
-def dots(axes: Any, series: dict[str, dict[Any, tuple[float, Sequence[float]]]], **labels: str) -> None:
+def dots(axes: Any, series: Mapping[str, Mapping[Any, tuple[float, Sequence[float]]]], **labels: str) -> None:
     """Plots means with their intervals: a color for each series, and a row for each key."""
     for i, ((name, points), color) in enumerate(zip(series.items(), [BLUE, ORANGE, GREY], strict=False)):
         rows = [row + 0.22 * (i - (len(series) - 1) / 2) for row in range(len(points))]

@@ -36,8 +36,8 @@ def main() -> None:
     write(PAGE, "deviations", table(["one bot plays", *(f"`{auction}`" for auction in FORMATS)], rows))
 
     left, right = figure(2, height=3.6)
-    dots(left, dict(prices), title="Price by license", xlabel="dollars")
-    dots(right, dict(gains), title="One deviator against three", xlabel="win rate")
+    dots(left, prices, title="Price by license", xlabel="dollars")
+    dots(right, gains, title="One deviator against three", xlabel="win rate")
     right.set_yticks(range(len(DEVIATIONS)), DEVIATIONS)
     right.axvline(0.25, color="black", linewidth=0.6)
     save(left, "auctions.png")

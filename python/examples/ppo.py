@@ -74,7 +74,8 @@ def load_player(name: str) -> str | longline.Policy:
     saved = torch.load(name)
     agent = Agent(*saved["sizes"])
     agent.load_state_dict(saved["weights"])
-    return agent.best
+    policy: longline.Policy = agent.best
+    return policy
 
 
 class Collector:

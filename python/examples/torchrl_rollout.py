@@ -11,8 +11,9 @@ def policy(batch: TensorDictBase) -> TensorDictBase:
     return batch.set("action", torch.multinomial(batch["action_mask"].float(), 1)[:, 0])
 
 
-# TorchRL wants same-step autoreset. With `dict_obs`, the mask arrives beside the observation.
-envs = longline.make_vec("fleet", 16, config={"players": 2}, autoreset="same_step", scaled=True, dict_obs=True)
+# TorchRL wants same-step autoreset, and tries a step without the mask while it wraps the env, which must not raise.
+# It reads the mask from `info`.
+envs = longline.make_vec("fleet", 16, config={"players": 2}, autoreset="same_step", on_illegal="forfeit", scaled=True)
 wrapped = GymWrapper(envs, categorical_action_encoding=True)
 wrapped.set_seed(0)
 rollout = wrapped.rollout(200, policy, break_when_any_done=False)

@@ -95,5 +95,7 @@ def test_pettingzoo_pays_every_seat_its_score():
 
 @pytest.mark.parametrize(("module", "needs"), [("sb3", "stable_baselines3"), ("pettingzoo", "pettingzoo")])
 def test_a_missing_extra_is_named(module, needs):
-    script = f"import sys\nsys.modules['{needs}'] = None\ntry: import longline.{module}\nexcept ImportError as e: print(e)"
+    script = (
+        f"import sys\nsys.modules['{needs}'] = None\ntry: import longline.{module}\nexcept ImportError as e: print(e)"
+    )
     assert f"longline[{module}]" in run(sys.executable, "-c", script)

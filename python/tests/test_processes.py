@@ -31,7 +31,9 @@ def test_four_clients_start_at_once_twice_running():
 
 
 def test_the_server_is_private_and_stops_with_the_last_env():
-    script = START + "print(server.process.pid, oct(os.stat(os.path.dirname(server.url[5:])).st_mode), server.url[5:])\n"
+    script = (
+        START + "print(server.process.pid, oct(os.stat(os.path.dirname(server.url[5:])).st_mode), server.url[5:])\n"
+    )
     script += "process = server.process\ndel server\nenvs.close()\nprint(process.poll() is not None)"
     pid, mode, path, stopped = run(sys.executable, "-c", script, env={**os.environ, "LONGLINE_TOKEN": "x"}).split()
     assert (mode, stopped, Path(path).parent.exists(), running(pid)) == ("0o40700", "True", False, False)

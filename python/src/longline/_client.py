@@ -4,6 +4,7 @@ import os
 import re
 import ssl
 import time
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -132,10 +133,8 @@ class Client:
             self._timeout = 0
             connection, self._connection = self._connection, Connection(self._url, 2)
             connection.close()
-            try:
+            with suppress(LonglineError):  # it is gone already, or will expire
                 self.call("DELETE", delete)
-            except LonglineError:
-                pass  # noqa: SIM105 - it is gone already, or will expire
         self._connection.close()
         self._server, self._owner = None, -1
 

@@ -50,7 +50,7 @@ class _Reply(msgspec.Struct, gc=False):
     illegal: _Tensor
     seq: int
     final_obs: _Tensor | None = None
-    extras: dict[str, _Tensor] = {}  # noqa: RUF012 - msgspec copies it
+    extras: dict[str, _Tensor] = {}
 
 
 _decode = msgspec.msgpack.Decoder(_Reply).decode
@@ -80,7 +80,7 @@ def read_frame(body: memoryview, actions: int, reuse: bool = False) -> tuple[Fra
         take(r.terminated),
         take(r.truncated),
         take(r.illegal),
-        r.final_obs and take(r.final_obs),
+        None if r.final_obs is None else take(r.final_obs),
         {name: take(tensor) for name, tensor in r.extras.items()},
     )
     return frame, r.seq

@@ -72,7 +72,7 @@ class Connection:
         while end < 0:
             filled += self._read(self._inbox_view[filled:])
             end = inbox.find(b"\r\n\r\n", 0, filled)
-            if filled >= 5 and not inbox.startswith(b"HTTP/") or end < 0 and filled == _HEAD_ROOM:
+            if (filled >= 5 and not inbox.startswith(b"HTTP/")) or (end < 0 and filled == _HEAD_ROOM):
                 raise LonglineError("bad_reply", f"{self.host} does not speak HTTP")
         head, early = inbox[:end], self._inbox_view[end + 4 : filled]
         length = _LENGTH.search(head)

@@ -13,13 +13,20 @@ from longline._client import decode
 from longline._errors import LonglineError
 from longline._frame import Frame, as_actions, check_actions, join, read_frame
 from longline._remote import Remote
-from longline._spec import Array
+from longline._spec import Array, Spec
 
 Seed = int | Sequence[int | None] | Array | None
 
 
 class Session:
     """The HTTP interface as methods. docs/python.md describes the arguments."""
+
+    spec: Spec
+    num_envs: int
+    _rows: list[slice]
+    _autoreset: str
+    _reuse: bool
+    _strict: bool
 
     def __init__(
         self,
@@ -141,7 +148,8 @@ class Session:
             remote.close()
 
 
-_DTYPES = {np.dtype(name): name for name in "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64".split()}
+# Looking a name up is far quicker than asking a dtype for it.
+_DTYPES = {np.dtype(code): np.dtype(code).name for code in "?bBhHiIqQ"}
 
 
 def _tensor(array: Array | None, rows: slice) -> dict[str, Any] | None:

@@ -54,7 +54,7 @@ def test_sb3_gets_each_episodes_return_and_last_observation():
 
 
 def test_torchrl_rollout():
-    assert number(r"3200 steps, (\d+) games", run_example("torchrl_rollout.py")) > 32
+    assert 32 < number(r"3200 steps, (\d+) games", run_example("torchrl_rollout.py")) < 150, "forfeits would make more"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Ray is in beta there")
