@@ -99,6 +99,9 @@ func bindInt(path string, tree any, to reflect.Value, tag reflect.StructTag) err
 	if _, capped := tag.Lookup("max"); ok && n > high && !capped {
 		return env.Errorf(env.LimitExceeded, "%s is %d, which is over every limit", path, n)
 	}
+	if text, quoted := tree.(string); quoted && strings.Trim(text, "0123456789") == "" {
+		allowed += ", without quotes"
+	}
 	to.SetInt(n)
 	return must(ok && low <= n && n <= high, path, tree, allowed)
 }

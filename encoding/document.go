@@ -14,6 +14,7 @@ import (
 // parseDocument decodes the text of a JSON or YAML file.
 func parseDocument(data []byte, namedJSON bool) (any, error) {
 	data = bytes.ReplaceAll(bytes.ReplaceAll(tidy(data), []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	data = bytes.ReplaceAll(data, []byte("\u00a0"), []byte(" ")) // as pasted from a web page
 	if len(data) == 0 {
 		return nil, errors.New("the file is empty")
 	}

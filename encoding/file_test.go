@@ -56,7 +56,7 @@ func TestFilesReadAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"a.json":  clean + "\n",
 		"b.JSON":  "// mine\n" + strings.NewReplacer("players", "Players", "rotate", "ROTATE", "2}}]", "2.0,}, /* x */},]", "roach", "Roach").Replace(clean),
-		"c.yml":   "---\nPLAYERS: 2 # two\nfinish_order: rotate\ncontent:\n  quests:\n    - name: särki\n      vp: 1\n      fish: {roach: 2}\n",
+		"c.yml":   "---\nPLAYERS:\u00a02 # two\nfinish_order: rotate\ncontent:\n  quests:\n    - name: särki\n      vp: 1\n      fish: {roach: 2}\n",
 		"no-type": clean,
 	} {
 		for form, saved := range savedForms(t, text) {
@@ -81,6 +81,7 @@ func TestAConfigNamesFilesBesideIt(t *testing.T) {
 func TestUnclearFilesSayWhy(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.json", "{\n  \"source\": day\n}", "a.json: broken JSON at line 2, column 13"},
+		{"a.json", `{"width": "3"}`, "without quotes"},
 		{"a.json", "", "the file is empty"},
 		{"a.json", `{"width": 2, "width": 3}`, `"width" stands twice`},
 		{"a.json", `{"width": 2, "Width": 3}`, `both "Width" and "width"`},

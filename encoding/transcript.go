@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -81,6 +82,9 @@ func ReadTranscripts(r io.Reader, each func(*Replay) error) error {
 	for lines.Scan() {
 		line++
 		text := tidy(lines.Bytes())
+		if !json.Valid(text) {
+			text = tidy(relaxJSON(text))
+		}
 		if len(text) == 0 {
 			continue
 		}
@@ -123,7 +127,7 @@ type gameCache struct {
 func (c *gameCache) read(line []byte, each func(*Replay) error) error {
 	value, err := Parse(line, JSON, FileLimits)
 	if err != nil {
-		return fmt.Errorf("%w (each game must be whole, and on one line)", err)
+		return fmt.Errorf("%w (each game must be whole and on a line of its own, with no list around them)", err)
 	}
 	tree, err := value.Tree(FileLimits)
 	if err != nil {

@@ -42,7 +42,7 @@ func firstGame(t *testing.T) (line string) {
 
 func TestTranscriptsReadAsPeopleSaveThem(t *testing.T) {
 	line := firstGame(t)
-	for form, text := range savedForms(t, line+"\n"+strings.ToUpper(line)+"\n") {
+	for form, text := range savedForms(t, "// two games\n"+line+"\n"+strings.TrimSuffix(strings.ToUpper(line), "}")+",}\n") {
 		games, err := check(save(t, "games.txt", text))
 		require.NoError(t, err, form)
 		assert.Equal(t, 2, games, form)

@@ -41,7 +41,7 @@ export function show(view, text) {
 
 export function offerSeats(select, players) {
   const seats = Array.from({ length: players }, (_, seat) => new Option(`seat ${seat}`, seat));
-  select.replaceChildren(new Option("the seat to move", ""), ...seats);
+  select.replaceChildren(new Option("who is to play", ""), ...seats);
 }
 
 /** Reads a file as it may have been saved: gzipped, with a byte-order mark, as UTF-16 or in Windows' code page. */

@@ -27,8 +27,8 @@ async function openGame() {
   }
   if (![next.moves, next.scores].every(Array.isArray)) throw new Error(`Line ${number} is not a transcript: it needs moves and scores.`);
   transcript = next;
-  const seats = next.scores.map((score, seat) => `${next.agents?.[seat] ?? `seat ${seat}`} ${score}`);
-  $("#result").textContent = `Of ${lines.length}. ${next.game}: ${seats.join(", ")}`;
+  const seats = next.scores.map((score, seat) => `${next.agents?.[seat] ?? `seat ${seat}`} scored ${score}`);
+  $("#result").textContent = `Game ${tape.game.value} of ${lines.length}, ${next.game}: ${seats.join(", ")}`;
   Object.assign(tape.move, { max: next.moves.length, value: 0 });
   offerSeats(tape.player, seats.length);
   $("#controls").hidden = false;

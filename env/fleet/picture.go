@@ -74,7 +74,8 @@ func (s *state) drawRow(p *Picture) {
 	}
 	const left, width = 744.0, pageWidth - Margin - 744.0
 	if s.LastLot > 0 {
-		p.Text(left, rowTop+12, width, s.lastSale(), Note)
+		p.Text(left, rowTop-6, width, "LAST LOT: "+licenseNames[s.LastLot-1], Note)
+		p.Text(left, rowTop+12, width, s.lastBids(), Body)
 	}
 	if env.Sum(s.Gone[:]) > 0 {
 		p.Text(left, rowTop+34, width, "LEFT UNSOLD", Note)

@@ -14,7 +14,7 @@ func (s *state) Text(viewer int) string {
 		fmt.Fprintf(&b, "Left unsold: %s\n", env.Tally(s.Gone[:], licenseNames))
 	}
 	if s.LastLot > 0 {
-		fmt.Fprintln(&b, s.lastSale())
+		fmt.Fprintf(&b, "Last lot: %s (%s)\n", licenseNames[s.LastLot-1], s.lastBids())
 	}
 	for seat := range s.players {
 		p := &s.Players[seat]
@@ -46,14 +46,14 @@ func (s *state) piles() string {
 		s.Supply, s.licenseDeck()-int(s.Turned), env.Sum(s.Deck[:]), s.Discards)
 }
 
-func (s *state) lastSale() string {
+func (s *state) lastBids() string {
 	var bids []string
 	for seat := range s.players {
 		if bid := s.Players[seat].LastBid; bid > 0 {
 			bids = append(bids, fmt.Sprintf("seat %d $%d", seat, bid))
 		}
 	}
-	return fmt.Sprintf("Last lot: %s (%s)", licenseNames[s.LastLot-1], strings.Join(bids, ", "))
+	return strings.Join(bids, ", ")
 }
 
 // status is the seat's standing in the auction, as the viewer knows it.

@@ -23,14 +23,19 @@ def test_arrays_that_were_returned_never_change_and_are_writable(num_envs):
     assert info["action_mask"].dtype == np.int8
 
 
-def test_reused_buffers_and_async_steps_give_the_same_frames():
-    plain, fast = (longline.make_vec("kalapaniikki", 300, seed=0, copy=own) for own in (True, False))
+@pytest.mark.parametrize("opponents", [None, highest])
+@pytest.mark.parametrize("num_envs", [2, 300])
+def test_reused_buffers_and_async_steps_give_the_same_frames(num_envs, opponents):
+    options = {"seed": 0, "opponents": opponents, "config": SHORT["kalapaniikki"], "autoreset": "same_step"}
+    plain, fast = (longline.make_vec("kalapaniikki", num_envs, copy=own, **options) for own in (True, False))
     obs, info = plain.observe()
-    for _ in range(20):
+    for _ in range(60):
         actions = scatter(obs, info["action_mask"])
         fast.step_async(actions)
         obs, *_, info = result = plain.step(actions)
-        assert_equal(fast.step_wait(), result)
+        other = fast.step_wait()
+        assert_equal(list(other[4].pop("final_obs", [])), list(info.pop("final_obs", [])))
+        assert_equal(other, result)
     with pytest.raises(longline.LonglineError, match="step_async first"):
         fast.step_wait()
 

@@ -54,36 +54,48 @@ class _Reply(msgspec.Struct, gc=False):
 
 
 _decode = msgspec.msgpack.Decoder(_Reply).decode
+_copy = np.ndarray.copy
 
 
 def _view(tensor: _Tensor) -> Array:
     return np.ndarray(tensor.shape, tensor.dtype, tensor.data)
 
 
-def _own(tensor: _Tensor) -> Array:
-    """Copies a small tensor, so that it is aligned and keeping it does not keep the whole reply."""
-    return np.ndarray(tensor.shape, tensor.dtype, tensor.data).copy()
+class FrameReader:
+    """Decodes replies. One that arrives in the same memory as the last has the same layout, and so the same views."""
 
+    def __init__(self, actions: int) -> None:
+        self._actions = actions
+        self._body: memoryview | None = None
 
-def read_frame(body: memoryview, actions: int, reuse: bool = False) -> tuple[Frame, int]:
-    """Returns the frame and its seq. The observations stay in the body's memory, and with `reuse` the rest too."""
-    r = _decode(body)
-    take, bits = _view if reuse else _own, _view(r.mask_bits)
-    # Unpacking all rows as one is twice as fast as row by row.
-    mask = np.unpackbits(bits, None, None, "little") if actions % 8 == 0 else np.unpackbits(bits, 1, actions, "little")
-    frame = Frame(
-        _view(r.obs),
-        np.ndarray((len(bits), actions), np.int8, mask),
-        take(r.player),
-        take(r.reward),
-        take(r.score),
-        take(r.terminated),
-        take(r.truncated),
-        take(r.illegal),
-        None if r.final_obs is None else take(r.final_obs),
-        {name: take(tensor) for name, tensor in r.extras.items()},
-    )
-    return frame, r.seq
+    def read(self, body: memoryview, copy_obs: bool, copy_rest: bool) -> Frame:
+        """A copy is aligned, and keeping it does not keep the whole reply."""
+        if body is not self._body:
+            r = _decode(body)
+            self.seq: int = r.seq  # of this reply; not read again from the same memory
+            self._body, self._obs, self._bits = body, _view(r.obs), _view(r.mask_bits)
+            self._columns = [_view(t) for t in (r.player, r.reward, r.score, r.terminated, r.truncated, r.illegal)]
+            self._final_obs = None if r.final_obs is None else _view(r.final_obs)
+            self._extras = {name: _view(tensor) for name, tensor in r.extras.items()}
+        if self._actions % 8 == 0:  # all rows as one are twice as fast as row by row
+            mask = np.unpackbits(self._bits, None, None, "little")
+        else:
+            mask = np.unpackbits(self._bits, 1, self._actions, "little")
+        player, reward, score, terminated, truncated, illegal = (
+            map(_copy, self._columns) if copy_rest else self._columns
+        )
+        return Frame(
+            self._obs.copy() if copy_obs else self._obs,
+            np.ndarray((len(player), self._actions), np.int8, mask),
+            player,
+            reward,
+            score,
+            terminated,
+            truncated,
+            illegal,
+            None if self._final_obs is None else self._final_obs.copy(),
+            {name: column.copy() for name, column in self._extras.items()} if self._extras else {},
+        )
 
 
 def join(frames: Sequence[Frame]) -> Frame:

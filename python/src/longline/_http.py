@@ -25,7 +25,7 @@ class Connection:
         self._socket: socket.socket | None = None
         self._inbox = bytearray(_HEAD_ROOM)
         self._inbox_view = memoryview(self._inbox)
-        self._reused = memoryview(bytearray())
+        self._room = self._reused = memoryview(bytearray())
         self._address: str | tuple[str, int] = url.removeprefix("unix:")
         self._secure = False
         self.host, self.prefix = "localhost", ""
@@ -67,7 +67,7 @@ class Connection:
             return  # the server may have refused a body halfway, and `receive` finds out
 
     def receive(self, reuse: bool) -> tuple[bytearray, memoryview]:
-        """Returns a reply's head and body. With `reuse`, the next reply overwrites the body."""
+        """Returns head and body. With `reuse`, bodies share memory, and are one object while their size holds."""
         inbox, filled, end = self._inbox, 0, -1
         while end < 0:
             filled += self._read(self._inbox_view[filled:])
@@ -78,16 +78,15 @@ class Connection:
         length = _LENGTH.search(head)
         if length is None:
             return head, memoryview(self._read_unsized(head, bytearray(early)))
-        size, filled = int(length[1]), len(early)
-        if size <= filled:
-            return head, memoryview(inbox[end + 4 : end + 4 + size])
+        size = int(length[1])
+        filled = min(len(early), size)
         if not reuse:
             body = np.empty(size, np.uint8).data
-        else:
-            if len(self._reused) < size:
-                self._reused = np.empty(size + size // 8, np.uint8).data
-            body = self._reused[:size]
-        body[:filled] = early
+        elif len(body := self._reused) != size:
+            if len(self._room) < size:
+                self._room = np.empty(size + size // 8, np.uint8).data
+            body = self._reused = self._room[:size]
+        body[:filled] = early[:filled]
         while filled < size:
             filled += self._read(body[filled:])
         return head, body

@@ -43,6 +43,7 @@ class HostedSession(Session):
         autoreset: str = "next_step",
         **options: Any,
     ) -> None:
+        options["copy"] = True  # one frame here is made of several from the server
         super().__init__(game, num_envs, autoreset="disabled", **options)
         self.observer = Observer(self.spec, scaled, dict_obs)
         self._mode, self._seat, others = autoreset, options.get("seat", 0), self.spec.players - 1

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from longline._client import Client, decode
 from longline._errors import LonglineError
-from longline._frame import Frame, read_frame
+from longline._frame import Frame, FrameReader
 from longline._spec import read_spec
 
 
@@ -27,6 +27,8 @@ class Remote:
         self.seq: int = created["seq"]
         self._path = f"/v1/envs/{created['id']}"
         self._heads = {verb: client.head("POST", f"{self._path}/{verb}?mask=bits") for verb in ("reset", "step")}
+        self._reader = FrameReader(len(self.spec.actions))
+        self._small = self.num_envs * self.spec.obs_size < 1 << 15
         self.close = weakref.finalize(self, client.close, self._path)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -37,7 +39,9 @@ class Remote:
         self._client.send(self._heads[verb], body)
 
     def receive(self, reuse: bool) -> Frame:
-        frame, self.seq = read_frame(self._client.receive(reuse), len(self.spec.actions), reuse)
+        """Finishes a reset or step. A small frame is quicker to copy from known views than to decode."""
+        frame = self._reader.read(self._client.receive(reuse or self._small), self._small and not reuse, not reuse)
+        self.seq += 1
         return frame
 
     def reset(self, body: dict[str, Any]) -> Frame:
@@ -55,8 +59,15 @@ class Remote:
 
     def catch_up(self) -> Frame:
         """Goes on from the server's frame, whichever that is."""
-        self._client.send(self._client.head("GET", f"{self._path}/observe?mask=bits"), None)
-        return self.receive(False)
+        frame, self.seq = self._read_once(self._client.call("GET", f"{self._path}/observe?mask=bits"))
+        return frame
+
+    def view(self, player: int) -> Frame:
+        return self._read_once(self.get("observe", player=player, mask="bits"))[0]
+
+    def _read_once(self, body: memoryview) -> tuple[Frame, int]:
+        reader = FrameReader(len(self.spec.actions))
+        return reader.read(body, False, True), reader.seq
 
     def get(self, route: str, **query: Any) -> memoryview:
         given = {name: value for name, value in query.items() if value is not None}

@@ -11,7 +11,7 @@ import numpy as np
 from longline._binary import Config, read_config
 from longline._client import decode
 from longline._errors import LonglineError
-from longline._frame import Frame, as_actions, check_actions, join, read_frame
+from longline._frame import Frame, as_actions, check_actions, join
 from longline._remote import Remote
 from longline._spec import Array, Spec
 
@@ -127,8 +127,7 @@ class Session:
         return self._join([remote.catch_up() for remote in self._remotes])
 
     def view(self, player: int) -> Frame:
-        replies = (remote.get("observe", player=player, mask="bits") for remote in self._remotes)
-        return join([read_frame(reply, len(self.spec.actions))[0] for reply in replies])
+        return join([remote.view(player) for remote in self._remotes])
 
     def suggest(self, bot: str) -> Array:
         tensors = (decode(remote.get("suggest", bot=bot))["actions"] for remote in self._remotes)

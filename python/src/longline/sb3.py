@@ -42,7 +42,7 @@ class _VecEnv(Adapter, VecEnv):
         return self._show(frame), reward, done, infos
 
     def _show(self, frame: Frame) -> Any:
-        self._masks, self._player = frame.mask.astype(bool), frame.player
+        self._masks, self._player = frame.mask.astype(bool), frame.player.copy()
         return self._observe(frame.obs, frame.mask)
 
     def action_masks(self) -> Array:
