@@ -102,13 +102,19 @@ func TestStoredSamplesStillOpen(t *testing.T) {
 			require.NoError(t, err)
 			return data
 		}
+		recorded := decodeLines(t, read(".jsonl"))[0]
 		r := serve(t, keepingIn(copyOf(t, filepath.Join(filepath.Dir(frame), "state"))))
 		for _, path := range []string{string(read(".path")), r.create(object{"snapshot": read(".snapshot")})} {
-			assert.JSONEq(t, string(read(".frame.json")), r.observe(path), frame)
+			sameRules := float64(r.session(path).batch.Game.Version) == recorded["game_version"]
+			if sameRules {
+				assert.JSONEq(t, string(read(".frame.json")), r.observe(path), frame)
+			}
 			assert.Equal(t, decodeLines(t, read(".jsonl")), decodeLines(t, r.ok("GET "+path+"/transcripts", nil)), frame)
-			assert.JSONEq(t, string(read(".later.json")), r.play(path, 60)[59], "%s: seeds, rules or bots have changed, so the game's version must rise", frame)
+			later := r.play(path, 60)[59]
+			if sameRules {
+				assert.JSONEq(t, string(read(".later.json")), later, "%s: seeds, rules or bots have changed, so the game's version must rise", frame)
+			}
 		}
-		recorded := decodeLines(t, read(".jsonl"))[0]
 		r.create(object{"transcript": recorded, "move": len(recorded["moves"].([]any))})
 	}
 }

@@ -49,12 +49,14 @@ func Sum(counts []uint8) int {
 	return total
 }
 
-// PutBits writes the first n bits of set as n bytes. It writes eight at a time, so
-// it needs room for, and zeroes, up to seven bytes more.
-func PutBits(dst []byte, set uint64, n int) {
-	for i := 0; i < n; i, set = i+8, set>>8 {
-		binary.LittleEndian.PutUint64(dst[i:], Spread(byte(set)))
-	}
+// PutBits writes the lowest 32 bits of set as 32 bytes. So a field of fewer needs
+// room after it, and zeroes what is there.
+func PutBits(dst []byte, set uint64) {
+	_ = dst[31]
+	binary.LittleEndian.PutUint64(dst, spread[byte(set)])
+	binary.LittleEndian.PutUint64(dst[8:], spread[byte(set>>8)])
+	binary.LittleEndian.PutUint64(dst[16:], spread[byte(set>>16)])
+	binary.LittleEndian.PutUint64(dst[24:], spread[byte(set>>24)])
 }
 
 // Spread moves bit i to the bottom of byte i.

@@ -3,6 +3,7 @@ package env
 import (
 	"iter"
 	"math/bits"
+	"unsafe"
 )
 
 // Mask is a set of actions. Action a is bit a%64 of word a/64:
@@ -42,12 +43,22 @@ func (m Mask) Count() int {
 
 // Only returns the set's action, if it has just one.
 func (m Mask) Only() (action int, only bool) {
-	count := 0
 	for i, word := range m {
-		count += bits.OnesCount64(word)
-		action += (i*64 + bits.TrailingZeros64(word)) * int(Bit(word != 0))
+		if word == 0 {
+			continue
+		}
+		if only || word&(word-1) != 0 {
+			return 0, false
+		}
+		action, only = i*64+bits.TrailingZeros64(word), true
 	}
-	return action, count == 1
+	return action, only
+}
+
+// Bytes is the mask's memory: eight actions to a byte, since every platform that
+// Longline is built for is little-endian.
+func (m Mask) Bytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m))), 8*len(m)) //nolint:gosec // a view of the same memory
 }
 
 // Nth returns the action that has n others below it, or -1.

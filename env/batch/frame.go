@@ -1,10 +1,6 @@
 package batch
 
-import (
-	"encoding/binary"
-
-	"longline/env"
-)
+import "longline/env"
 
 // Frame is what the caller sees of N envs. Each slice has one row per env.
 type Frame struct {
@@ -63,10 +59,7 @@ func row[T any](rows []T, i, size int) []T { return rows[i*size : (i+1)*size] }
 // report writes how env i's episode stands.
 func (b *Batch) report(i int, s *slot) {
 	f, scores := &b.Frame, s.State.Scores()
-	out := row(f.Score, i, b.Game.Players)
-	for seat := range out {
-		out[seat] = scores[seat%env.MaxPlayers]
-	}
+	copy(row(f.Score, i, b.Game.Players), scores[:])
 	f.Terminated[i] = s.End == env.Finished || s.End == env.Forfeit
 	f.Truncated[i] = s.End == env.Truncated
 	f.Illegal[i] = s.End == env.Forfeit
@@ -87,13 +80,7 @@ func (f *Frame) show(i int, s *slot, seat int) {
 		mask[0] = 1 << env.Pass
 		return
 	}
-	word := 0
-	for ; len(mask) >= 8; word, mask = word+1, mask[8:] {
-		binary.LittleEndian.PutUint64(mask, s.Legal[word])
-	}
-	for k := range mask {
-		mask[k] = byte(s.Legal[word] >> (8 * k & 63))
-	}
+	copy(mask, s.Legal.Bytes())
 }
 
 // Allows reports whether row i of the frame's mask has the action.

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"longline/encoding"
 	"longline/env"
 	"longline/env/arena"
 	"longline/env/envtest"
@@ -17,6 +18,10 @@ const ownInstances = `[
 	{"board": ["....", ".##.", ".###"], "pieces": [{"shape": ["##"], "count": 2}, {"shape": ["#"], "value": 9}, {"shape": ["####"]}]},
 	{"board": ["######", "##.###"], "pieces": [{"shape": ["#", "#", "#"], "required": true}, {"shape": ["##", "#."], "required": true},
 		{"shape": ["##", ".#"], "arrow": true, "count": 3}]}]`
+
+const tinyContent = `{"fish": [{"name": "f", "shape": ["##"]}], "lakes": [{"name": "l", "cards": [{"fish": "f", "free": 3, "arrow": 0}]}],
+	"gear": [{"name": "d", "kind": "drill", "starter": true, "shape": ["#"]}, {"name": "r", "kind": "rod", "starter": true, "shape": ["#"]}],
+	"quests": [{"name": "q", "vp": 1, "fish": {"f": 4}}]}`
 
 // variants has, beside each game's defaults, the configs that take other paths.
 var variants = map[string][]string{
@@ -30,6 +35,7 @@ var variants = map[string][]string{
 	"kalapaniikki": {
 		`{"players": 1, "max_days": 20}`, `{"players": 2, "gear_first": false, "finish_order": "rotate", "max_days": 15}`,
 		`{"finish_order": "random", "target_vp": 2, "max_days": 9}`, `{"players": 1, "target_vp": 200, "max_days": 260}`,
+		`{"players": 1, "max_days": 9, "content": ` + tinyContent + `}`,
 	},
 	"backpack": {
 		`{"lookahead": 0, "split": "test"}`, `{"source": "planted", "width": 6, "height": 3, "split": "train"}`,
@@ -40,11 +46,9 @@ var variants = map[string][]string{
 
 func build(t *testing.T, name, config string) *env.Game {
 	t.Helper()
-	entry, err := games.Find(name)
-	require.NoError(t, err)
-	bound := entry.Config()
-	require.NoError(t, json.Unmarshal([]byte(config), bound))
-	g, err := entry.Build(bound)
+	var tree any
+	require.NoError(t, json.Unmarshal([]byte(config), &tree))
+	g, err := encoding.NewGame(name, tree)
 	require.NoError(t, err)
 	return g
 }

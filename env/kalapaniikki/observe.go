@@ -19,15 +19,15 @@ func (r *rules) layOut() env.Layout {
 			mostNeeded = max(mostNeeded, int(n))
 		}
 	}
-	// The sets come first, in the order that Observe writes them: see [env.PutBits].
+	// The sets come first, in the order that observeSets writes them.
 	r.at = offsets{
 		free:     l.Add("free", 1, "the free squares of the viewer's backpack", side, side),
 		piece:    l.Add("piece", 1, "the piece that it is to place, as drawn", side, side),
 		open:     l.Add("quests", 1, "the open quests", len(r.needs)),
 		taken:    l.Add("quests_done", 1, "the quests that have been handed in", len(r.needs)),
 		shop:     l.Add("shop", 1, "the gear on sale, in the order of the buy actions", max(len(r.forSale), 1)),
-		slots:    l.Add("slots", 1, "open slots", seats, side),
 		owned:    l.Add("owned", 1, "gear owned", seats, gear),
+		slots:    l.Add("slots", 1, "open slots", seats, side),
 		decision: l.Add("decision", 1, "one-hot: draft a drill, a rod, choose a lake, take a drill, a rod, place the drill, the rod, fish 1, 2, 3, market, pay; all 0 while another seat fishes", int(over)),
 		toMove:   l.Add("to_move", seats-1, "the seat to move, counted in turn from the viewer"),
 		start:    l.Add("start", seats-1, "the start player, counted likewise"),
@@ -53,22 +53,10 @@ func (r *rules) layOut() env.Layout {
 func (s *state) Observe(seat int, row []byte) {
 	r, at, me := s.rules, &s.rules.at, &s.Players[seat]
 	species, moving := len(r.fishNames), seat == int(s.Seat)
-	clear(row[:at.boards])
-	env.PutBits(row[at.free:], me.free(), squares)
-	if moving && s.Decision >= placingDrill && s.Decision < marketing {
-		env.PutBits(row[at.piece:], r.piece(&me.Trip, s.placing()).Poses[0].Cells, squares)
-	}
-	env.PutBits(row[at.open:], s.Open, len(r.needs))
-	env.PutBits(row[at.taken:], (1<<len(r.needs)-1)&^(s.Open|s.QuestDeck), len(r.needs))
-	env.PutBits(row[at.shop:], uint64(s.Shop), len(r.forSale))
-	var slots uint64
-	for i, other := 0, uint8(seat); i < r.Players; i, other = i+1, s.after(other) {
-		slots |= uint64(s.Players[other].Slots) << (i * side & 63)
-	}
-	env.PutBits(row[at.slots:], slots, r.Players*side)
+	clear(row[at.decision:at.boards])
+	s.observeSets(seat, row)
 	for i, other := 0, uint8(seat); i < r.Players; i, other = i+1, s.after(other) {
 		p := &s.Players[other]
-		env.PutBits(row[at.owned+i*len(r.gear):], uint64(p.Owned), len(r.gear))
 		row[at.vp+i] = p.VP
 		copy(row[at.boards+i*freshDays*species:], p.Board[:freshDays*species])
 	}
@@ -90,6 +78,30 @@ func (s *state) Observe(seat int, row []byte) {
 			row[at.order+i] = uint8(max(place+1-int(s.Turn), 0))
 		}
 	}
+}
+
+// observeSets writes the fields that are sets, in rising order: see [env.PutBits].
+func (s *state) observeSets(seat int, row []byte) {
+	r, at, me := s.rules, &s.rules.at, &s.Players[seat]
+	var piece, slots uint64
+	if toPlace := s.toPlace(seat); toPlace != nil {
+		piece = toPlace.Poses[0].Cells
+	}
+	env.PutBits(row[at.free:], me.free())
+	env.PutBits(row[at.piece:], piece)
+	putQuests := func(at int, set uint64) {
+		if env.PutBits(row[at:], set); len(r.needs) > 32 {
+			env.PutBits(row[at+32:], set>>32)
+		}
+	}
+	putQuests(at.open, s.Open)
+	putQuests(at.taken, (1<<len(r.needs)-1)&^(s.Open|s.QuestDeck))
+	env.PutBits(row[at.shop:], uint64(s.Shop))
+	for i, other := 0, uint8(seat); i < r.Players; i, other = i+1, s.after(other) {
+		env.PutBits(row[at.owned+i*len(r.gear):], uint64(s.Players[other].Owned))
+		slots |= uint64(s.Players[other].Slots) << (i * side & 63)
+	}
+	env.PutBits(row[at.slots:], slots)
 }
 
 func (s *state) observeTrip(t *trip, row []byte) {

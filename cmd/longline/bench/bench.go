@@ -3,7 +3,6 @@ package bench
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"runtime"
 	"slices"
@@ -165,22 +164,17 @@ func (p *batchPlayer) Step(ctx context.Context) (int, int, error) {
 type chooser struct {
 	actions []int64
 	legal   env.Mask
-	padded  []byte
 	rand    env.Rand
 }
 
 func newChooser(g *env.Game, envs int) *chooser {
-	legal := env.NewMask(len(g.Actions))
-	return &chooser{actions: make([]int64, envs), legal: legal, padded: make([]byte, 8*len(legal))}
+	return &chooser{actions: make([]int64, envs), legal: env.NewMask(len(g.Actions))}
 }
 
 func (c *chooser) choose(masks []byte) {
 	size := len(masks) / len(c.actions)
 	for i := range c.actions {
-		copy(c.padded, masks[i*size:(i+1)*size])
-		for word := range c.legal {
-			c.legal[word] = binary.LittleEndian.Uint64(c.padded[8*word:])
-		}
+		copy(c.legal.Bytes(), masks[i*size:(i+1)*size])
 		c.actions[i] = int64(c.legal.Pick(&c.rand))
 	}
 }
