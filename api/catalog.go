@@ -95,6 +95,7 @@ func (r *request) describe() error {
 	if err != nil {
 		return err
 	}
+	defer s.touch()
 	return r.send(http.StatusOK, describe(s, true))
 }
 

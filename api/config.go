@@ -20,7 +20,7 @@ type Config struct {
 	MaxSessions   int           `help:"Most sessions at once." default:"4096"`
 	MaxEnvs       int           `help:"Most envs in one session." default:"262144"`
 	MaxMemory     Size          `help:"Most memory for sessions, requests and replies." default:"1GiB"`
-	MaxBody       Size          `help:"Largest request body." default:"128MiB"`
+	MaxBody       Size          `help:"Largest request body." default:"256MiB"`
 	MaxDepth      int           `help:"Deepest nesting in a request body." default:"32"`
 	MaxValues     int           `help:"Most values in the body of a create." default:"500000"`
 	MaxSims       int           `help:"Most simulations a move that a bot may ask for." default:"100000"`

@@ -78,7 +78,7 @@ func (r *request) plan(body encoding.Value) (plan, error) {
 	if err := body.Fields("body", creationFields, values); err != nil {
 		return plan{}, err
 	}
-	if err := r.reserve(int64(3*len(r.body)+valueSize*min(len(r.body), r.server.config.MaxValues)), "decoding the body"); err != nil {
+	if err := r.reserve(int64(2*len(r.body)+valueSize*min(body.Count(), r.server.config.MaxValues)), "decoding the body"); err != nil {
 		return plan{}, err
 	}
 	tree, err := body.Tree(r.server.limits())
@@ -102,7 +102,7 @@ func (r *request) plan(body encoding.Value) (plan, error) {
 	switch {
 	case c.Snapshot != nil:
 		if err = without("snapshot", creationFields...); err == nil {
-			p, err = r.server.planSnapshot(c.Snapshot)
+			p, err = r.server.planSnapshot(c.Snapshot, r.reserve)
 		}
 	case c.Transcript != nil:
 		if err = without("transcript", "game", "config"); err == nil {
@@ -172,7 +172,7 @@ func (c *creation) planTranscript(seed encoding.Value) (plan, error) {
 	}}, err
 }
 
-func (s *Server) planSnapshot(value any) (_ plan, err error) {
+func (s *Server) planSnapshot(value any, reserve func(int64, string) error) (_ plan, err error) {
 	data, ok := value.([]byte)
 	if text, isText := value.(string); isText {
 		data, err = base64.StdEncoding.DecodeString(text)
@@ -182,6 +182,9 @@ func (s *Server) planSnapshot(value any) (_ plan, err error) {
 		return plan{}, env.Errorf(env.InvalidSnapshot, "snapshot must be binary data, or base64 text")
 	}
 	snapshot, err := encoding.ReadSnapshot(data, s.limits())
+	if err == nil {
+		err = reserve(snapshot.LoadSize(), "loading the snapshot")
+	}
 	if err != nil {
 		return plan{}, err
 	}

@@ -1,12 +1,15 @@
 package api
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"longline/encoding"
 	"longline/env"
 )
 
@@ -212,4 +216,31 @@ func TestCreateAndDeleteLeaveNothingBehind(t *testing.T) {
 	assert.Less(t, laterHeap, heap+2000, "objects")
 	assert.LessOrEqual(t, laterGoroutines, goroutines+2)
 	assert.Zero(t, r.memory.kept.Load()+r.memory.inFlight.Load())
+}
+
+func TestStalledReadersCannotTakeAllTheMemory(t *testing.T) {
+	r := serve(t, func(c *Config) { c.MaxMemory = 128 << 20 })
+	const body = `{"game": "fleet", "num_envs": 16384}`
+	watched, other := r.create(body), r.create(body)
+	r.dial("GET " + watched + "/observe HTTP/1.1\r\nHost: localhost\r\n\r\n")
+	require.Eventually(t, func() bool { return r.session(watched).unread[0].Load() > 0 }, patience, poll)
+	r.refused(r.call("GET "+watched+"/observe", nil), "limit_exceeded", "still being read")
+	r.ok("POST "+other+"/reset", nil)
+	r.ok("POST "+watched+"/reset", nil)
+}
+
+func TestMemoryIsReservedForWhatIsReallyHeld(t *testing.T) {
+	r := serve(t, func(c *Config) { c.MaxMemory, c.MaxSims = 64<<20, 20 })
+	r.refused(r.call("POST /v1/envs", `{"game": "backpack", "record": 50000}`), "limit_exceeded", "records 50000")
+	r.refused(r.call("POST /v1/envs", `{"game": "fleet", "opponents": "mcts"}`), "limit_exceeded", "ask for mcts:sims=20")
+	roomy := r.create(`{"game": "fleet", "record": 15000}`)
+	r.ok("GET "+roomy+"/transcripts", nil)
+	r.create(object{"snapshot": r.snapshot(r.create(`{"game": "fleet", "num_envs": 2048}`))})
+
+	// Two million empty lists in place of none.
+	data := r.snapshot(roomy)
+	at := bytes.LastIndex(data, []byte("extras\xc0")) + len("extras")
+	data = slices.Concat(data[:at], []byte("\xdd\x00\x20\x00\x00"), bytes.Repeat([]byte{0xc0}, 2<<20), data[at+1:len(data)-4])
+	data = binary.LittleEndian.AppendUint32(data, encoding.Checksum(0, data))
+	r.refused(r.call("POST /v1/envs", object{"snapshot": data}), "limit_exceeded", "loading the snapshot")
 }

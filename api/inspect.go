@@ -34,10 +34,10 @@ func (r *request) observe() error {
 
 // clone copies the session's batch, with room reserved for so many such copies.
 func (r *request) clone(s *session, copies int64, what string) (b *batch.Batch, err error) {
-	if err := r.reserve(copies*batch.Footprint(s.batch.Game, s.batch.Options), what); err != nil {
-		return nil, err
-	}
 	err = r.locked(s, func() error {
+		if err := r.reserveReply(s, copies*s.batch.SavedSize(), what); err != nil {
+			return err
+		}
 		b = s.batch.Clone()
 		return nil
 	})
@@ -134,14 +134,19 @@ func (r *request) transcripts() error {
 	if err != nil {
 		return err
 	}
-	b, err := r.clone(s, 1, "copying the recorded games")
+	const recordSize = 256 // without its moves, which are shared
+	b, records := s.batch, []env.Record(nil)
+	err = r.locked(s, func() error {
+		records = b.Records()
+		return r.reserveReply(s, recordSize*int64(len(records)), "the list of recorded games")
+	})
 	if err != nil {
 		return err
 	}
-	r.startClock()
 	r.Header("Content-Type", jsonLines)
 	r.Writer.WriteHeaderNow()
-	for _, record := range b.Records() {
+	for _, record := range records {
+		r.startClock()
 		if encoding.WriteTranscript(r.Writer, b.Game, &record, b.Agents) != nil {
 			break // the client has gone
 		}

@@ -3,6 +3,7 @@ package api
 import (
 	"fmt"
 	"math"
+	"net/http"
 	"sync/atomic"
 
 	"github.com/dustin/go-humanize"
@@ -55,4 +56,33 @@ func (m *memory) lend(size int64, what string) error {
 func (m *memory) refuse(what string, size, free int64) error {
 	return env.Errorf(env.LimitExceeded, "%s needs %s of memory, but only %s is free for it under the limit of %s (--max-memory)",
 		what, Size(size), Size(max(free, 0)), Size(m.limit))
+}
+
+// smallNeed is always met, so that a neighbour who fills the budget stops no ordinary step.
+const smallNeed = 1 << 20
+
+// reserve takes memory from the budget until the request ends.
+func (r *request) reserve(size int64, what string) error {
+	if size <= smallNeed {
+		return nil
+	}
+	if err := r.server.memory.lend(size, what); err != nil {
+		return err
+	}
+	r.reserved += size
+	return nil
+}
+
+// reserveReply is reserve for a request's last and largest need. A session's
+// readers may together hold a sixteenth of the budget, or one reply of any size,
+// and so may its steppers. Clients that stall then starve nobody else.
+func (r *request) reserveReply(s *session, size int64, what string) error {
+	if err := r.reserve(size, what); err != nil || r.reserved == 0 {
+		return err
+	}
+	r.share = &s.unread[env.Bit(r.Request.Method == http.MethodPost)]
+	if held := r.share.Add(r.reserved); held > r.reserved && held > r.server.memory.limit/16 {
+		return env.Errorf(env.LimitExceeded, "%s must wait: earlier replies of this session are still being read, and hold its share of --max-memory", what)
+	}
+	return nil
 }

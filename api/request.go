@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -39,6 +40,8 @@ type exchange struct {
 	// session is set once the request has locked one.
 	session  *session
 	reserved int64
+	// share is the session's count that the reservation was added to, if any.
+	share *atomic.Int64
 }
 
 var requests = sync.Pool{New: func() any { return new(request) }}
@@ -54,7 +57,9 @@ func (s *Server) newRequest(c *gin.Context) *request {
 
 func (r *request) release() {
 	const mostPooled = 32 << 20
-	r.server.memory.inFlight.Add(-r.reserved)
+	if r.server.memory.inFlight.Add(-r.reserved); r.share != nil {
+		r.share.Add(-r.reserved)
+	}
 	r.exchange, r.view = exchange{}, batch.Frame{Obs: r.view.Obs, Mask: r.view.Mask, Player: r.view.Player}
 	if cap(r.body)+r.reply.Cap()+cap(r.view.Obs) <= mostPooled {
 		requests.Put(r)
@@ -75,20 +80,6 @@ func formatOf(header string) encoding.Format {
 		}
 	}
 	return encoding.JSON
-}
-
-// reserve takes memory from the budget until the request ends. Small needs are
-// always met, so that a neighbour who fills the budget stops no ordinary step.
-func (r *request) reserve(size int64, what string) error {
-	const small = 1 << 20
-	if size <= small {
-		return nil
-	}
-	if err := r.server.memory.lend(size, what); err != nil {
-		return err
-	}
-	r.reserved += size
-	return nil
 }
 
 // readBody reads and checks a body of at most limit bytes. An empty one is null.

@@ -9,8 +9,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"runtime/debug"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -265,6 +265,7 @@ func TestAllocationsDoNotGrowWithTheBatch(t *testing.T) {
 	if raceDetector {
 		t.Skip("the race detector empties pools at random")
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // and so does a collection
 	r := serve(t, nil)
 	for _, format := range []encoding.Format{encoding.JSON, encoding.Msgpack} {
 		allocations := func(n int) float64 {
@@ -274,12 +275,32 @@ func TestAllocationsDoNotGrowWithTheBatch(t *testing.T) {
 			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost"+path+"/step", nil)
 			request.Header = http.Header{"Content-Type": {format.MediaType()}, "Accept": {format.MediaType()}}
 			count := testing.AllocsPerRun(20, func() {
-				request.Body = io.NopCloser(strings.NewReader(string(body)))
+				request.Body = io.NopCloser(bytes.NewReader(body))
 				r.ServeHTTP(nowhere{http.Header{}}, request)
 			})
 			require.EqualValues(t, 21, r.session(path).seq.Load())
 			return count
 		}
 		assert.LessOrEqual(t, allocations(4096), allocations(16))
+	}
+}
+
+func TestAnEnvAtTheEndOfATranscriptPaysAndGoesOn(t *testing.T) {
+	r := serve(t, nil)
+	path := r.create(`{"game": "fleet", "seed": 3, "record": 1, "config": {"players": 2}}`)
+	r.play(path, 200)
+	recorded := decodeLines(t, r.ok("GET "+path+"/transcripts", nil))[0]
+	seats := recorded["seats"].([]any)
+	type frame struct {
+		Reward     [][]float32
+		Terminated []bool
+	}
+	for _, body := range []object{
+		{"transcript": recorded, "move": len(seats), "autoreset": "same_step"},
+		{"transcript": recorded, "move": len(seats) - 1, "opponents": "random", "seat": 1 - seats[len(seats)-1].(float64), "seed": 0},
+	} {
+		frames := r.play(r.create(body), 2)
+		assert.Contains(t, decode[frame](t, []byte(frames[0])).Reward[0], float32(1))
+		assert.Equal(t, []bool{false}, decode[frame](t, []byte(frames[1])).Terminated)
 	}
 }

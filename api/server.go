@@ -68,7 +68,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		case <-expire:
 			s.sessions.expire()
 		case <-save:
-			_ = s.saveAll(false) // it logs, and the next save tries again
+			_ = s.saveAll(ctx, s.config.SaveInterval) // it logs, and the next save tries again
 		case err := <-failed:
 			return errors.Join(err, s.closeStore())
 		case <-ctx.Done():

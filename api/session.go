@@ -17,8 +17,9 @@ type session struct {
 	counters *gameCounters
 	// These may be read without the lock.
 	seq, steps atomic.Uint64
-	lastUsed   atomic.Int64 // Unix nanoseconds
-	kept       atomic.Int64 // memory reserved
+	lastUsed   atomic.Int64    // Unix nanoseconds
+	kept       atomic.Int64    // memory reserved
+	unread     [2]atomic.Int64 // memory in replies to GET, and to POST
 	gone       atomic.Pointer[error]
 	// saved is the seq in the state folder. Only the saving goroutine uses it.
 	saved *uint64

@@ -136,7 +136,7 @@ func (r *request) sendFrame(s *session, get func() (*batch.Frame, error)) error 
 		return err
 	}
 	// Room for the reply comes first: a refusal must leave the batch as it was.
-	if err := r.reserve(encoding.FrameSize(r.format, s.batch, mask == "bits"), "the reply"); err != nil {
+	if err := r.reserveReply(s, encoding.FrameSize(r.format, s.batch, mask == "bits"), "the reply"); err != nil {
 		return err
 	}
 	var readers *atomic.Int32

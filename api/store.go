@@ -1,11 +1,13 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,6 +31,8 @@ type store struct {
 	lock *flock.Flock
 	// mu orders a save's rename against a delete, so that neither revives a session.
 	mu sync.Mutex
+	// tainted is set if a file that may be behind was left unloaded, and so unmarked.
+	tainted bool
 }
 
 const (
@@ -85,6 +89,8 @@ func (s *Server) restore(id string, clean bool) {
 		if os.Rename(path, aside) == nil {
 			path = aside
 		}
+	} else if !clean {
+		s.store.tainted = true
 	}
 	s.metrics.saveFailures.Inc()
 	s.log.Error("session not loaded", "session", id, "file", path, "error", err)
@@ -107,7 +113,7 @@ func (s *Server) load(id, path string, clean bool) error {
 	if file.Version != storeVersion {
 		return fmt.Errorf("it has version %d, and this release reads version %d", file.Version, storeVersion)
 	}
-	p, err := s.planSnapshot(file.Snapshot)
+	p, err := s.planSnapshot(file.Snapshot, func(int64, string) error { return nil }) // nobody else is being served yet
 	if err != nil {
 		return err
 	}
@@ -116,19 +122,16 @@ func (s *Server) load(id, path string, clean bool) error {
 	return err
 }
 
-// saveAll saves the sessions that changed. Unless it may wait, it leaves one that
-// stays busy for the next time.
-func (s *Server) saveAll(wait bool) error {
+// saveAll saves the sessions that changed. With a patience above 0, it leaves one
+// that is busy for longer to the next time.
+func (s *Server) saveAll(ctx context.Context, patience time.Duration) error {
 	if s.store == nil {
 		return nil
 	}
 	var failures []error
 	for _, in := range s.sessions.all() {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		if wait {
-			ctx = context.WithoutCancel(ctx)
-		}
-		if err := s.save(ctx, in); err != nil && in.gone.Load() == nil && !errors.Is(err, context.DeadlineExceeded) {
+		wait, cancel := context.WithTimeout(ctx, cmp.Or(patience, math.MaxInt64))
+		if err := s.save(wait, in); err != nil && in.gone.Load() == nil && ctx.Err() == nil {
 			s.metrics.saveFailures.Inc()
 			s.log.Error("session not saved", "session", in.id, "error", err)
 			failures = append(failures, fmt.Errorf("session %s was not saved: %w", in.id, err))
@@ -207,11 +210,11 @@ func (s *Server) closeStore() error {
 	if s.store == nil {
 		return nil
 	}
-	err := s.saveAll(true)
-	if err == nil {
+	err := s.saveAll(context.Background(), 0)
+	if err == nil && !s.store.tainted {
 		err = writeDurably(s.store.path(cleanMarker), nil)
 		s.store.sync()
-		s.log.Info("sessions saved", "sessions", s.sessions.count())
 	}
+	s.log.Info("state folder closed", "sessions", s.sessions.count(), "all_saved", err == nil)
 	return errors.Join(err, s.store.lock.Unlock())
 }

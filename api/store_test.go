@@ -34,7 +34,7 @@ func TestSessionsSurviveARestart(t *testing.T) {
 	_, err := New(r.config, slog.Default())
 	require.ErrorContains(t, err, "another server")
 	r.play(path, 4)
-	require.NoError(t, r.saveAll(true))
+	require.NoError(t, r.saveAll(t.Context(), 0))
 	last := object{"actions": r.suggest(path, "random"), "seq": 4}
 	r.ok("POST "+path+"/step", last)
 	r.ok("DELETE "+deleted, nil)
@@ -57,7 +57,8 @@ func TestAfterAKillNobodyGoesOnInSilence(t *testing.T) {
 	r.play(path, 3)
 
 	killed := copyOf(t, dir)
-	serve(t, keepingIn(killed)).stop() // a clean stop in between does not make it current
+	serve(t, func(c *Config) { c.StateDir, c.MaxMemory = killed, 100 }).stop() // clean stops do not make it current,
+	serve(t, keepingIn(killed)).stop()                                         // whether they had loaded it or not
 	r = serve(t, keepingIn(killed))
 	r.refused(r.call("POST "+path+"/step", `{"actions": [0], "seq": 5}`), "server_behind", "back at seq 2, not 5")
 	r.refused(r.call("GET "+path+"/snapshot?seq=5", nil), "server_behind", "back at seq 2")

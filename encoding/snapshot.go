@@ -41,7 +41,7 @@ func WriteSnapshot(b *batch.Batch) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	head, err := Marshal(Msgpack, Recipe{b.Game.Game, b.Game.Config, b.Options})
+	head, err := Marshal(Msgpack, Snapshot{Recipe: Recipe{b.Game.Game, b.Game.Config, b.Options}, GameVersion: b.Game.Version})
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,15 @@ func WriteSnapshot(b *batch.Batch) ([]byte, error) {
 // Snapshot is a snapshot whose head has been read.
 type Snapshot struct {
 	Recipe
-	contents Value
+	// GameVersion is that of the release that wrote it.
+	GameVersion int `json:"game_version" min:"1"`
+	contents    Value
+}
+
+// LoadSize bounds the memory that Load needs while it runs.
+func (s *Snapshot) LoadSize() int64 {
+	const valueSize = 48 // a slice's header, or an empty map
+	return int64(len(s.contents.data)) + valueSize*int64(s.contents.Count())
 }
 
 // ReadSnapshot checks a snapshot's frame and decodes its head.
@@ -96,7 +104,7 @@ func readSnapshot(data []byte, limits Limits) (*Snapshot, error) {
 		return nil, err
 	}
 	s := &Snapshot{Recipe: Recipe{Options: batch.Defaults()}}
-	if err := Bind("head", tree, &s.Recipe); err != nil {
+	if err := Bind("head", tree, s); err != nil {
 		return nil, err
 	}
 	s.contents, err = Parse(data[snapshotPrefix+int(size):end], Msgpack, limits)

@@ -147,5 +147,8 @@ func (c *gameCache) read(line []byte, each func(*Replay) error) error {
 	if err != nil {
 		return err
 	}
-	return each(replay)
+	if err = each(replay); err != nil && t.GameVersion != 0 && t.GameVersion != c.game.Version {
+		return fmt.Errorf("%w (it is from version %d of %s, and this is version %d)", err, t.GameVersion, c.game.Game, c.game.Version)
+	}
+	return err
 }

@@ -63,6 +63,7 @@ func TestTheFirstDisagreementIsNamed(t *testing.T) {
 		"were drawn":                             func(t *Transcript) { t.Chance["boats"] = append(t.Chance["boats"], "cod") },
 		`entry 1 of chance.licenses is "pub", w`: func(t *Transcript) { t.Chance["licenses"][0] = "pub" },
 		"the transcript says truncated":          func(t *Transcript) { t.End = "truncated" },
+		"it is from version 99 of fleet":         func(t *Transcript) { t.GameVersion, t.Scores = 99, []int{} },
 		"version is 2, but must be 1":            func(t *Transcript) { t.Version = 2 },
 	} {
 		tree, err := parseDocument([]byte(line), true)

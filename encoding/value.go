@@ -3,6 +3,7 @@
 package encoding
 
 import (
+	"bytes"
 	"fmt"
 
 	"longline/env"
@@ -229,4 +230,20 @@ func ParseBody(data []byte, f Format, limits Limits) (Value, error) {
 		return Value{}, nil
 	}
 	return Parse(data, f, limits)
+}
+
+// Count is no less than the number of values in v, and much quicker than decoding them.
+func (v Value) Count() int {
+	count := 0
+	if v.format == JSON {
+		for _, mark := range []string{",", ":", "["} {
+			count += bytes.Count(v.data, []byte(mark))
+		}
+		return count + 1
+	}
+	for at := 0; at < len(v.data); count++ {
+		_, size := msgpackToken(v.data[at:])
+		at += size
+	}
+	return count
 }

@@ -80,23 +80,22 @@ func (g *Game) Bot(text string, budget Budget) (Bot, error) {
 		return nil, Errorf(UnknownBot, "unknown bot %s: %s has %s", Quote(name), g.Game, List(g.BotNames()))
 	}
 	kind := g.Bots[at]
-	caps := map[string]int{"sims": budget.Sims, "nodes": budget.Nodes}
 	values := map[string]float64{}
 	for _, p := range kind.Params {
 		values[p.Name] = p.Default
-		if limit := caps[p.Name]; limit > 0 {
-			values[p.Name] = min(p.Default, float64(limit))
-		}
 	}
 	for setting := range strings.FieldsFuncSeq(settings, func(r rune) bool { return r == ',' }) {
 		key, value, err := kind.parse(setting)
 		if err != nil {
 			return nil, err
 		}
-		if limit := caps[key]; limit > 0 && value > float64(limit) {
-			return nil, Errorf(LimitExceeded, "bot %s: %s=%.0f is over the limit of %d (--max-%s)", kind.Name, key, value, limit, key)
-		}
 		values[key] = value
+	}
+	// A default over the limit is refused too: a weaker bot would play other games.
+	for key, limit := range map[string]int{"sims": budget.Sims, "nodes": budget.Nodes} {
+		if limit > 0 && values[key] > float64(limit) {
+			return nil, Errorf(LimitExceeded, "bot %[1]s: %[2]s=%.0[3]f is over the limit of %[4]d (--max-%[2]s); ask for %[1]s:%[2]s=%[4]d", kind.Name, key, values[key], limit)
+		}
 	}
 	return kind.New(values), nil
 }

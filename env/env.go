@@ -111,8 +111,10 @@ type Game struct {
 	Autopilot func(s State, legal Mask) (action int, taken bool)
 	// RecordedAs names the game that transcripts belong to, if it is another.
 	RecordedAs string
-	// RecordedConfig, if set, gives the config of one game's transcript.
+	// RecordedConfig, if set, gives the config of one game's transcript, and
+	// RecordedSize bounds the memory that one holds.
 	RecordedConfig func(s State) any
+	RecordedSize   int64
 	// Search tunes the search bot, and Study says what a report finds in a game.
 	Search Search
 	Study  *Study

@@ -33,13 +33,21 @@ export const start = exclusive(async (recipe) => {
   await display(await call("GET", `${session.path}/observe`));
 });
 
-const move = exclusive(async (action) => display(await call("POST", `${session.path}/step`, { actions: [action], seq: frame.seq })));
+const move = exclusive(async (action) => {
+  try {
+    await display(await call("POST", `${session.path}/step`, { actions: [action], seq: frame.seq }));
+  } catch (error) {
+    await display(await call("GET", `${session.path}/observe`)); // the move may have been made all the same
+    throw error;
+  }
+});
 
 function verdict() {
-  const scores = frame.score[0];
+  const [[mine, ...others], [pay]] = [frame.score[0], frame.reward[0]];
   if (frame.truncated[0]) return "Time ran out: nobody wins.";
-  if (scores.length === 1) return `Finished, with a score of ${scores[0]}.`;
-  return `Game over. You scored ${scores[0]}, against ${scores.slice(1).join(", ")}.`;
+  if (!others.length) return `Finished, with a score of ${mine}.`;
+  const result = pay === 1 ? "You won!" : pay < 0 ? "You lost." : "You share the win.";
+  return `${result} You scored ${mine}, against ${others.join(", ")}.`;
 }
 
 async function display(next) {

@@ -36,7 +36,7 @@ async function readConfig(file, game) {
   }
   data = data?.config ?? data;
   const keys = Object.keys(data ?? {}).map((key) => key.toLowerCase());
-  if (keys.every((key) => key in game.config)) return Object.fromEntries(keys.map((key, i) => [key, Object.values(data)[i]]));
+  if (keys.some((key) => key in game.config)) return Object.fromEntries(keys.map((key, i) => [key, Object.values(data)[i]]));
   return { ["content" in game.config ? "content" : "instances"]: data };
 }
 
@@ -52,6 +52,7 @@ export function openSetup(games, start) {
       config[name] = /^(\d+|true|false)$/.test(value) ? JSON.parse(value) : value;
     }
     if (form.file.files.length) Object.assign(config, await readConfig(form.file.files[0], chosen()));
+    delete config.reward; // the default tells who won
     const bots = [...$("#opponents").querySelectorAll("select")].map((select) => select.value);
     const opponents = bots.length && bots.length === config.players - 1 ? bots : bots[0] ?? chosen().bots[0];
     await start({ game: chosen().name, config, opponents, seed: form.seed.value ? Number(form.seed.value) : null });

@@ -71,6 +71,7 @@ func New(c Config) (*env.Game, error) {
 		Tables:         int64(len(c.Instances)) * int64(512+512*r.mostPieces),
 		ForcedSteps:    true,
 		RecordedConfig: func(s env.State) any { return s.(*state).config() },
+		RecordedSize:   int64(512 + 320*r.mostPieces + 2*r.page.Rows*(16+r.page.Cols)),
 		Search:         env.Search{Sims: 3000},
 		Study:          &study,
 		Extra:          optimum,

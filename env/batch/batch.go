@@ -100,7 +100,9 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 	s.CopyFrom(m)
 	b.begin(ctx, s)
 	s.Paid = m.State.Scores()
-	if s.Over() {
+	// An end that bots have just brought about is still to be paid, and under
+	// SameStep only a step can deal again. Both take the pass that begin allows for.
+	if m.Over() && b.Options.Autoreset != SameStep {
 		s.End, _ = s.Result()
 	}
 	b.report(0, s)
@@ -108,14 +110,13 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 	return ctx.Err()
 }
 
-// Clone returns a batch with the same past and future that shares nothing mutable.
+// Clone returns a batch with the same past and future that shares nothing that changes.
 func (b *Batch) Clone() *Batch {
 	c := &Batch{Game: b.Game, Options: b.Options, Agents: b.Agents, bots: b.bots, extras: b.extras, searches: b.searches}
 	c.allocate()
 	c.copyEnvs(b)
-	for _, r := range b.Records() {
-		c.records.add(&r, b.Options.Record)
-	}
+	c.records = ring{games: b.Records()}
+	c.records.lent = len(c.records.games)
 	return c
 }
 

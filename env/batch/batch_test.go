@@ -228,3 +228,16 @@ func TestResetStepAndObserveAllocateNothing(t *testing.T) {
 		}), name)
 	}
 }
+
+func TestRecordsThatWereHandedOutStayAsTheyAre(t *testing.T) {
+	options := func(o *Options) { o.Record = 3 }
+	g := game(t, "backpack", "")
+	b, twin := start(t, g, 2, From(0), options), start(t, g, 2, From(0), options)
+	advance(t, b, 12)
+	advance(t, twin, 12)
+	records, clone := b.Records(), b.Clone()
+	advance(t, b, 30)
+	advance(t, clone, 30)
+	assert.Equal(t, twin.Records(), records)
+	assert.Equal(t, b.Records(), clone.Records())
+}

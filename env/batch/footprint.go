@@ -15,7 +15,7 @@ func Footprint(g *env.Game, o Options) int64 {
 	if o.Autoreset == SameStep {
 		perEnv += int64(g.ObsSize)
 	}
-	return int64(o.NumEnvs)*perEnv + tapes(o)*(int64(reflect.TypeFor[env.Record]().Size())+longTape(g))
+	return int64(o.NumEnvs)*perEnv + tapes(o)*(int64(reflect.TypeFor[env.Record]().Size())+g.RecordedSize+longTape(g))
 }
 
 func tapes(o Options) int64 {
@@ -37,4 +37,11 @@ func (b *Batch) Overgrowth() int64 {
 		size += b.records.games[i].Size()
 	}
 	return max(int64(size)-tapes(b.Options)*longTape(b.Game), 0)
+}
+
+// SavedSize is about the memory that a clone takes, with the games recorded so far spelled out.
+func (b *Batch) SavedSize() int64 {
+	o := b.Options
+	o.Record = min(o.Record, len(b.records.games)+1)
+	return Footprint(b.Game, o)
 }

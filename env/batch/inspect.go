@@ -44,26 +44,29 @@ func (b *Batch) State(i int) env.State {
 	return state
 }
 
-// Records returns the last games to finish, oldest first. They are valid until
-// the next step.
+// Records returns the last games to finish, oldest first. Later steps leave them as they are.
 func (b *Batch) Records() []env.Record {
+	b.records.lent = len(b.records.games)
 	return slices.Concat(b.records.games[b.records.oldest:], b.records.games[:b.records.oldest])
 }
 
-// ring keeps the last few games, and reuses the storage of those that it drops.
+// ring keeps the last few games, and reuses the storage of those that it drops,
+// but for the next lent ones, which somebody may be reading.
 type ring struct {
-	games  []env.Record
-	oldest int
+	games        []env.Record
+	oldest, lent int
 }
 
 func (r *ring) add(game *env.Record, size int) {
+	var tape env.Tape
 	at := len(r.games)
 	if at < size {
 		r.games = append(r.games, env.Record{})
+	} else if at, r.oldest = r.oldest, (r.oldest+1)%size; r.lent > 0 {
+		r.lent--
 	} else {
-		at, r.oldest = r.oldest, (r.oldest+1)%size
+		tape = r.games[at].Tape
 	}
-	tape := r.games[at].Tape
 	tape.CopyFrom(&game.Tape)
 	r.games[at] = *game
 	r.games[at].Tape = tape

@@ -177,8 +177,8 @@ func checkRepeats(t *testing.T, g *env.Game) {
 func checkRedraws(t *testing.T, g *env.Game) {
 	t.Helper()
 	bots, key := FastBots(t, g), uint64(0)
-	for _, kind := range g.Bots {
-		if bot, err := g.Bot(kind.Name, env.Budget{Sims: 60, Nodes: 2000}); assert.NoError(t, err) && env.Searches(bot) {
+	for _, name := range []string{"mcts:sims=60", "optimal:nodes=2000"} {
+		if bot, err := g.Bot(name, env.Budget{}); err == nil {
 			bots = append(bots, bot)
 		}
 	}

@@ -28,7 +28,11 @@ type Group struct {
 // Summaries works out what the study asks for. Intervals are taken over deals.
 func (r *Report) Summaries() []Summary {
 	var summaries []Summary
-	for _, ask := range slices.Concat(r.study.Summaries, seatSummaries) {
+	seats := seatSummaries
+	if len(r.Tables[len(r.Tables)-1].Rows) == r.Games() { // every game was for one player
+		seats = []env.Summary{{Table: "seats", By: "agent", Of: []string{"score"}}}
+	}
+	for _, ask := range slices.Concat(r.study.Summaries, seats) {
 		table := r.Tables[slices.IndexFunc(r.Tables, func(t env.Table) bool { return t.Name == ask.Table })]
 		by, keys := slices.Index(table.Columns, ask.By), map[any]bool{}
 		for _, row := range table.Rows {

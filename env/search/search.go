@@ -91,7 +91,7 @@ func (b *bot) simulate(ctx context.Context, m *env.Match, world env.State, seat,
 	const winBonus = 2
 	m.State.CopyFrom(world)
 	m.Chance, m.BotKey, m.Moves = env.Chance{Key: luck}, luck, 0
-	for m.Step(action); !m.Over() && m.Moves != b.horizon; {
+	for m.Step(action); !m.Over() && (b.horizon == 0 || m.Moves < b.horizon); {
 		m.Step(m.Ask(ctx, b.guide))
 	}
 	scores := m.State.Scores()
