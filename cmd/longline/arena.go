@@ -26,6 +26,9 @@ func (a *arenaCommand) Run(c *console) error {
 	if a.Games < 1 || len(a.Bots) > mostBots {
 		return errors.New("a tournament needs --games of 1 or more, and at most 16 bots")
 	}
+	if err := notOver(a.Out, a.Config); err != nil {
+		return err
+	}
 	g, err := a.seated(a.Game, len(a.Bots), 2)
 	if err != nil {
 		return err
@@ -87,6 +90,11 @@ func (c *console) printStandings(r *arena.Result) {
 				cell = percent(*ahead)
 			}
 			cross[i+1] = append(cross[i+1], cell)
+		}
+	}
+	if r.Players == 1 { // seats mean nothing, and nor do wins if every game is one
+		for i := range rows {
+			rows[i] = rows[i][:3+2*min(r.Truncated, 1)]
 		}
 	}
 	if c.table(rows); r.Players > 1 && len(r.Bots) > 1 {

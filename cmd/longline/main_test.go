@@ -50,7 +50,7 @@ func TestFromArenaToReport(t *testing.T) {
 		assert.Greater(t, result.Bots[0].MeanScore, result.Bots[1].MeanScore)
 		assert.Contains(t, say(t, "replay --check games.jsonl.gz"), "ok: 24 games")
 		assert.Contains(t, say(t, "replay --game 2 games.jsonl.gz"), "Game over")
-		assert.Contains(t, say(t, "report games.jsonl.gz --rows --csv out --plots out"), "seats by turn")
+		assert.Contains(t, say(t, "report games.jsonl.gz --rows --csv out --plots out"), "seats by agent")
 		assert.FileExists(t, "out/seats_by_agent.png")
 
 		table, err := os.ReadFile("out/seats_by_agent.csv")
@@ -106,6 +106,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"arena fleet mcts:depth=3":             `no parameter "depth"`,
 		"arena fleet random --out no/such/dir": "cannot write no/such/dir",
 		"replay absent.jsonl":                  "absent.jsonl",
+		"replay main.go --arrays ./main.go":    "is also the input",
 		"solve main.go":                        "main.go: ",
 		"play fleet --seat 4":                  "seat is 4",
 		"bench --envs 0":                       "must be above 0",

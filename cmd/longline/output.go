@@ -61,3 +61,13 @@ func (c *console) progress(total int, what string) *progressbar.ProgressBar {
 	return progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(what),
 		progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 }
+
+// notOver refuses to write a command's output over its input.
+func notOver(output, input string) error {
+	out, outErr := os.Stat(output)
+	in, inErr := os.Stat(input)
+	if outErr == nil && inErr == nil && os.SameFile(out, in) {
+		return fmt.Errorf("%s is also the input, which would be lost", output)
+	}
+	return nil
+}

@@ -27,6 +27,9 @@ type playCommand struct {
 var errQuit = errors.New("quit")
 
 func (p *playCommand) Run(c *console) error {
+	if err := notOver(p.Out, p.Config); err != nil {
+		return err
+	}
 	g, err := p.seated(p.Game, len(p.Opponents)+1)
 	if err != nil {
 		return err

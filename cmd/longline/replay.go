@@ -38,6 +38,9 @@ func (c *console) readTranscripts(path string, each func(*encoding.Replay) error
 }
 
 func (r *replayCommand) Run(c *console) error {
+	if err := notOver(r.Arrays, r.File); err != nil {
+		return err
+	}
 	var games []replayedGame
 	var arrays encoding.Arrays
 	moves := 0

@@ -14,7 +14,6 @@ from pettingzoo.test import api_test, seed_test
 from support import GAMES, SHORT, highest, run, scatter
 
 import longline
-import longline.pettingzoo
 
 IDS = ["longline/Fleet-v0", "longline/FleetAuction-v0", "longline/Kalapaniikki-v0", "longline/Backpack-v0"]
 

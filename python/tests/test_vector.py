@@ -32,6 +32,8 @@ def test_reused_buffers_and_async_steps_give_the_same_frames(num_envs, opponents
     for _ in range(60):
         actions = scatter(obs, info["action_mask"])
         fast.step_async(actions)
+        with pytest.raises(longline.LonglineError, match="step_wait first"):
+            fast.draw()
         obs, *_, info = result = plain.step(actions)
         other = fast.step_wait()
         assert_equal(list(other[4].pop("final_obs", [])), list(info.pop("final_obs", [])))
@@ -87,6 +89,9 @@ def test_a_bad_action_is_named_and_moves_no_env(last, words, servers, serve):
         ({"config": {"content": "absent.yaml"}}, "invalid_config", "absent.yaml"),
         ({"opponents": "genius"}, "unknown_bot", "genius"),
         ({"opponents": [highest, "genius", "random"]}, "unknown_bot", "genius"),
+        ({"opponents": []}, "invalid_request", "opponents is"),
+        ({"opponents": [highest, None, None]}, "invalid_request", "opponents is"),
+        ({"players": 3}, "invalid_request", "players is no option here.*config="),
         ({"num_envs": 0}, "invalid_request", "num_envs is 0"),
         ({"seed": -1}, "invalid_request", "seed -1"),
         ({"autoreset": "never"}, "invalid_request", "never"),
@@ -114,10 +119,13 @@ def test_a_python_opponent_gives_the_frames_that_a_bot_does(game, mode):
 
 
 def test_python_opponents_and_bots_share_a_table():
-    envs = longline.make_vec("fleet", 4, opponents=["random", highest, "heuristic"], seat=2, autoreset="same_step")
+    envs = longline.make_vec(
+        "fleet", 4, opponents=["random", highest, "heuristic"], seat=2, autoreset="same_step", record=1
+    )
     assert sum(frame[2].sum() for frame in trace(envs, 100)[1:]) >= 4
+    assert envs.transcripts()[0]["agents"] == ["random", "highest", "caller", "heuristic"]
     with pytest.raises(longline.LonglineError, match="opponent's move"):
-        trace(longline.make_vec("fleet", 4, opponents=lambda obs, mask: [33] * len(obs)), 5)
+        trace(longline.make_vec("fleet", 4, opponents=lambda obs, mask: [33] * len(obs), on_illegal="forfeit"), 5)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -162,6 +170,19 @@ def test_configs_and_content_come_from_files(tmp_path):
     for config in tmp_path / "config.json", {"players": np.int64(2), "content": tmp_path / "cards.YAML"}:
         env = longline.make("fleet", config=config, opponents=None)
         assert env.game_spec.unpack(env.reset()[0])["funds"] == 13
+
+
+def test_the_first_reset_keeps_the_seed_of_creation():
+    env, wanted = longline.make("kalapaniikki", seed=5), longline.make("kalapaniikki").reset(seed=5)[0]
+    assert_equal(env.reset()[0], wanted)
+    assert (env.reset()[0] != wanted).any()
+
+
+def test_evaluate_has_the_intervals_of_the_arena():
+    ours = longline.evaluate("heuristic", "kalapaniikki", games=8, config={"players": 2})
+    theirs = json.loads(longline_says("arena", "kalapaniikki", "heuristic", "random", "--games=8", "--json"))["bots"][0]
+    assert ours.win_rate == theirs["win_rate"] == 1
+    assert ours.ci95 == pytest.approx(theirs["ci95"], abs=0.002)
 
 
 def test_evaluate():

@@ -1,5 +1,6 @@
 """Board-game environments for reinforcement learning, thousands at once."""
 
+from importlib import import_module as _import_module
 from importlib.metadata import version as _version
 
 import gymnasium as _gymnasium
@@ -40,3 +41,10 @@ for _id, _game in {
         vector_entry_point="longline:VectorEnv",
         kwargs={"game": _game, "on_illegal": "forfeit"},
     )
+
+
+def __getattr__(name: str) -> object:
+    """Imports the adapters that need an extra when they are first used."""
+    if name in ("pettingzoo", "sb3"):
+        return _import_module(f"longline.{name}")
+    raise AttributeError(f"module 'longline' has no attribute {name!r}")

@@ -9,6 +9,7 @@ from longline._errors import LonglineError, extra
 from longline._frame import Frame
 from longline._observation import Observer
 from longline._opponents import open_session
+from longline._options import check_options
 from longline._session import Session
 from longline._spec import Array, Spec
 
@@ -23,19 +24,14 @@ class Adapter:
     _session: Session
     _observe: Observer
 
-    def _open(
-        self,
-        game: str,
-        num_envs: int,
-        opponents: Any = "random",
-        render_mode: str | None = None,
-        scaled: bool = False,
-        dict_obs: bool = False,
-        **options: Any,
-    ) -> None:
+    def _open(self, game: str, num_envs: int, options: dict[str, Any], **fixed: Any) -> None:
+        """Takes the user's options, and those that the adapter does not leave to the user."""
+        check_options(options, without=fixed)
+        options = {"opponents": "random", "scaled": False, "dict_obs": False, **options, **fixed}
+        render_mode = options.pop("render_mode", None)
         if render_mode not in (None, *RENDER_MODES):
             raise LonglineError("invalid_request", f"render_mode is {render_mode!r}, but must be in {RENDER_MODES}")
-        self._session, self._observe = open_session(game, num_envs, opponents, scaled, dict_obs, **options)
+        self._session, self._observe = open_session(game, num_envs, **options)
         self.game_spec, self.render_mode = self._session.spec, render_mode
 
     def draw(self, format: str = "text", env: int = 0, player: int | None = None) -> str | bytes:

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass
-from statistics import NormalDist
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,12 @@ import numpy as np
 from longline._errors import LonglineError
 from longline._frame import as_actions
 from longline._opponents import Opponents, open_session
+from longline._options import check_options
 from longline._policy import Policy
 from longline._session import Session
 from longline._spec import Array
 
 _PURPOSE = int.from_bytes(b"evaluate", "big")  # keeps these deals apart from any training run's
-_Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,13 @@ def evaluate(
     dict_obs: bool = False,
     **options: Any,
 ) -> Evaluation:
-    """Plays a policy, or a bot by name, from every seat of each deal. It takes the options of `make_vec`."""
-    if opponents is None or games < 1:
-        raise LonglineError("invalid_request", "evaluate needs opponents, and at least one game")
+    """Plays a policy, or a bot by name, from every seat of each deal. docs/research.md lists the options."""
+    check_options(options, without=["seat", "autoreset", "extras", "record", "render_mode"])
+    if opponents is None:
+        raise LonglineError("invalid_request", "evaluate needs opponents")
+    for name, value, least in ("games", games, 1), ("seed", seed, 0):
+        if not isinstance(value, Integral) or value < least:
+            raise LonglineError("invalid_request", f"{name} is {value!r}, but must be a whole number from {least}")
     with closing(Session(game, config=config, **options)) as probe:
         spec = probe.spec
     # Only the win reward tells who won a tie on points.
@@ -104,14 +108,20 @@ def evaluate(
     )
 
 
+def _student(freedom: int) -> float:
+    """Student's t for a 95% interval. The series in 1/freedom is within 0.01 from 3 up."""
+    series = 1.95996 + 2.37227 / freedom + 2.8225 / freedom**2 + 2.55585 / freedom**3 + 1.58953 / freedom**4
+    return {1: 12.7062, 2: 4.3027}.get(freedom, series)
+
+
 def _interval(values: Array) -> tuple[float, float]:
-    half = _Z * values.std(ddof=1) / np.sqrt(len(values))
+    half = _student(len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values))
     return float(values.mean() - half), float(values.mean() + half)
 
 
 def _rate_interval(rates: Array, games_per_deal: int) -> tuple[float, float]:
     """Wilson's interval, for as many independent games as would give the variance seen over deals."""
-    p, variance = float(rates.mean()), float(rates.var(ddof=1))
-    n = len(rates) * (p * (1 - p) / variance if variance > 0 else games_per_deal)
-    centre, half = p + _Z**2 / (2 * n), _Z * (p * (1 - p) / n + _Z**2 / (4 * n * n)) ** 0.5
-    return max((centre - half) / (1 + _Z**2 / n), 0), min((centre + half) / (1 + _Z**2 / n), 1)
+    p, variance, t = float(rates.mean()), float(rates.var(ddof=1)), _student(len(rates) - 1)
+    n = len(rates) * (p * (1 - p) / variance if variance > 1e-12 else games_per_deal)
+    centre, half, scale = p + t * t / (2 * n), t * (p * (1 - p) / n + t * t / (4 * n * n)) ** 0.5, 1 + t * t / n
+    return min(max((centre - half) / scale, 0), p), max(min((centre + half) / scale, 1), p)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from longline._errors import LonglineError
-from longline._frame import Frame, as_actions
+from longline._frame import Frame, as_actions, check_actions
 from longline._observation import Observer
 from longline._policy import Policy
 from longline._session import Seed, Session
@@ -20,6 +20,8 @@ def open_session(
 ) -> tuple[Session, Observer]:
     """Returns a session in which the caller meets these opponents, and the way that it sees."""
     listed = opponents if isinstance(opponents, list | tuple) else [opponents]
+    if opponents is not None and not (listed and all(isinstance(one, str) or callable(one) for one in listed)):
+        raise LonglineError("invalid_request", f"opponents is {opponents!r}: give bots' names or functions, or None")
     if any(callable(opponent) for opponent in listed):
         hosted = HostedSession(game, num_envs, listed, scaled, dict_obs, **options)
         return hosted, hosted.observer
@@ -52,7 +54,7 @@ class HostedSession(Session):
             problem = f"opponents has {len(opponents)} entries: give one, or one for each of the {others} other seats"
             raise LonglineError("invalid_request", problem)
         seats = [seat for seat in range(others + 1) if seat != self._seat]
-        self._sides = [(opponents[0], seats)] if len(opponents) == 1 else list(zip(opponents, seats, strict=True))
+        self._sides = [(one, seats if len(opponents) == 1 else seats[i : i + 1]) for i, one in enumerate(opponents)]
         self._owed = np.zeros((num_envs, others + 1), np.float32)  # earned, and not yet in a frame
         self._ended = np.zeros(num_envs, bool)  # the caller has been told
         self._sent = self._ended
@@ -93,6 +95,15 @@ class HostedSession(Session):
                 frame.obs, frame.mask = new.obs, new.mask
         return frame
 
+    def transcripts(self) -> list[dict[str, Any]]:
+        games = super().transcripts()
+        for game in games:
+            for opponent, seats in self._sides:
+                name = opponent if isinstance(opponent, str) else getattr(opponent, "__name__", "policy")
+                for seat in seats:
+                    game["agents"][seat] = name
+        return games
+
     def _deal(self, seed: Seed, only: Array) -> Frame:
         frame = super().reset(seed, only)
         self._owed[only], self._ended[only] = 0, False
@@ -113,6 +124,8 @@ class HostedSession(Session):
                     mask = frame.mask[rows]
                     actions[rows] = as_actions(opponent(self.observer(frame.obs[rows], mask), mask), len(rows))
             try:
+                # Under "forfeit" too: an opponent's slip must not pass for the caller's win.
+                check_actions(self.spec, actions, frame.mask, moving, strict=True)
                 super().send(actions, moving)
                 frame = super().receive()
             except LonglineError as error:

@@ -28,6 +28,7 @@ class Remote:
         self._path = f"/v1/envs/{created['id']}"
         self._heads = {verb: client.head("POST", f"{self._path}/{verb}?mask=bits") for verb in ("reset", "step")}
         self._reader = FrameReader(len(self.spec.actions))
+        self._waiting = False  # for the reply to a reset or step
         self._small = self.num_envs * self.spec.obs_size < 1 << 15
         self.close = weakref.finalize(self, client.close, self._path)
 
@@ -37,9 +38,17 @@ class Remote:
     def send(self, verb: str, body: dict[str, Any]) -> None:
         body["seq"] = self.seq
         self._client.send(self._heads[verb], body)
+        self._waiting = True
+
+    def rewind(self, seq: int) -> None:
+        """Forgets a step, which can then be asked for again."""
+        self.seq, self._waiting = seq, False
 
     def receive(self, reuse: bool) -> Frame:
         """Finishes a reset or step. A small frame is quicker to copy from known views than to decode."""
+        if not self._waiting:
+            raise LonglineError("invalid_request", "no step is under way: call step_async first")
+        self._waiting = False
         frame = self._reader.read(self._client.receive(reuse or self._small), self._small and not reuse, not reuse)
         self.seq += 1
         return frame
@@ -59,6 +68,7 @@ class Remote:
 
     def catch_up(self) -> Frame:
         """Goes on from the server's frame, whichever that is."""
+        self._waiting = False
         frame, self.seq = self._read_once(self._client.call("GET", f"{self._path}/observe?mask=bits"))
         return frame
 
@@ -70,5 +80,7 @@ class Remote:
         return reader.read(body, False, True), reader.seq
 
     def get(self, route: str, **query: Any) -> memoryview:
+        if self._waiting:
+            raise LonglineError("invalid_request", "a step is under way: call step_wait first")
         given = {name: value for name, value in query.items() if value is not None}
         return self._client.call("GET", f"{self._path}/{route}?{urlencode({**given, 'seq': self.seq})}")

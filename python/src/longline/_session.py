@@ -57,6 +57,7 @@ class Session:
         body = {"game": game, "config": read_config(game, config), "opponents": opponents, "seat": seat}
         body |= {"autoreset": autoreset, "on_illegal": on_illegal, "record": record, "extras": extras}
         self._remotes: list[Remote] = []
+        self._unused_seed = seed  # the first reset deals these games again, unless they were played
         self._last: tuple[Array, Array] | None = None  # mask and live rows, kept only when split
         try:
             for rows, part, address in zip(self._rows, self._split_seed(seed), urls, strict=True):
@@ -91,6 +92,7 @@ class Session:
         return frame
 
     def reset(self, seed: Seed = None, only: Array | None = None) -> Frame:
+        seed, self._unused_seed = self._unused_seed if seed is None else seed, None
         parts = zip(self._remotes, self._split_seed(seed), self._rows, strict=True)
         return self._join([remote.reset({"seed": own, "only": _tensor(only, rows)}) for remote, own, rows in parts])
 
@@ -100,7 +102,7 @@ class Session:
 
     def send(self, actions: Any, only: Array | None = None) -> None:
         """Starts a step on every server."""
-        actions = as_actions(actions, self.num_envs)
+        actions, self._unused_seed = as_actions(actions, self.num_envs), None
         if len(self._remotes) > 1:
             if self._last is None:
                 self.catch_up()
@@ -120,7 +122,7 @@ class Session:
             return self._join([remote.receive(True) for remote in self._remotes])
         except BaseException:
             for remote, seq in zip(self._remotes, before, strict=True):
-                remote.seq = seq
+                remote.rewind(seq)
             raise
 
     def catch_up(self) -> Frame:

@@ -6,15 +6,16 @@ import gymnasium
 
 from longline._base import METADATA, Adapter, columns
 from longline._frame import Frame
+from longline._spec import Array
 
 
 class Env(Adapter, gymnasium.Env[Any, Any]):
-    """One game. It takes the options of `make_vec`."""
+    """One game. It takes the options of `make_vec`, but for `autoreset`."""
 
     metadata = METADATA
 
     def __init__(self, game: str, **options: Any) -> None:
-        self._open(game, 1, autoreset="disabled", **options)
+        self._open(game, 1, options, autoreset="disabled")
         self.observation_space = self._observe.space
         self.action_space = gymnasium.spaces.Discrete(len(self.game_spec.actions))
         self._show(self._session.catch_up())
@@ -35,10 +36,15 @@ class Env(Adapter, gymnasium.Env[Any, Any]):
         return obs, reward, frame.terminated.item(), frame.truncated.item(), info
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+        self._mask = frame.mask[0] != 0
         self._player: int = frame.player.item()
         info = {name: column[0] for name, column in columns(frame).items()}
         info["illegal"] = frame.illegal.item()  # Gymnasium would batch NumPy's bool as an object
         return self._observe(frame.obs[0], info["action_mask"]), info
+
+    def action_masks(self) -> Array:
+        """Returns the legal actions as bools, as MaskablePPO asks for them."""
+        return self._mask
 
     def suggest(self, bot: str = "heuristic") -> int:
         """Returns the action that a bot would take. It changes nothing."""

@@ -34,10 +34,14 @@ class Spec:
 
     def legal(self, mask: Array) -> list[str]:
         """Returns the names of the actions that one mask allows."""
+        if np.shape(mask) != (len(self.actions),):
+            raise LonglineError("invalid_request", f"give one env's mask, not an array of shape {np.shape(mask)}")
         return [self.actions[action] for action in np.flatnonzero(mask)]
 
-    def unpack(self, obs: Array) -> dict[str, Array]:
+    def unpack(self, obs: Array | dict[str, Array]) -> dict[str, Array]:
         """Returns views of one observation, or of a batch of them, by field name."""
+        if isinstance(obs, dict):
+            obs = obs["observation"]
         return {
             f["name"]: obs[..., f["offset"] : f["offset"] + prod(f["shape"])].reshape(*obs.shape[:-1], *f["shape"])
             for f in self.fields

@@ -36,7 +36,7 @@ class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
         name = next((name for name, mode in _MODES.items() if asked in (name, mode, mode.value)), None)
         if name is None:
             raise LonglineError("invalid_request", f"autoreset is {asked!r}, but must be one of {', '.join(_MODES)}")
-        self._open(game, num_envs, autoreset=name, **options)
+        self._open(game, num_envs, options | {"autoreset": name})
         self.num_envs = self._session.num_envs
         self.autoreset_mode = _MODES[name]
         self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}

@@ -16,11 +16,12 @@ __all__ = ["env"]
 
 class _TurnEnv(Adapter, AECEnv):  # type: ignore[type-arg,unused-ignore]
     def __init__(self, game: str, **options: Any) -> None:
-        self._open(game, 1, None, autoreset="disabled", dict_obs=True, **options)
+        self._open(game, 1, options, opponents=None, seat=0, autoreset="disabled", dict_obs=True)
         self.metadata = {**METADATA, "name": f"{self.game_spec.game}_v0", "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(self.game_spec.players)]
         self.observation_spaces = dict.fromkeys(self.possible_agents, self._observe.space)
         self.action_spaces = {agent: spaces.Discrete(len(self.game_spec.actions)) for agent in self.possible_agents}
+        self._begin(self._session.catch_up())
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -29,7 +30,9 @@ class _TurnEnv(Adapter, AECEnv):  # type: ignore[type-arg,unused-ignore]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        frame = self._session.reset(seed)
+        self._begin(self._session.reset(seed))
+
+    def _begin(self, frame: Frame) -> None:
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._accept(frame)
@@ -65,5 +68,5 @@ class _TurnEnv(Adapter, AECEnv):  # type: ignore[type-arg,unused-ignore]
 
 
 def env(game: str, **options: Any) -> _TurnEnv:
-    """Returns a game whose agents are `player_0`, `player_1` and so on. It takes the options of `make_vec`."""
+    """Returns a game whose agents are `player_0`, `player_1` and so on. docs/python.md lists the options."""
     return _TurnEnv(game, **options)

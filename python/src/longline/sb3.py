@@ -18,13 +18,13 @@ __all__ = ["make_vec"]
 
 class _VecEnv(Adapter, VecEnv):
     def __init__(self, game: str, num_envs: int, **options: Any) -> None:
-        self._open(game, num_envs, autoreset="same_step", **options)
+        self._open(game, num_envs, options, autoreset="same_step")
         VecEnv.__init__(self, num_envs, self._observe.space, spaces.Discrete(len(self.game_spec.actions)))
         self.metadata = dict(METADATA)
         self._show(self._session.catch_up())
 
     def reset(self) -> Any:
-        frame = self._session.reset(self._seeds)
+        frame = self._session.reset(self._seeds if any(seed is not None for seed in self._seeds) else None)
         self._reset_seeds()
         return self._show(frame)
 
@@ -50,8 +50,9 @@ class _VecEnv(Adapter, VecEnv):
         return self._masks
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:
-        rows = getattr(self, method_name)(*args, **kwargs)
-        return [rows[i] for i in self._get_indices(indices)]
+        result = getattr(self, method_name)(*args, **kwargs)
+        by_env = isinstance(result, np.ndarray)
+        return [result[i] if by_env else result for i in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]

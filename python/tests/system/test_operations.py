@@ -127,7 +127,7 @@ def test_under_a_memory_cap_each_limit_is_refused_while_a_neighbour_steps(serve)
         assert "--max-values" in refusal("/v1/envs", b'{"config": [' + b"0," * 10**7 + b"0]}")
         assert "--max-sims" in refusal("/v1/envs", {"game": "fleet", "opponents": "mcts:sims=1000000"})
         with pytest.raises(longline.LonglineError, match="--max-body"):
-            longline.make_vec("fleet", config={"content": bytes(200 << 20)}, url=server.url)
+            longline.make_vec("fleet", config={"content": bytes(260 << 20)}, url=server.url)
         big = {"game": "kalapaniikki", "num_envs": 262144}
         made = [refusal("/v1/envs", big) for _ in range(4)]
         assert "--max-memory" in made[-1]
