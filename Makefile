@@ -3,14 +3,15 @@ PYTHON ?= python3
 VENV ?= .venv
 PY := $(abspath $(VENV))/bin/python
 PYTEST := cd python && $(PY) -m pytest
-GO_FLAGS := -trimpath -tags=nomsgpack
 GO_SOURCES := $(shell find api cmd encoding env -type f ! -name '*_test.go' ! -path '*/testdata/*') go.mod go.sum
 BUNDLED := python/src/longline/bin/longline
-GOLANGCI_LINT := .tools/golangci-lint-v2.15.0
+GOLANGCI_LINT ?= .tools/golangci-lint-v2.12.2
 FUZZ_TIME ?= 2m
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
+# The same for every target, so that they share one build cache. The tag drops Gin's own msgpack library.
 export CGO_ENABLED := 0
+export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
 .PHONY: run test build train bench baselines curves study-auctions study-packing dist lint docs help
 .PHONY: test-race test-browser test-system test-trainers fuzz
@@ -20,7 +21,7 @@ run: $(VENV)/.has-base $(BUNDLED) ## learn Fleet with NumPy for 20 seconds
 	$(PY) python/examples/learn.py $(ARGS)
 
 test: $(VENV)/.has-test $(BUNDLED) ## the Go and Python tests
-	go test $(GO_FLAGS) ./...
+	go test ./...
 	$(PYTEST)
 
 build: bin/longline ## the command, as bin/longline
@@ -55,7 +56,7 @@ lint: $(VENV)/.has-dev $(GOLANGCI_LINT) ## golangci-lint, ruff and mypy
 	cd python && $(PY) -m ruff check && $(PY) -m ruff format --check && $(PY) -m mypy
 
 test-race: ## the concurrent code under Go's race detector; needs a C compiler
-	CGO_ENABLED=1 go test -race $(GO_FLAGS) ./api ./env/batch
+	CGO_ENABLED=1 go test -race ./api ./env/batch
 
 test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs chromium
 	$(PYTEST) tests/browser
@@ -68,20 +69,20 @@ test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of PPO, SB3, Torch
 
 fuzz: ## each parser's fuzz target, for FUZZ_TIME
 	set -e; for target in api/Requests encoding/Snapshots encoding/Transcripts encoding/Content encoding/Instances; do \
-		go test $(GO_FLAGS) -run '^$$' -fuzz Fuzz$${target#*/} -fuzztime $(FUZZ_TIME) -fuzzminimizetime 2s ./$${target%/*}; done
+		go test -run '^$$' -fuzz Fuzz$${target#*/} -fuzztime $(FUZZ_TIME) -fuzzminimizetime 2s ./$${target%/*}; done
 
 help: ## this list
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
 
 bin/longline bin/noop: $(GO_SOURCES)
-	go build $(GO_FLAGS) -ldflags='-s -w' -o $@ ./cmd/$(@F)
+	go build -ldflags='-s -w' -o $@ ./cmd/$(@F)
 	@touch $@
 
 $(BUNDLED): bin/longline
 	@mkdir -p $(@D) && rm -f $@ && cp $< $@
 
-$(GOLANGCI_LINT):
-	GOBIN=$(abspath .tools) go install github.com/golangci/golangci-lint/v2/cmd/$(subst lint-v,lint@v,$(@F))
+.tools/golangci-lint-%:
+	GOBIN=$(abspath .tools) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
 	mv .tools/golangci-lint $@
 
 $(PY):

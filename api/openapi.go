@@ -127,11 +127,14 @@ func schemas() schema {
 	create["anyOf"] = []schema{{"required": []string{"game"}}, {"required": []string{"snapshot"}}, {"required": []string{"transcript"}}}
 	create["examples"] = []schema{{"game": games.All[0].Name, "num_envs": 2, "opponents": "random", "seed": 0}}
 
+	step := record(true, schema{"actions": tensor("integer", 1, "one for each env"), "only": only, "seq": seq}, "actions")
+	step["examples"] = []schema{{"actions": []int{0, 0}}}
+
 	return schema{
 		"Health": reply(health{}), "Games": reply(GameList{}), "Session": reply(sessionInfo{}), "Sessions": reply(sessionList{}),
 		"Create":   create,
 		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq}),
-		"Step":     record(true, schema{"actions": tensor("integer", 1, "one for each env"), "only": only, "seq": seq}, "actions"),
+		"Step":     step,
 		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]")}, "actions"),
 		"Snapshot": record(false, schema{"snapshot": bytes}, "snapshot"),
 		"Error": record(false, schema{"error": record(false, schema{

@@ -274,11 +274,11 @@ func TestAllocationsDoNotGrowWithTheBatch(t *testing.T) {
 			require.NoError(t, err)
 			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost"+path+"/step", nil)
 			request.Header = http.Header{"Content-Type": {format.MediaType()}, "Accept": {format.MediaType()}}
-			count := testing.AllocsPerRun(20, func() {
+			count := testing.AllocsPerRun(100, func() {
 				request.Body = io.NopCloser(bytes.NewReader(body))
 				r.ServeHTTP(nowhere{http.Header{}}, request)
 			})
-			require.EqualValues(t, 21, r.session(path).seq.Load())
+			require.EqualValues(t, 101, r.session(path).seq.Load())
 			return count
 		}
 		assert.LessOrEqual(t, allocations(4096), allocations(16))
