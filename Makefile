@@ -13,7 +13,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
-.PHONY: run test build train bench baselines curves study-auctions study-packing dist lint docs help
+.PHONY: run test build train bench baselines curves study-auctions study-packing dist lint profile docs help
 .PHONY: test-race test-browser test-system test-trainers fuzz
 .PRECIOUS: $(VENV)/.has-%
 
@@ -43,6 +43,9 @@ study-auctions: $(VENV)/.has-studies $(BUNDLED) ## redo docs/study-auctions.md
 
 study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-packing.md
 	$(PY) python/benchmarks/study_packing.py
+
+profile: ## renew the profile that guides the compiler, after a change to the step path
+	go test -run '^$$' -bench 'Batch/(fleet|kalapaniikki)$$' -benchtime 3s -cpuprofile cmd/longline/default.pgo -o bin/bench.test ./cmd/longline/bench
 
 docs: $(VENV)/.has-base $(BUNDLED) ## rewrite the docs' tables that come from the code
 	$(PY) python/benchmarks/reference.py
