@@ -75,6 +75,10 @@ func (s *serveCommand) Run(c *console) error {
 		// Garbage may not double what --max-memory allows.
 		debug.SetMemoryLimit(int64(s.MaxMemory) + 256<<20)
 	}
+	if os.Getenv("GOGC") == "" {
+		// Batches are large and steps make little garbage, so collecting early costs little.
+		debug.SetGCPercent(20)
+	}
 	server, err := api.New(s.Config, log)
 	if err != nil {
 		return err

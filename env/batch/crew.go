@@ -26,7 +26,10 @@ type crew struct {
 	threads, step int
 	help          func() // made once: starting it as a goroutine allocates nothing
 
-	next    atomic.Int64
+	// Each thread works through its own share first, so that the same envs stay in
+	// the same cache from step to step, and then helps with the others.
+	shares  []share
+	helpers atomic.Int32
 	busy    sync.WaitGroup
 	working atomic.Int32
 
@@ -35,13 +38,25 @@ type crew struct {
 	panicked any
 }
 
+type share struct {
+	next atomic.Int64
+	_    [120]byte // a cache line or two to itself
+}
+
 func (c *crew) hire(b *Batch) {
-	c.batch, c.step, c.help = b, chunk, c.work
+	c.batch, c.step, c.help = b, chunk, func() { c.work(int(c.helpers.Add(1))) }
 	worthwhile := len(b.slots) / envsPerThread
 	if b.searches {
 		c.step, worthwhile = 1, len(b.slots)
 	}
 	c.threads = max(1, min(worthwhile, cmp.Or(b.Options.Threads, runtime.GOMAXPROCS(0))))
+	c.shares = make([]share, c.threads)
+}
+
+// start is the first env of thread t's share.
+func (c *crew) start(t int) int {
+	n := len(c.batch.slots)
+	return min((n*t/c.threads+c.step-1)/c.step*c.step, n)
 }
 
 func (c *crew) run() Counts {
@@ -50,13 +65,16 @@ func (c *crew) run() Counts {
 		c.batch.work(0, len(c.batch.slots), &c.counts)
 		return c.counts
 	}
-	c.next.Store(0)
+	for t := range c.shares {
+		c.shares[t].next.Store(int64(c.start(t)))
+	}
+	c.helpers.Store(0)
 	c.busy.Add(c.threads)
 	c.working.Store(int32(c.threads))
 	for range c.threads - 1 {
 		go c.help()
 	}
-	c.work()
+	c.work(0)
 	// The others are at most a chunk behind, which is less than it takes to be woken.
 	for start := time.Now(); c.working.Load() > 0 && time.Since(start) < longestSpin; {
 		runtime.Gosched()
@@ -68,7 +86,7 @@ func (c *crew) run() Counts {
 	return c.counts
 }
 
-func (c *crew) work() {
+func (c *crew) work(thread int) {
 	var counts Counts
 	defer func() {
 		c.mu.Lock()
@@ -83,11 +101,14 @@ func (c *crew) work() {
 		c.working.Add(-1)
 		c.busy.Done()
 	}()
-	for n := len(c.batch.slots); ; {
-		first := int(c.next.Add(int64(c.step))) - c.step
-		if first >= n {
-			return
+	for i := range c.threads {
+		t := (thread + i) % c.threads
+		for end := c.start(t + 1); ; {
+			first := int(c.shares[t].next.Add(int64(c.step))) - c.step
+			if first >= end {
+				break
+			}
+			c.batch.work(first, min(first+c.step, end), &counts)
 		}
-		c.batch.work(first, min(first+c.step, n), &counts)
 	}
 }

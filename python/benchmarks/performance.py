@@ -24,7 +24,10 @@ PEERS: dict[str, list[list[Any]]] = {
     **{f"EnvPool {task}": [["envpool", task, ENVS, way] for way in (False, True)] for task in ENVPOOL.split()},
     **{f"Pgx {game}": [["pgx", game, ENVS]] for game in PGX.split()},
     **{f"OpenSpiel {game}": [["open_spiel", game]] for game in ("hearts", "othello", "connect_four")},
-    **{f"PettingZoo {game}": [["pettingzoo", game]] for game in ("connect_four.connect_four", "rlcard_envs.gin_rummy")},
+    **{
+        f"PettingZoo {game}": [["pettingzoo", game]]
+        for game in ("connect_four.connect_four", "rlcard_envs.texas_holdem")
+    },
 }
 
 
@@ -61,7 +64,7 @@ def memory(game: str) -> tuple[float, float]:
     with subprocess.Popen(command("serve", *flags), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout is not None
         url = server.stdout.readline().split()[-1]
-        vector = make_vec(game, envs, opponents=None, url=url, copy=False, autoreset="same_step")
+        vector = make_vec(game, envs, opponents=None, url=url, copy=False)
         sizes = []
         for step in range(100 + 10**8 // envs + 1):
             vector.step(vector.suggest("random"))
