@@ -27,6 +27,7 @@ class Session:
     _autoreset: str
     _reuse: bool
     _strict: bool
+    _unused_seed: Seed
 
     def __init__(
         self,

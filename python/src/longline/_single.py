@@ -36,7 +36,7 @@ class Env(Adapter, gymnasium.Env[Any, Any]):
         return obs, reward, frame.terminated.item(), frame.truncated.item(), info
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
-        self._mask = frame.mask[0] != 0
+        self._mask: Array = frame.mask[0] != 0
         self._player: int = frame.player.item()
         info = {name: column[0] for name, column in columns(frame).items()}
         info["illegal"] = frame.illegal.item()  # Gymnasium would batch NumPy's bool as an object
