@@ -72,7 +72,7 @@ test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of PPO, SB3, Torch
 
 fuzz: ## each parser's fuzz target, for FUZZ_TIME
 	set -e; for target in api/Requests encoding/Snapshots encoding/Transcripts encoding/Content encoding/Instances; do \
-		go test -run '^$$' -fuzz Fuzz$${target#*/} -fuzztime $(FUZZ_TIME) -fuzzminimizetime 2s ./$${target%/*}; done
+		go test -run '^$$' -fuzz Fuzz$${target#*/} -fuzztime $(FUZZ_TIME) -fuzzminimizetime 5x ./$${target%/*}; done
 
 help: ## this list
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16

@@ -62,7 +62,7 @@ func (a *Arrays) Add(r *Replay) error {
 		pay(end, outcome)
 	}
 	returns := extend(&a.returns, len(a.reward)-first)
-	for i := len(returns) - 1; i >= 0; i-- {
+	for i := range slices.Backward(returns) {
 		seat := i % g.Players
 		if i >= len(returns)-g.Players {
 			a.reward[first+i], total[seat] = a.reward[first+i]+total[seat], 0
