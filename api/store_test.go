@@ -1,17 +1,13 @@
 package api
 
 import (
-	"flag"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"longline/env/games"
 )
 
 func keepingIn(dir string) func(*Config) { return func(c *Config) { c.StateDir = dir } }
@@ -83,58 +79,4 @@ func TestADamagedFileIsSetAside(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, aside, 1)
 	assert.FileExists(t, file(big), "a session that only breaks a limit waits for a higher one")
-}
-
-var sample = flag.String("sample", "", "write a sample of today's stored formats to this new folder")
-
-// Each folder in testdata was written by the first release of its format version,
-// and is never changed: "go test ./api -run Stored -sample testdata/vN" adds one.
-func TestStoredSamplesStillOpen(t *testing.T) {
-	if *sample != "" {
-		writeSample(t, *sample)
-	}
-	frames, err := filepath.Glob("testdata/v*/*.frame.json")
-	require.NoError(t, err)
-	require.NotEmpty(t, frames)
-	for _, frame := range frames {
-		stem := strings.TrimSuffix(frame, ".frame.json")
-		read := func(suffix string) []byte {
-			data, err := os.ReadFile(stem + suffix)
-			require.NoError(t, err)
-			return data
-		}
-		recorded := decodeLines(t, read(".jsonl"))[0]
-		r := serve(t, keepingIn(copyOf(t, filepath.Join(filepath.Dir(frame), "state"))))
-		for _, path := range []string{string(read(".path")), r.create(object{"snapshot": read(".snapshot")})} {
-			sameRules := float64(r.session(path).batch.Game.Version) == recorded["game_version"]
-			if sameRules {
-				assert.JSONEq(t, string(read(".frame.json")), r.observe(path), frame)
-			}
-			assert.Equal(t, decodeLines(t, read(".jsonl")), decodeLines(t, r.ok("GET "+path+"/transcripts", nil)), frame)
-			later := r.play(path, 60)[59]
-			if sameRules {
-				assert.JSONEq(t, string(read(".later.json")), later, "%s: seeds, rules or bots have changed, so the game's version must rise", frame)
-			}
-		}
-		r.create(object{"transcript": recorded, "move": len(recorded["moves"].([]any))})
-	}
-}
-
-func writeSample(t *testing.T, dir string) {
-	t.Helper()
-	require.NoError(t, os.Mkdir(dir, 0o750))
-	r := serve(t, keepingIn(filepath.Join(dir, "state")))
-	for _, game := range games.Names() {
-		path := r.create(object{"game": game, "num_envs": 2, "seed": 1, "opponents": "heuristic", "record": 1, "autoreset": "same_step"})
-		r.play(path, 152)
-		copied := r.create(object{"snapshot": r.snapshot(path)})
-		for suffix, data := range map[string][]byte{
-			".path": []byte(path), ".snapshot": r.snapshot(path), ".jsonl": r.ok("GET "+path+"/transcripts", nil),
-			".frame.json": []byte(r.observe(path)), ".later.json": []byte(r.play(copied, 60)[59]),
-		} {
-			require.NoError(t, os.WriteFile(filepath.Join(dir, game+suffix), data, 0o600))
-		}
-		r.ok("DELETE "+copied, nil)
-	}
-	r.stop()
 }

@@ -3,10 +3,12 @@
 import copy
 import os
 import re
+import runpy
 
 import numpy as np
 import pytest
-from support import SHORT, highest, run_example
+import stored
+from support import ROOT, SHORT, highest, run_example
 
 import longline.sb3
 
@@ -29,6 +31,18 @@ def test_ppo_reports_a_packer_by_its_gap(tmp_path):
     splits = ["--config", '{"split": "train"}', "--test-config", '{"split": "test"}']
     out = run_example("ppo.py", "--game", "backpack", *splits, "--minutes", 0.02, "--out", tmp_path)
     assert 0 < number(r"([\d.]+) below the optimum", out) < 3
+
+
+def test_the_first_releases_policy_plays_as_it_did():
+    load_player = runpy.run_path(ROOT / "python" / "examples" / "ppo.py")["load_player"]
+    policy = load_player(str(stored.FOLDERS[0] / "policy.pt"))
+    result = longline.evaluate(policy, "fleet", config={"players": 2}, games=200)
+    assert (result.win_rate, result.mean_score) == pytest.approx((0.985, 69.38), rel=0.005), "processors round apart"
+
+
+@pytest.mark.parametrize("folder", stored.FOLDERS, ids=lambda folder: folder.name)
+def test_a_stored_sb3_env_gives_its_recorded_future(folder):
+    stored.check(folder, "sb3")
 
 
 def test_maskable_ppo():

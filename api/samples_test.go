@@ -1,0 +1,92 @@
+package api
+
+import (
+	"flag"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"longline/env/games"
+)
+
+var sample = flag.String("sample", "", "add the missing samples of today's stored formats to this folder")
+
+// Each folder in testdata was written by the first release of its format version,
+// and is never changed: "go test ./api -run Stored -sample testdata/vN" adds one.
+func TestStoredSamplesGiveTheirRecordedFuture(t *testing.T) {
+	if *sample != "" {
+		writeSamples(t, *sample)
+	}
+	folders, err := filepath.Glob("testdata/v*")
+	require.NoError(t, err)
+	require.NotEmpty(t, folders)
+	for _, folder := range folders {
+		r := serve(t, keepingIn(copyOf(t, filepath.Join(folder, "state"))))
+		frames, err := filepath.Glob(filepath.Join(folder, "*.frame.json"))
+		require.NoError(t, err)
+		require.GreaterOrEqual(t, len(frames), 9)
+		for _, frame := range frames {
+			r.checkSample(strings.TrimSuffix(frame, ".frame.json"))
+		}
+	}
+}
+
+func (r *rig) checkSample(stem string) {
+	r.t.Helper()
+	read := func(suffix string) []byte {
+		data, err := os.ReadFile(stem + suffix)
+		require.NoError(r.t, err)
+		return data
+	}
+	recorded := decodeLines(r.t, read(".jsonl"))
+	for _, path := range []string{string(read(".path")), r.create(object{"snapshot": read(".snapshot")})} {
+		assert.JSONEq(r.t, string(read(".frame.json")), r.observe(path), stem)
+		assert.Equal(r.t, recorded, decodeLines(r.t, r.ok("GET "+path+"/transcripts", nil)), stem)
+		assert.JSONEq(r.t, string(read(".later.json")), r.play(path, 60)[59], stem)
+	}
+	r.create(object{"transcript": recorded[0], "move": len(recorded[0]["moves"].([]any))})
+}
+
+func writeSamples(t *testing.T, dir string) {
+	t.Helper()
+	// Many envs, so that every decision of a game is stored in some.
+	samples := map[string]object{
+		"sealed": {"game": "fleet", "num_envs": 24, "opponents": nil, "config": object{"players": 2, "auction": "second_price", "reward": "margin"}},
+		"search": {"game": "fleet-auction", "opponents": []string{"mcts:sims=8", "Heuristic:jump=3"}, "seat": 1, "config": object{"players": 3}},
+		"market": {"game": "kalapaniikki", "num_envs": 16, "autoreset": "next_step", "config": object{"players": 2, "max_days": 9, "finish_order": "random"}},
+		"ended":  {"game": "fleet", "autoreset": "disabled", "on_illegal": "forfeit", "config": object{"players": 2}},
+		"extras": {"game": "backpack", "num_envs": 12, "extras": "optimum", "config": object{"source": "planted", "width": 4, "height": 3}},
+	}
+	for _, game := range games.Names() {
+		samples[game] = object{"game": game}
+	}
+	scratch := t.TempDir()
+	r := serve(t, keepingIn(scratch))
+	for name, own := range samples {
+		if _, err := os.Stat(filepath.Join(dir, name+".snapshot")); err == nil {
+			continue
+		}
+		body := object{"num_envs": 2, "seed": 1, "opponents": "heuristic", "record": 1, "autoreset": "same_step"}
+		maps.Copy(body, own)
+		path := r.create(body)
+		r.play(path, 152)
+		copied := r.create(object{"snapshot": r.snapshot(path)})
+		require.NoError(t, os.MkdirAll(dir, 0o750))
+		for suffix, data := range map[string][]byte{
+			".path": []byte(path), ".snapshot": r.snapshot(path), ".jsonl": r.ok("GET "+path+"/transcripts", nil),
+			".frame.json": []byte(r.observe(path)), ".later.json": []byte(r.play(copied, 60)[59]),
+		} {
+			require.NoError(t, os.WriteFile(filepath.Join(dir, name+suffix), data, 0o600))
+		}
+		r.ok("DELETE "+copied, nil)
+	}
+	r.stop()
+	require.NoError(t, os.Remove(filepath.Join(scratch, "lock")))
+	_ = os.Remove(filepath.Join(dir, "state", "clean"))
+	require.NoError(t, os.CopyFS(filepath.Join(dir, "state"), os.DirFS(scratch)))
+}

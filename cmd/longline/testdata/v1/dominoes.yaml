@@ -1,0 +1,5 @@
+version: 1
+instances:
+  - board: ["#####", "#####", "#####", "#####"]
+    pieces:
+      - {shape: ["##"], count: 10}

@@ -1,0 +1,123 @@
+"""Envs to keep as pickles, and what each does next.
+
+As a script it writes today's pickles to a new folder, such as testdata/v2. Those of a release never change.
+"""
+
+import hashlib
+import json
+import pickle
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+from support import SHORT, highest, scatter
+
+import longline
+
+FOLDERS = sorted((Path(__file__).parent / "testdata").glob("v*"))
+SOCKETS = ["unix:first", "unix:second"]  # in the working folder, so that a pickle can name them anywhere
+
+
+def vector(game, **options):
+    return longline.make_vec(game, 4, **{"config": SHORT[game], "seed": 3, **options})
+
+
+ENVS = {
+    "single": lambda: longline.make("fleet", opponents="mcts:sims=5", seed=1, render_mode="ansi", record=1),
+    "single-hosted": lambda: longline.make("fleet", config=SHORT["fleet"], opponents=highest, seat=1, seed=2),
+    "registered": lambda: gymnasium.make("longline/Backpack-v0", seed=3, extras=["optimum"], disable_env_checker=True),
+    "next-step": lambda: vector("fleet", opponents="heuristic:jump=2"),
+    "same-step": lambda: vector("kalapaniikki", opponents=None, autoreset="same_step", scaled=True, dict_obs=True),
+    "disabled": lambda: vector("fleet-auction", autoreset="disabled", on_illegal="forfeit", copy=False),
+    "hosted": lambda: vector("fleet-auction", opponents=[highest, "heuristic"], seat=1, record=2),
+    "hosted-same-step": lambda: vector("kalapaniikki", opponents=highest, autoreset="same_step"),
+    "split": lambda: vector("fleet", url=SOCKETS, autoreset="same_step"),
+    "unplayed": lambda: vector("kalapaniikki", seed=np.array([5, 1, 2**63, 9], np.uint64)),
+    "pettingzoo": lambda: longline.pettingzoo.env("fleet", config={"players": 3, "reward": "score"}, seed=4),
+    "sb3": lambda: longline.sb3.make_vec("kalapaniikki", 4, config=SHORT["kalapaniikki"], seed=5),
+}
+
+
+def choose(mask, step):
+    return scatter(np.full((*np.shape(mask)[:-1], 1), step), mask)
+
+
+def play(name, env, steps, mask=None):
+    """Yields all that the env gives. A mask spares it the `observe` that would mend what a pickle lost."""
+    for step in range(steps):
+        if name == "pettingzoo":
+            if not env.agents:
+                env.reset()
+            obs, reward, ended, _, info = env.last()
+            yield env.agent_selection, obs, reward, ended, info
+            env.step(None if ended else int(choose(obs["action_mask"], step)))
+        elif name == "sb3":
+            obs, reward, done, infos = env.step(choose(env.action_masks(), step))
+            yield obs, reward, done, [info.get("terminal_observation") for info in infos]
+        else:
+            if mask is None:
+                mask = env.reset()[1]["action_mask"]
+            *arrays, info = env.step(choose(np.array(mask), step))
+            mask = (
+                None if np.all(arrays[2]) and name in ("single", "single-hosted", "registered") else info["action_mask"]
+            )
+            yield *arrays, [info.get(key) for key in ("player", "rewards", "score", "optimum", "final_obs")], mask
+
+
+def plain(value):
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def future(name, env, mask):
+    """Returns a digest of the env's next 120 steps, and of its recorded games."""
+    steps = list(play(name, env, 120, mask))
+    inner = getattr(env, "unwrapped", env)
+    text = json.dumps([steps, inner.transcripts(), inner.render_mode], default=plain, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+@contextmanager
+def listening_on_sockets():
+    with ExitStack() as stack:
+        for url in SOCKETS:
+            command = [sys.executable, "-m", "longline", "serve", "--exit-with-parent", "--log-level=error"]
+            server = stack.enter_context(subprocess.Popen([*command, f"--addr={url}"], stdin=-1, stdout=-1))
+            server.stdout.readline()
+        yield
+
+
+def check(folder, name):
+    """Requires a stored env to do what it did when it was stored."""
+    recorded = json.loads((folder / f"{name}.json").read_text())
+    env = pickle.loads((folder / f"{name}.pickle").read_bytes())
+    assert env.note == "the user's own"
+    assert future(name, env, recorded["mask"]) == recorded["future"], f"{folder.name}/{name}"
+    env.close()
+
+
+def write(folder, name):
+    env = ENVS[name]()
+    env.note = "the user's own"
+    past = list(play(name, env, 0 if name == "unplayed" else 37))
+    mask = plain(past[-1][-1]) if past and name not in ("pettingzoo", "sb3") else None
+    (folder / f"{name}.pickle").write_bytes(pickle.dumps(env, 4))
+    (folder / f"{name}.json").write_text(json.dumps({"future": future(name, env, mask), "mask": mask}) + "\n")
+    env.close()
+
+
+def values():
+    """The package's other objects that users can keep."""
+    error = longline.LonglineError("closed", "gone")
+    result = longline.evaluate("heuristic", "backpack", games=4)
+    return [longline.make("backpack").game_spec, result, error, longline.random_actions]
+
+
+if __name__ == "__main__":
+    (out := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
+    with listening_on_sockets():
+        for one in sys.argv[2:] or ENVS:
+            write(out, one)
+    (out / "values.pickle").write_bytes(pickle.dumps(values(), 4))
