@@ -162,6 +162,17 @@ func TestSeqAppliesARequestOnce(t *testing.T) {
 	r.refused(r.call(reset, `{"seq": 1, "seed": 4}`), "seq_conflict", "is at seq 2")
 }
 
+func TestARequestForOtherEnvsIsNoRepeat(t *testing.T) {
+	r := serve(t, nil)
+	for route, body := range map[string]object{"/step": {"actions": []int{0, 0}}, "/reset": {}} {
+		route = "POST " + r.create(`{"game": "fleet", "num_envs": 2}`) + route
+		body["seq"], body["only"] = 0, []bool{true, false}
+		r.ok(route, body)
+		body["only"] = []bool{false, true}
+		r.refused(r.call(route, body), "seq_conflict", "is at seq 1")
+	}
+}
+
 func TestAnIdempotencyKeyMakesOneSession(t *testing.T) {
 	r := serve(t, nil)
 	path := r.create(`{"game": "fleet"}`, "Idempotency-Key", "k")

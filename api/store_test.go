@@ -1,10 +1,12 @@
 package api
 
 import (
+	"bytes"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -79,4 +81,38 @@ func TestADamagedFileIsSetAside(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, aside, 1)
 	assert.FileExists(t, file(big), "a session that only breaks a limit waits for a higher one")
+}
+
+func sessionFileOf(dir, path string) string {
+	return filepath.Join(dir, filepath.Base(path)+".session")
+}
+
+func TestSessionsAreSavedEverySoOften(t *testing.T) {
+	dir := t.TempDir()
+	r := serve(t, func(c *Config) { c.StateDir, c.SaveInterval = dir, 10*time.Millisecond })
+	path := r.create(`{"game": "fleet"}`)
+	var saved []byte
+	for range 2 {
+		require.Eventually(t, func() bool {
+			data, err := os.ReadFile(sessionFileOf(dir, path))
+			fresh := err == nil && !bytes.Equal(data, saved)
+			saved = data
+			return fresh
+		}, patience, poll)
+		r.play(path, 1)
+	}
+}
+
+func TestASaveDoesNotBringBackASessionDeletedMeanwhile(t *testing.T) {
+	dir := t.TempDir()
+	r := serve(t, keepingIn(dir))
+	path := r.create(`{"game": "fleet"}`)
+	r.store.mu.Lock()
+	done := make(chan error)
+	go func() { done <- r.saveAll(t.Context(), 0) }()
+	require.Eventually(t, func() bool { _, err := os.Stat(sessionFileOf(dir, path) + ".part"); return err == nil }, patience, poll)
+	r.session(path).gone.Store(new(noSession(path)))
+	r.store.mu.Unlock()
+	require.NoError(t, <-done)
+	assert.NoFileExists(t, sessionFileOf(dir, path))
 }

@@ -12,6 +12,7 @@ import (
 	"longline/env"
 	"longline/env/fleet"
 	"longline/env/games"
+	"longline/env/kalapaniikki"
 )
 
 func game(tb testing.TB, name string, reward env.Reward) *env.Game {
@@ -240,4 +241,32 @@ func TestRecordsThatWereHandedOutStayAsTheyAre(t *testing.T) {
 	advance(t, clone, 30)
 	assert.Equal(t, twin.Records(), records)
 	assert.Equal(t, b.Records(), clone.Records())
+}
+
+func TestAGameThatRunsOutOfDaysIsTruncatedNotTerminated(t *testing.T) {
+	c := kalapaniikki.Defaults()
+	c.MaxDays = 1
+	g, err := kalapaniikki.New(c)
+	require.NoError(t, err)
+	b := start(t, g, 1, From(0), func(o *Options) { o.Autoreset = Disabled })
+	advance(t, b, 50)
+	assert.Equal(t, [][]bool{{false}, {true}}, [][]bool{b.Frame.Terminated, b.Frame.Truncated})
+}
+
+func TestAStartInMidGamePaysOnlyWhatIsEarnedFromThere(t *testing.T) {
+	g := game(t, "fleet", env.RewardScore)
+	m, r := env.NewMatch(g), env.Rand(0)
+	m.Chance.Tape = new(env.Tape)
+	for m.Deal(0); m.Moves < 40; {
+		m.Step(m.Legal.Pick(&r))
+	}
+	before := m.State.Scores()
+	require.NotZero(t, before)
+	b, err := New(g, Defaults())
+	require.NoError(t, err)
+	require.NoError(t, b.StartAt(t.Context(), m))
+	advance(t, b, 1)
+	for seat, reward := range b.Frame.Reward {
+		assert.EqualValues(t, b.Frame.Score[seat]-before[seat], reward)
+	}
 }

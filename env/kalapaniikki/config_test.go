@@ -10,8 +10,6 @@ import (
 	"longline/env"
 )
 
-// The recorded games in testdata cover the default rules. These tests cover the rest.
-
 func deal(t *testing.T, change func(*Config)) (*env.Match, *state) {
 	t.Helper()
 	c := Defaults()
