@@ -33,6 +33,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - {path: _test\.go, linters: [gosec], text: "G304|G703"} # tests read the files that they wrote
+      - {path: _test\.go, linters: [unparam]} # a call that names its seat reads better
 formatters:
   enable: [gofmt, goimports]
   settings:

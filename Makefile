@@ -59,7 +59,7 @@ lint: $(VENV)/.has-dev $(GOLANGCI_LINT) ## golangci-lint, ruff and mypy
 	cd python && $(PY) -m ruff check && $(PY) -m ruff format --check && $(PY) -m mypy
 
 test-race: ## the concurrent code under Go's race detector; needs a C compiler
-	CGO_ENABLED=1 go test -race ./api ./env/batch
+	CGO_ENABLED=1 go test -race ./api/... ./env/batch
 
 test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs chromium
 	$(PYTEST) tests/browser
@@ -71,8 +71,8 @@ test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of PPO, SB3, Torch
 	$(PYTEST) tests/trainers
 
 fuzz: ## each parser's fuzz target, for FUZZ_TIME
-	set -e; for target in api/Requests encoding/Snapshots encoding/Transcripts encoding/Content encoding/Instances; do \
-		go test -run '^$$' -fuzz Fuzz$${target#*/} -fuzztime $(FUZZ_TIME) -fuzzminimizetime 5x ./$${target%/*}; done
+	set -e; for target in api/Requests encoding/snapshot/Snapshots encoding/transcript/Transcripts encoding/config/Content encoding/config/Instances; do \
+		go test -run '^$$' -fuzz Fuzz$${target##*/} -fuzztime $(FUZZ_TIME) -fuzzminimizetime 5x ./$${target%/*}; done
 
 help: ## this list
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16

@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"sync"
 
-	"longline/encoding"
+	"longline/encoding/config"
 	"longline/env"
-	"longline/env/batch"
+	"longline/env/bot"
 	"longline/env/games"
 )
 
@@ -23,13 +23,13 @@ type GameInfo struct {
 }
 
 // DescribeGame describes a game with a decoded config, which may be nil.
-func DescribeGame(name string, config any) (GameInfo, error) {
-	g, err := encoding.NewGame(name, config)
+func DescribeGame(name string, tree any) (GameInfo, error) {
+	g, err := config.Game(name, tree)
 	if err != nil {
 		return GameInfo{}, err
 	}
 	entry, err := games.Find(name)
-	return GameInfo{g.Game, entry.Summary, g.Config, schemaOf(reflect.TypeOf(g.Config), "", true), g.BotNames(), g.Bots, &g.Spec}, err
+	return GameInfo{g.Game, entry.Summary, g.Config, schemaOf(reflect.TypeOf(g.Config), "", true), bot.Names(g), g.Bots, &g.Spec}, err
 }
 
 // GameList is the reply of /v1/games.
@@ -55,56 +55,4 @@ func (r *request) games() error {
 		return err
 	}
 	return r.send(http.StatusOK, list)
-}
-
-type sessionInfo struct {
-	ID      string `json:"id"`
-	Game    string `json:"game"`
-	Players int    `json:"players"`
-	batch.Options
-	Seq         uint64    `json:"seq"`
-	Steps       uint64    `json:"steps" doc:"the caller's steps since this server got the session"`
-	IdleSeconds float64   `json:"idle_seconds"`
-	Spec        *env.Spec `json:"spec,omitempty" doc:"left out of lists"`
-}
-
-// describe takes no lock, so it answers while the session is busy.
-func describe(s *session, withSpec bool) sessionInfo {
-	g := s.batch.Game
-	info := sessionInfo{s.id, g.Game, g.Players, s.batch.Options, s.seq.Load(), s.steps.Load(), max(s.idle().Seconds(), 0), nil}
-	if withSpec {
-		info.Spec = &g.Spec
-	}
-	return info
-}
-
-type sessionList struct {
-	Envs []sessionInfo `json:"envs"`
-}
-
-func (r *request) list() error {
-	list := sessionList{[]sessionInfo{}}
-	for _, s := range r.server.sessions.all() {
-		list.Envs = append(list.Envs, describe(s, false))
-	}
-	return r.send(http.StatusOK, list)
-}
-
-func (r *request) describe() error {
-	s, err := r.find()
-	if err != nil {
-		return err
-	}
-	defer s.touch()
-	return r.send(http.StatusOK, describe(s, true))
-}
-
-func (r *request) remove() error {
-	s, err := r.find()
-	if err != nil {
-		return err
-	}
-	r.server.sessions.remove(s, nil)
-	r.Status(http.StatusNoContent)
-	return nil
 }

@@ -3,6 +3,10 @@ package api
 import (
 	"time"
 
+	"longline/api/session"
+	"longline/encoding/wire"
+	"longline/env/bot"
+
 	"github.com/alecthomas/kong"
 )
 
@@ -19,8 +23,8 @@ type Config struct {
 	ClientTimeout time.Duration `help:"Time that a client has to send a request, and to read a reply." default:"1m"`
 	MaxSessions   int           `help:"Most sessions at once." default:"4096"`
 	MaxEnvs       int           `help:"Most envs in one session." default:"262144"`
-	MaxMemory     Size          `help:"Most memory for sessions, requests and replies." default:"1GiB"`
-	MaxBody       Size          `help:"Largest request body." default:"256MiB"`
+	MaxMemory     session.Size  `help:"Most memory for sessions, requests and replies." default:"1GiB"`
+	MaxBody       session.Size  `help:"Largest request body." default:"256MiB"`
 	MaxDepth      int           `help:"Deepest nesting in a request body." default:"32"`
 	MaxValues     int           `help:"Most values in the body of a create." default:"500000"`
 	MaxSims       int           `help:"Most simulations a move that a bot may ask for." default:"100000"`
@@ -39,3 +43,12 @@ func Defaults() Config {
 	}
 	return c
 }
+
+func (c *Config) sessionLimits() session.Limits {
+	return session.Limits{
+		Sessions: c.MaxSessions, Envs: c.MaxEnvs, Threads: c.Threads, Memory: c.MaxMemory,
+		Search: bot.Budget{Sims: c.MaxSims, Nodes: c.MaxNodes}, TTL: c.SessionTTL,
+	}
+}
+
+func (c *Config) bodyLimits() wire.Limits { return wire.Limits{Depth: c.MaxDepth, Values: c.MaxValues} }

@@ -5,22 +5,17 @@ import (
 	"errors"
 	"net/http"
 
+	"longline/api/session"
 	"longline/env"
 )
 
-// The codes of errors that only a server has.
+// The codes of errors that only HTTP has.
 const (
 	unauthorized     env.Code = "unauthorized"
 	forbiddenOrigin  env.Code = "forbidden_origin"
 	unknownRoute     env.Code = "unknown_route"
-	unknownSession   env.Code = "unknown_session"
 	methodNotAllowed env.Code = "method_not_allowed"
 	timeout          env.Code = "timeout"
-	seqConflict      env.Code = "seq_conflict"
-	serverBehind     env.Code = "server_behind"
-	keyConflict      env.Code = "idempotency_conflict"
-	sessionExpired   env.Code = "session_expired"
-	sessionFailed    env.Code = "session_failed"
 	internal         env.Code = "internal"
 )
 
@@ -36,14 +31,14 @@ var statuses = map[env.Code]int{
 	unauthorized:          http.StatusUnauthorized,
 	forbiddenOrigin:       http.StatusForbidden,
 	unknownRoute:          http.StatusNotFound,
-	unknownSession:        http.StatusNotFound,
+	session.Unknown:       http.StatusNotFound,
 	methodNotAllowed:      http.StatusMethodNotAllowed,
 	timeout:               http.StatusRequestTimeout,
-	seqConflict:           http.StatusConflict,
-	serverBehind:          http.StatusConflict,
-	keyConflict:           http.StatusConflict,
-	sessionExpired:        http.StatusGone,
-	sessionFailed:         http.StatusGone,
+	session.SeqConflict:   http.StatusConflict,
+	session.Behind:        http.StatusConflict,
+	session.KeyConflict:   http.StatusConflict,
+	session.Expired:       http.StatusGone,
+	session.Failed:        http.StatusGone,
 	env.LimitExceeded:     http.StatusRequestEntityTooLarge,
 	env.IllegalAction:     http.StatusUnprocessableEntity,
 	internal:              http.StatusInternalServerError,

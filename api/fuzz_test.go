@@ -34,17 +34,17 @@ func FuzzRequests(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, route uint8, msgpack bool, body []byte) {
 		post("/v1/envs", "", []byte(`{"game": "fleet", "num_envs": 2, "seed": 0}`))
-		target := s.sessions.all()[0]
-		path := []string{"/v1/envs", "/v1/envs/" + target.id + "/reset", "/v1/envs/" + target.id + "/step"}[route%3]
+		target := s.sessions.All()[0]
+		path := []string{"/v1/envs", "/v1/envs/" + target.ID + "/reset", "/v1/envs/" + target.ID + "/step"}[route%3]
 		reply := post(path, map[bool]string{true: "application/msgpack"}[msgpack], body)
 		require.Less(t, reply.Code, 500, reply.Body)
 		if refusal := decode[errorReply](t, reply.Body.Bytes()).Error; reply.Code >= 400 {
 			require.Equal(t, statuses[refusal.Code], reply.Code)
-			require.Zero(t, target.seq.Load())
+			require.Zero(t, target.Seq())
 		}
-		for _, made := range s.sessions.all() {
-			s.sessions.remove(made, nil)
+		for _, made := range s.sessions.All() {
+			s.sessions.End(made, nil)
 		}
-		require.Zero(t, s.memory.kept.Load()+s.memory.inFlight.Load())
+		require.Zero(t, s.sessions.Memory.Reserved())
 	})
 }

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"longline/env"
+	"longline/env/prose"
 )
 
 // guard turns away other sites' pages, and clients without the token.
 func (r *request) guard(public bool) error {
 	config, header := &r.server.config, r.Request.Header
 	if config.LocalOnly && !isLocal(r.Request.Host) {
-		return env.Errorf(forbiddenOrigin, "the host %s is not this machine: use localhost or its address, or give the server a --token", env.Quote(r.Request.Host))
+		return env.Errorf(forbiddenOrigin, "the host %s is not this machine: use localhost or its address, or give the server a --token", prose.Quote(r.Request.Host))
 	}
 	if public {
 		return nil

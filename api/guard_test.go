@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"longline/encoding"
+	"longline/encoding/wire"
 	"longline/env"
 )
 
@@ -42,6 +42,10 @@ func TestTheTokenGuardsAllButHealthAndThePage(t *testing.T) {
 	assert.NotContains(t, r.logs.String(), token)
 	r = serve(t, nil)
 	r.refused(r.call("GET /debug/pprof/", nil), "unknown_route", "pprof")
+}
+
+func TestThePageRunsOnlyItsOwnScriptsAndCannotBeFramed(t *testing.T) {
+	assert.Equal(t, "default-src 'self'; frame-ancestors 'none'", serve(t, nil).call("GET /", nil).header.Get("Content-Security-Policy"))
 }
 
 func TestOtherOriginsAreTurnedAway(t *testing.T) {
@@ -77,7 +81,7 @@ func TestEachLimitIsNamed(t *testing.T) {
 	} {
 		r.refused(a, "limit_exceeded", flag)
 	}
-	assert.Zero(t, r.session(big).seq.Load(), "a reply that is refused steps nothing")
+	assert.Zero(t, r.session(big).Seq(), "a reply that is refused steps nothing")
 	r.ok("GET "+big+"/observe", nil, "Accept", "application/msgpack")
 	r.create(`{"game": "fleet"}`)
 	r.refused(r.call("POST /v1/envs", `{"game": "fleet"}`), "limit_exceeded", "--max-sessions")
@@ -93,24 +97,24 @@ func TestLongRecordedGamesCountAsMemory(t *testing.T) {
 	}
 	r.refused(a, "limit_exceeded", "recording these long games")
 	r.ok("DELETE "+path, nil)
-	assert.Zero(t, r.memory.kept.Load())
+	assert.Zero(t, r.sessions.Memory.Reserved())
 }
 
 func TestIdleSessionsExpire(t *testing.T) {
-	r := serve(t, func(c *Config) { c.SessionTTL, c.MaxSessions = time.Hour, 2 })
-	abandoned, active := r.create(`{"game": "fleet"}`), r.create(`{"game": "fleet"}`)
-	for _, path := range []string{abandoned, active} {
-		r.session(path).lastUsed.Add(-int64(2 * time.Hour))
-	}
-	r.play(active, 1)
-	r.sessions.expire()
-	r.refused(r.call("GET "+abandoned+"/observe", nil), "session_expired", "expired after 1h")
-	r.play(active, 1)
-	r.create(`{"game": "fleet"}`)
+	r := serve(t, func(c *Config) { c.SessionTTL = 20 * time.Millisecond })
+	path := r.create(`{"game": "fleet"}`)
+	assert.Eventually(t, func() bool { return r.sessions.Memory.Reserved() == 0 }, patience, poll)
+	r.refused(r.call("GET "+path+"/observe", nil), "session_expired", "expired after 20ms")
+}
 
-	brief := serve(t, func(c *Config) { c.SessionTTL = 20 * time.Millisecond })
-	brief.create(`{"game": "fleet"}`)
-	assert.Eventually(t, func() bool { return brief.memory.kept.Load() == 0 }, patience, poll)
+func TestEveryRouteOfASessionCountsAsAUse(t *testing.T) {
+	r := serve(t, nil)
+	path := r.create(`{"game": "fleet"}`)
+	for _, route := range []string{"", "/observe", "/suggest", "/render", "/snapshot", "/transcripts"} {
+		before := time.Now()
+		r.ok("GET "+path+route, nil)
+		assert.Eventually(t, func() bool { return r.session(path).Idle() <= time.Since(before) }, patience, poll, route)
+	}
 }
 
 func (r *rig) dial(request string) net.Conn {
@@ -122,6 +126,13 @@ func (r *rig) dial(request string) net.Conn {
 	_, err = io.WriteString(conn, request)
 	require.NoError(r.t, err)
 	return conn
+}
+
+// awaitReply reads the first byte of a reply, and no more.
+func awaitReply(t *testing.T, conn net.Conn) {
+	t.Helper()
+	_, err := conn.Read(make([]byte, 1))
+	require.NoError(t, err)
 }
 
 func TestAClientThatStopsSendingTimesOut(t *testing.T) {
@@ -138,10 +149,9 @@ func TestAClientThatStopsReadingHoldsUpNobody(t *testing.T) {
 	r := serve(t, nil)
 	const envs = 60_000 // more than the sockets' buffers hold
 	path := r.create(object{"game": "kalapaniikki", "num_envs": envs, "seed": 0})
-	before, readers := r.ok("GET "+path+"/observe?mask=bits", nil, "Accept", "application/msgpack"), r.session(path).readers
-	require.Eventually(t, func() bool { return readers.Load() == 0 }, patience, poll)
+	before := r.ok("GET "+path+"/observe?mask=bits", nil, "Accept", "application/msgpack")
 	stalled := r.dial("GET " + path + "/observe?mask=bits HTTP/1.1\r\nHost: localhost\r\nAccept: application/msgpack\r\nConnection: close\r\n\r\n")
-	require.Eventually(t, func() bool { return readers.Load() == 1 }, patience, poll)
+	awaitReply(t, stalled)
 
 	r.ok("POST "+path+"/reset?mask=bits", nil, "Accept", "application/msgpack")
 	late, err := io.ReadAll(stalled)
@@ -149,15 +159,16 @@ func TestAClientThatStopsReadingHoldsUpNobody(t *testing.T) {
 	assert.True(t, strings.HasSuffix(string(late), string(before)), "the slow reader still gets the frame that it asked for")
 }
 
+// slowStep makes a session whose caller starts, and whose opponent then thinks for hours.
+var slowStep = object{"game": "fleet", "seed": 0, "seat": 0, "opponents": "mcts:sims=100000000", "config": object{"players": 2}}
+
 func TestASearchStopsWhenItsClientGoes(t *testing.T) {
 	r := serve(t, func(c *Config) { c.MaxSims = 1e8 })
-	path := r.create(object{"game": "fleet", "num_envs": 1, "seed": 0, "opponents": "mcts:sims=1", "config": object{"players": 2}})
-	before := r.observe(path)
-	r.session(path).batch.Options.Opponents = []string{"mcts:sims=100000000"} // so that only the step is slow, not the deal
-	slow := r.create(object{"snapshot": r.snapshot(path)})
+	slow := r.create(slowStep)
+	before := r.observe(slow)
 
 	conn := r.dial("POST " + slow + "/step HTTP/1.1\r\nHost: localhost\r\nContent-Length: 15\r\n\r\n{\"actions\":[0]}")
-	require.Eventually(t, func() bool { return len(r.session(slow).turn) == 1 }, patience, time.Millisecond)
+	require.Eventually(t, r.session(slow).Busy, patience, time.Millisecond)
 	require.NoError(t, conn.Close())
 	assert.Equal(t, before, r.observe(slow))
 }
@@ -165,7 +176,7 @@ func TestASearchStopsWhenItsClientGoes(t *testing.T) {
 func TestAPanicEndsOnlyItsSession(t *testing.T) {
 	r := serve(t, nil)
 	broken, sound := r.create(`{"game": "fleet"}`), r.create(`{"game": "fleet"}`)
-	r.session(broken).batch.Game.Autopilot = func(env.State, env.Mask) (int, bool) { panic("a broken rule") }
+	r.session(broken).Game.Autopilot = func(env.State, env.Mask) (int, bool) { panic("a broken rule") }
 	r.refused(r.call("POST "+broken+"/reset", nil), "internal", "fault of its own")
 	r.refused(r.call("GET "+broken, nil), "session_failed", "fault")
 	r.play(sound, 3)
@@ -196,7 +207,7 @@ func TestManyClientsAtOnce(t *testing.T) {
 		})
 	}
 	clients.Wait()
-	assert.EqualValues(t, 32, r.session(shared).seq.Load())
+	assert.EqualValues(t, 32, r.session(shared).Seq())
 }
 
 func TestCreateAndDeleteLeaveNothingBehind(t *testing.T) {
@@ -215,15 +226,14 @@ func TestCreateAndDeleteLeaveNothingBehind(t *testing.T) {
 	laterHeap, laterGoroutines := after(10_000)
 	assert.Less(t, laterHeap, heap+2000, "objects")
 	assert.LessOrEqual(t, laterGoroutines, goroutines+2)
-	assert.Zero(t, r.memory.kept.Load()+r.memory.inFlight.Load())
+	assert.Zero(t, r.sessions.Memory.Reserved())
 }
 
 func TestStalledReadersCannotTakeAllTheMemory(t *testing.T) {
 	r := serve(t, func(c *Config) { c.MaxMemory = 128 << 20 })
 	const body = `{"game": "fleet", "num_envs": 16384}`
 	watched, other := r.create(body), r.create(body)
-	r.dial("GET " + watched + "/observe HTTP/1.1\r\nHost: localhost\r\n\r\n")
-	require.Eventually(t, func() bool { return r.session(watched).unread[0].Load() > 0 }, patience, poll)
+	awaitReply(t, r.dial("GET "+watched+"/observe HTTP/1.1\r\nHost: localhost\r\n\r\n"))
 	r.refused(r.call("GET "+watched+"/observe", nil), "limit_exceeded", "still being read")
 	r.ok("POST "+other+"/reset", nil)
 	r.ok("POST "+watched+"/reset", nil)
@@ -239,8 +249,8 @@ func TestMemoryIsReservedForWhatIsReallyHeld(t *testing.T) {
 
 	// Two million empty lists in place of none.
 	data := r.snapshot(roomy)
-	at := bytes.LastIndex(data, []byte("extras\xc0")) + len("extras")
+	at := bytes.LastIndex(data, []byte("records\xc0")) + len("records")
 	data = slices.Concat(data[:at], []byte("\xdd\x00\x20\x00\x00"), bytes.Repeat([]byte{0xc0}, 2<<20), data[at+1:len(data)-4])
-	data = binary.LittleEndian.AppendUint32(data, encoding.Checksum(0, data))
+	data = binary.LittleEndian.AppendUint32(data, wire.Checksum(0, data))
 	r.refused(r.call("POST /v1/envs", object{"snapshot": data}), "limit_exceeded", "loading the snapshot")
 }

@@ -3,12 +3,14 @@ package api
 import (
 	"errors"
 	"net/http"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"longline/api/session"
 	"longline/env"
 	"longline/env/batch"
 	"longline/env/games"
@@ -17,21 +19,20 @@ import (
 // metrics has labels from closed sets only: games, routes and error codes.
 type metrics struct {
 	handler           http.Handler
-	games             map[string]*gameCounters
 	requestSeconds    *prometheus.HistogramVec
 	errors            *prometheus.CounterVec
 	sentBytes, panics prometheus.Counter
 	saveFailures      prometheus.Counter
 }
 
-// gameCounters are resolved once, so that a step looks up no label.
-type gameCounters struct {
+// meter is one game's metrics. They are resolved once, so that a step looks up no label.
+type meter struct {
 	steps, episodes, illegal prometheus.Counter
 	envs                     prometheus.Gauge
 	engineSeconds            prometheus.Observer
 }
 
-func newMetrics(s *Server) *metrics {
+func newMetrics(sessions *session.Manager) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	auto := promauto.With(prometheus.WrapRegistererWithPrefix("longline_", registry))
@@ -42,12 +43,11 @@ func newMetrics(s *Server) *metrics {
 		return auto.NewHistogramVec(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(25e-6, 2, 20)}, []string{label})
 	}
 	auto.NewGaugeFunc(prometheus.GaugeOpts{Name: "sessions", Help: "Live sessions."},
-		func() float64 { return float64(s.sessions.count()) })
+		func() float64 { return float64(sessions.Count()) })
 	auto.NewGaugeFunc(prometheus.GaugeOpts{Name: "reserved_bytes", Help: "Memory reserved under --max-memory."},
-		func() float64 { return float64(s.memory.kept.Load() + s.memory.inFlight.Load()) })
+		func() float64 { return float64(sessions.Memory.Reserved()) })
 	m := &metrics{
 		handler:        promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
-		games:          map[string]*gameCounters{},
 		requestSeconds: seconds("request_seconds", "Time to answer a request.", "route"),
 		errors:         counter("errors_total", "Requests answered with an error.", "code"),
 		sentBytes:      counter("sent_bytes_total", "Bytes of reply bodies.").WithLabelValues(),
@@ -59,8 +59,10 @@ func newMetrics(s *Server) *metrics {
 	illegal := counter("illegal_actions_total", "Episodes forfeited, and steps refused, for an illegal action.", "game")
 	envs := auto.NewGaugeVec(prometheus.GaugeOpts{Name: "envs", Help: "Envs in live sessions."}, []string{"game"})
 	engine := seconds("engine_seconds", "Time that a reset or step spends in the games.", "game")
+	meters := map[string]*meter{}
+	sessions.Meter = func(game string) session.Meter { return meters[game] }
 	for _, game := range games.Names() {
-		m.games[game] = &gameCounters{
+		meters[game] = &meter{
 			steps.WithLabelValues(game), episodes.WithLabelValues(game), illegal.WithLabelValues(game),
 			envs.WithLabelValues(game), engine.WithLabelValues(game),
 		}
@@ -71,15 +73,17 @@ func newMetrics(s *Server) *metrics {
 	return m
 }
 
-// count adds a step's result to the metrics.
-func (s *session) count(counts batch.Counts, err error) {
-	if coded, ok := errors.AsType[*env.Error](err); ok && coded.Code == env.IllegalAction {
+func (m *meter) AddEnvs(n int) { m.envs.Add(float64(n)) }
+
+func (m *meter) Changed(counts batch.Counts, took time.Duration, err error) {
+	if err == nil {
+		m.engineSeconds.Observe(took.Seconds())
+	} else if coded, ok := errors.AsType[*env.Error](err); ok && coded.Code == env.IllegalAction {
 		counts.Illegal++
 	}
-	s.steps.Add(uint64(counts.Steps))
-	s.counters.steps.Add(float64(counts.Steps))
-	s.counters.episodes.Add(float64(counts.Episodes))
-	s.counters.illegal.Add(float64(counts.Illegal))
+	m.steps.Add(float64(counts.Steps))
+	m.episodes.Add(float64(counts.Episodes))
+	m.illegal.Add(float64(counts.Illegal))
 }
 
 func (r *request) scrape() error {

@@ -1,14 +1,21 @@
 package api
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"net/http"
 	"reflect"
 	"slices"
 	"strings"
 
-	"longline/encoding"
+	"longline/encoding/frame"
+	"longline/encoding/images"
+	"longline/encoding/wire"
+	"longline/env"
+	"longline/env/batch"
 	"longline/env/games"
+	"longline/env/replay"
 )
 
 // The OpenAPI document is made from the table of routes and the types that are
@@ -23,7 +30,7 @@ func (r *request) openAPI() error {
 		}
 		paths[path][strings.ToLower(rt.method)] = operation(rt)
 	}
-	r.format = encoding.JSON
+	r.format = wire.JSON
 	return r.send(http.StatusOK, schema{
 		"openapi":  "3.1.0",
 		"info":     schema{"title": "Longline", "version": Version, "description": "Board games by the thousand, for reinforcement learning."},
@@ -44,12 +51,12 @@ var queries = map[string]schema{
 	"env":    integer("the env's index; 0 by default"),
 	"seq":    integer("refuse unless the session is at this seq"),
 	"bot":    {"type": "string", "examples": []string{"random"}, "description": "a bot's name and parameters; heuristic by default"},
-	"format": {"type": "string", "enum": encoding.Renderings},
+	"format": {"type": "string", "enum": images.Formats},
 }
 
 func content(name string) schema {
 	if !strings.Contains(name, "/") {
-		return schema{encoding.JSON.MediaType(): schema{"schema": ref(name)}, encoding.Msgpack.MediaType(): schema{"schema": ref(name)}}
+		return schema{wire.JSON.MediaType(): schema{"schema": ref(name)}, wire.Msgpack.MediaType(): schema{"schema": ref(name)}}
 	}
 	types := schema{}
 	for mediaType := range strings.FieldsSeq(name) {
@@ -123,7 +130,7 @@ func schemas() schema {
 		configs = append(configs, with(request(entry.Config()), "title", entry.Name))
 	}
 	fields["game"].(schema)["enum"] = games.Names()
-	maps.Copy(fields, schema{"config": anyOf(configs...), "seed": seed, "snapshot": bytes, "transcript": request(encoding.Transcript{})})
+	maps.Copy(fields, schema{"config": anyOf(configs...), "seed": seed, "snapshot": bytes, "transcript": request(replay.Transcript{})})
 	create["anyOf"] = []schema{{"required": []string{"game"}}, {"required": []string{"snapshot"}}, {"required": []string{"transcript"}}}
 	create["examples"] = []schema{{"game": games.All[0].Name, "num_envs": 2, "opponents": "random", "seed": 0}}
 
@@ -135,7 +142,7 @@ func schemas() schema {
 		"Create":   create,
 		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq}),
 		"Step":     step,
-		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]")}, "actions"),
+		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "bot": schema{"type": "string", "description": "with every parameter spelled out"}}, "actions"),
 		"Snapshot": record(false, schema{"snapshot": bytes}, "snapshot"),
 		"Error": record(false, schema{"error": record(false, schema{
 			"code": schema{"type": "string", "enum": slices.Sorted(maps.Keys(statuses))}, "message": schema{"type": "string"},
@@ -143,19 +150,30 @@ func schemas() schema {
 		"Tensor": with(record(true, schema{
 			"dtype": schema{"type": "string"}, "shape": listOf(schema{"type": "integer"}), "data": schema{"description": "little-endian bytes in C order"},
 		}, "dtype", "shape", "data"), "description", "An array in msgpack."),
-		"Frame": record(false, schema{
-			"obs":        tensor("integer", 2, "uint8[N,D]"),
-			"mask":       tensor("boolean", 2, "bool[N,A]"),
-			"mask_bits":  tensor("integer", 2, "uint8[N,ceil(A/8)], lowest bit first"),
-			"player":     tensor("integer", 1, "int8[N]: whose view obs is"),
-			"reward":     tensor("number", 2, "float32[N,P]"),
-			"score":      tensor("integer", 2, "int16[N,P], of the episode that reward belongs to"),
-			"terminated": tensor("boolean", 1, "bool[N]"),
-			"truncated":  tensor("boolean", 1, "bool[N]"),
-			"illegal":    tensor("boolean", 1, "bool[N]: the episode was forfeited"),
-			"final_obs":  tensor("integer", 2, "uint8[K,D]: under same_step, a row for each env that just finished"),
-			"extras":     schema{"type": "object", "additionalProperties": tensor("integer", 1, "int16[N]")},
-			"seq":        integer("counts resets and steps"),
-		}, "obs", "player", "reward", "score", "terminated", "truncated", "illegal", "seq"),
+		"Frame": frameSchema(),
 	}
+}
+
+// frameSchema describes the table of columns.
+func frameSchema() schema {
+	// Any game gives the same names and types, so this one has sizes that stand for their letters.
+	g := &env.Game{Spec: env.Spec{Players: 2, Layout: env.Layout{ObsSize: 3}, Actions: make([]string, 1)}}
+	letters := map[int]string{0: "", 1: ",ceil(A/8)", 2: ",P", 3: ",D"}
+	properties, required := schema{"seq": integer("counts resets and steps")}, []string{"seq"}
+	for _, c := range batch.Columns(g, batch.Options{Autoreset: batch.SameStep, Extras: []string{"any"}}) {
+		kind := cmp.Or(map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Float32: "number"}[c.Type], "integer")
+		rows := map[bool]string{false: "N", true: "K"}[c.Finished]
+		property := tensor(kind, 1+min(c.Width, 1), fmt.Sprintf("%s[%s%s]: %s", c.Type, rows, letters[c.Width], c.Doc))
+		if c.Group != "" {
+			properties[c.Group] = schema{"type": "object", "additionalProperties": property}
+			continue
+		}
+		properties[c.Name] = property
+		if c.Name == frame.PackedMask {
+			properties[frame.Mask] = tensor("boolean", 2, "bool[N,A]: the legal actions, unless mask_bits was asked for")
+		} else if !c.Finished {
+			required = append(required, c.Name)
+		}
+	}
+	return record(false, properties, required...)
 }

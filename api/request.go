@@ -11,14 +11,16 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/gin-gonic/gin"
 
-	"longline/encoding"
+	"longline/api/session"
+	"longline/encoding/frame"
+	"longline/encoding/wire"
 	"longline/env"
 	"longline/env/batch"
+	"longline/env/prose"
 )
 
 // request is one call, and buffers that outlive it so that the next need no new ones.
@@ -29,19 +31,17 @@ type request struct {
 	actions []int64
 	only    []bool
 	view    batch.Frame
-	reply   encoding.Reply
+	reply   frame.Reply
 }
 
 type exchange struct {
 	*gin.Context
 	server *Server
-	format encoding.Format // of the reply
+	format wire.Format // of the reply
 	query  url.Values
-	// session is set once the request has locked one.
-	session  *session
-	reserved int64
-	// share is the session's count that the reservation was added to, if any.
-	share *atomic.Int64
+	// session is the one that the route names, if any.
+	session *session.Session
+	call    session.Request
 }
 
 var requests = sync.Pool{New: func() any { return new(request) }}
@@ -50,40 +50,39 @@ var protocolHeader = []string{protocol}
 
 func (s *Server) newRequest(c *gin.Context) *request {
 	r := requests.Get().(*request)
-	r.exchange = exchange{Context: c, server: s, format: formatOf(c.GetHeader("Accept"))}
+	r.exchange = exchange{Context: c, server: s, format: formatOf(c.GetHeader("Accept")), call: session.Request{Loan: s.sessions.Memory.Loan()}}
 	c.Writer.Header()["Longline-Protocol"] = protocolHeader
 	return r
 }
 
 func (r *request) release() {
 	const mostPooled = 32 << 20
-	if r.server.memory.inFlight.Add(-r.reserved); r.share != nil {
-		r.share.Add(-r.reserved)
-	}
-	r.exchange, r.view = exchange{}, batch.Frame{Obs: r.view.Obs, Mask: r.view.Mask, Player: r.view.Player}
-	if cap(r.body)+r.reply.Cap()+cap(r.view.Obs) <= mostPooled {
+	r.call.Finish()
+	r.exchange = exchange{}
+	if cap(r.body)+r.reply.Cap()+cap(r.view.Obs)+cap(r.view.FinalObs) <= mostPooled {
 		requests.Put(r)
 	}
 }
 
 // formatOf reads a Content-Type or Accept. All that is not msgpack is JSON, since
 // bare curl calls its body a form.
-func formatOf(header string) encoding.Format {
+func formatOf(header string) wire.Format {
 	for choice := range strings.SplitSeq(strings.ToLower(header), ",") {
 		media, params, _ := strings.Cut(choice, ";")
-		switch media = strings.TrimSpace(media); {
+		media = strings.TrimSpace(media)
+		switch {
 		case strings.TrimRight(strings.TrimSpace(params), ".0") == "q=":
 		case strings.HasSuffix(media, "msgpack"):
-			return encoding.Msgpack
+			return wire.Msgpack
 		case media == "application/json":
-			return encoding.JSON
+			return wire.JSON
 		}
 	}
-	return encoding.JSON
+	return wire.JSON
 }
 
 // readBody reads and checks a body of at most limit bytes. An empty one is null.
-func (r *request) readBody(limit Size, why string) (encoding.Value, error) {
+func (r *request) readBody(limit session.Size, why string) (wire.Value, error) {
 	if most := r.server.config.MaxBody; most <= limit {
 		limit, why = most, "--max-body"
 	}
@@ -92,26 +91,27 @@ func (r *request) readBody(limit Size, why string) (encoding.Value, error) {
 		switch {
 		case max(r.Request.ContentLength, int64(len(r.body))) > int64(limit):
 			r.Header("Connection", "close")
-			return encoding.Value{}, env.Errorf(env.LimitExceeded, "the body is over the limit of %s (%s)", limit, why)
+			return wire.Value{}, env.Errorf(env.LimitExceeded, "the body is over the limit of %s (%s)", limit, why)
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			return encoding.Value{}, env.Errorf(timeout, "the body did not arrive within %s (--client-timeout)", r.server.config.ClientTimeout)
+			return wire.Value{}, env.Errorf(timeout, "the body did not arrive within %s (--client-timeout)", r.server.config.ClientTimeout)
 		case err != nil:
-			return encoding.Value{}, fmt.Errorf("the body is cut off: %w", err)
+			return wire.Value{}, fmt.Errorf("the body is cut off: %w", err)
 		case len(r.body) == cap(r.body):
 			// Room follows the bytes that came, not the length that was promised.
 			more := min(max(len(r.body), 16<<10), int(limit)+1-len(r.body))
-			if err := r.reserve(2*int64(more), "the body"); err != nil {
-				return encoding.Value{}, err
+			if err := r.call.Loan.Take(2*int64(more), "the body"); err != nil {
+				return wire.Value{}, err
 			}
 			r.body = slices.Grow(r.body, more)
 		}
 		var n int
 		n, err = r.Request.Body.Read(r.body[len(r.body):min(cap(r.body), int(limit)+1)])
-		if r.body = r.body[:len(r.body)+n]; len(r.body) > int(limit) {
+		r.body = r.body[:len(r.body)+n]
+		if len(r.body) > int(limit) {
 			err = nil
 		}
 	}
-	return encoding.ParseBody(r.body, formatOf(r.GetHeader("Content-Type")), r.server.limits())
+	return wire.ParseBody(r.body, formatOf(r.GetHeader("Content-Type")), r.server.config.bodyLimits())
 }
 
 func (r *request) readQuery(allowed []string) (err error) {
@@ -123,7 +123,7 @@ func (r *request) readQuery(allowed []string) (err error) {
 	}
 	for name, values := range r.query {
 		if !slices.Contains(allowed, name) {
-			return fmt.Errorf("unknown query parameter %s: this route takes %s", env.Quote(name), env.List(allowed))
+			return fmt.Errorf("unknown query parameter %s: this route takes %s", prose.Quote(name), prose.List(allowed))
 		}
 		if len(values) > 1 {
 			return fmt.Errorf("the query has %s twice", name)
@@ -140,7 +140,7 @@ func (r *request) index(name string, limit int) (int, error) {
 	}
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 0 || n >= limit {
-		return 0, fmt.Errorf("%s is %s, but must be a whole number from 0 to %d", name, env.Quote(text), limit-1)
+		return 0, fmt.Errorf("%s is %s, but must be a whole number from 0 to %d", name, prose.Quote(text), limit-1)
 	}
 	return n, nil
 }
@@ -151,14 +151,14 @@ func (r *request) choice(name string, words ...string) (string, error) {
 	if text == "" {
 		return words[0], nil
 	}
-	if at := env.Find(words, text); at >= 0 {
+	if at := prose.Find(words, text); at >= 0 {
 		return words[at], nil
 	}
-	return "", fmt.Errorf("%s is %s, but must be one of %s", name, env.Quote(text), env.List(words))
+	return "", fmt.Errorf("%s is %s, but must be one of %s", name, prose.Quote(text), prose.List(words))
 }
 
 func (r *request) send(status int, v any) error {
-	data, err := encoding.Marshal(r.format, v)
+	data, err := wire.Marshal(r.format, v)
 	if err != nil {
 		return env.WithCode(internal, err)
 	}

@@ -4,11 +4,14 @@ import (
 	"net/http"
 	"net/http/pprof"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/gin-gonic/gin"
 
+	"longline/api/session"
 	"longline/env"
+	"longline/env/prose"
 )
 
 // route is one endpoint, for the router and for the OpenAPI document alike.
@@ -54,10 +57,10 @@ func (s *Server) router() http.Handler {
 		router.GET("/debug/pprof/*name", s.handler(route{name: "pprof", handle: (*request).profile, query: []string{"seconds", "debug", "gc"}}))
 	}
 	router.NoRoute(s.handler(route{name: "unknown", handle: func(r *request) error {
-		return env.Errorf(unknownRoute, "there is no route %s: /openapi.json lists them", env.Quote(r.Request.URL.Path))
+		return env.Errorf(unknownRoute, "there is no route %s: /openapi.json lists them", prose.Quote(r.Request.URL.Path))
 	}}))
 	router.NoMethod(s.handler(route{name: "unknown", handle: func(r *request) error {
-		return env.Errorf(methodNotAllowed, "%s takes %s, not %s", env.Quote(r.Request.URL.Path), r.Writer.Header().Get("Allow"), env.Quote(r.Request.Method))
+		return env.Errorf(methodNotAllowed, "%s takes %s, not %s", prose.Quote(r.Request.URL.Path), r.Writer.Header().Get("Allow"), prose.Quote(r.Request.Method))
 	}}))
 	return router
 }
@@ -80,6 +83,9 @@ func (s *Server) handler(rt route) gin.HandlerFunc {
 		if err == nil && rt.name != "unknown" && !rt.public {
 			err = r.readQuery(rt.query)
 		}
+		if err == nil && strings.Contains(rt.path, ":id") {
+			err = r.findSession()
+		}
 		if err == nil {
 			err = rt.handle(r)
 		}
@@ -90,12 +96,12 @@ func (s *Server) handler(rt route) gin.HandlerFunc {
 }
 
 // contain logs a panic and ends the session that it may have left half stepped.
-func (s *Server) contain(cause any, where string, in *session) {
+func (s *Server) contain(cause any, where string, in *session.Session) {
 	s.metrics.panics.Inc()
 	id := ""
 	if in != nil {
-		id = in.id
-		s.sessions.remove(in, env.Errorf(sessionFailed, "session %s was ended by a fault of the server, which its log describes", id))
+		id = in.ID
+		s.sessions.End(in, env.Errorf(session.Failed, "session %s was ended by a fault of the server, which its log describes", id))
 	}
 	s.log.Error("panic", "route", where, "session", id, "cause", cause, "stack", string(debug.Stack()))
 }

@@ -16,8 +16,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"longline/encoding"
+	"longline/encoding/transcript"
+	"longline/encoding/wire"
+	"longline/env"
 	"longline/env/games"
+	"longline/env/replay"
 )
 
 type object = map[string]any
@@ -53,7 +56,7 @@ func TestBadCreatesNameTheirCause(t *testing.T) {
 	} {
 		r.refused(r.call("POST /v1/envs", c[0]), c[1], c[2])
 	}
-	assert.Zero(t, r.memory.kept.Load())
+	assert.Zero(t, r.sessions.Memory.Reserved())
 	r.refused(r.call("GET /nowhere", nil), "unknown_route", "/nowhere")
 	r.refused(r.call("PUT /v1/envs", nil), "method_not_allowed", "POST")
 	r.refused(r.call("GET /v1/envs/%ff/observe", nil), "unknown_session", `"\xff"`)
@@ -125,7 +128,7 @@ func TestJSONAndMsgpackCarryTheSameFrames(t *testing.T) {
 		path := r.create(object{"game": game, "num_envs": 3, "seed": 1, "autoreset": "same_step"})
 		text := decode[object](t, []byte(r.play(path, 5)[4]))
 		var binaryFrame object
-		require.NoError(t, encoding.Unpack(r.ok("GET "+path+"/observe", nil, "Accept", "application/msgpack"), &binaryFrame))
+		require.NoError(t, wire.Unpack(r.ok("GET "+path+"/observe", nil, "Accept", "application/msgpack"), &binaryFrame))
 		require.Len(t, binaryFrame, 10)
 		assert.EqualValues(t, 5, binaryFrame["seq"])
 		for name, value := range binaryFrame {
@@ -206,7 +209,11 @@ func TestSnapshotsAndTranscriptsRecreateGames(t *testing.T) {
 		assert.Equal(t, r.play(path, 90), elsewhere.play(copied, 90))
 		lines := r.ok("GET "+path+"/transcripts", nil)
 		assert.Equal(t, decodeLines(t, lines), decodeLines(t, elsewhere.ok("GET "+copied+"/transcripts", nil)))
-		require.NoError(t, encoding.ReadTranscripts(bytes.NewReader(lines), func(replay *encoding.Replay) error { return replay.Finish(nil) }))
+		require.NoError(t, transcript.Read(bytes.NewReader(lines), func(g *env.Game, recorded *replay.Transcript) error {
+			played, err := replay.New(g, recorded)
+			require.NoError(t, err)
+			return played.Finish(nil)
+		}))
 
 		// From any point, the moves left lead to the recorded end.
 		recorded := decodeLines(t, lines)[0]
@@ -264,6 +271,8 @@ func TestMetricsCountTheCallersSteps(t *testing.T) {
 	} {
 		assert.Contains(t, metrics, line+"\n")
 	}
+	r.ok("DELETE "+path, nil)
+	assert.Contains(t, string(r.ok("GET /metrics", nil)), `longline_envs{game="backpack"} 0`)
 }
 
 type nowhere struct{ header http.Header }
@@ -278,10 +287,10 @@ func TestAllocationsDoNotGrowWithTheBatch(t *testing.T) {
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // and so does a collection
 	r := serve(t, nil)
-	for _, format := range []encoding.Format{encoding.JSON, encoding.Msgpack} {
+	for _, format := range []wire.Format{wire.JSON, wire.Msgpack} {
 		allocations := func(n int) float64 {
 			path := r.create(object{"game": "fleet", "num_envs": n, "on_illegal": "forfeit"})
-			body, err := encoding.Marshal(format, object{"actions": make([]int, n), "only": slices.Repeat([]bool{true}, n)})
+			body, err := wire.Marshal(format, object{"actions": make([]int, n), "only": slices.Repeat([]bool{true}, n)})
 			require.NoError(t, err)
 			request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost"+path+"/step", nil)
 			request.Header = http.Header{"Content-Type": {format.MediaType()}, "Accept": {format.MediaType()}}
@@ -289,7 +298,7 @@ func TestAllocationsDoNotGrowWithTheBatch(t *testing.T) {
 				request.Body = io.NopCloser(bytes.NewReader(body))
 				r.ServeHTTP(nowhere{http.Header{}}, request)
 			})
-			require.EqualValues(t, 101, r.session(path).seq.Load())
+			require.EqualValues(t, 101, r.session(path).Seq())
 			return count
 		}
 		assert.LessOrEqual(t, allocations(4096), allocations(16))

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"longline/encoding"
+	"longline/encoding/wire"
 )
 
 // schema is a JSON Schema, or another object of the OpenAPI document.
@@ -22,7 +22,7 @@ func with(s schema, key string, value any) schema {
 	return s
 }
 
-// schemaOf describes a type by the tags that [encoding.Bind] reads. A request's
+// schemaOf describes a type by the tags that [wire.Bind] reads. A request's
 // keys are optional unless needed, and closed; a reply's are there unless
 // omitempty, and a later release may add more.
 func schemaOf(t reflect.Type, tag reflect.StructTag, request bool) schema {
@@ -42,11 +42,13 @@ func schemaOf(t reflect.Type, tag reflect.StructTag, request bool) schema {
 			}
 		}
 	case reflect.String:
-		if s["type"] = "string"; tag.Get("enum") != "" {
+		s["type"] = "string"
+		if tag.Get("enum") != "" {
 			s["enum"] = strings.Split(tag.Get("enum"), ",")
 		}
 	case reflect.Slice:
-		if s = listOf(schemaOf(t.Elem(), tag, request)); request && tag.Get("single") != "" {
+		s = listOf(schemaOf(t.Elem(), tag, request))
+		if request && tag.Get("single") != "" {
 			s = anyOf(s, schemaOf(t.Elem(), tag, request))
 		}
 	case reflect.Map:
@@ -60,10 +62,11 @@ func schemaOf(t reflect.Type, tag reflect.StructTag, request bool) schema {
 
 func structSchema(t reflect.Type, request bool) schema {
 	properties, required := schema{}, []string{}
-	names, fields := encoding.Keys(t)
+	names, fields := wire.Keys(t)
 	for i, field := range fields {
 		property := schemaOf(field.Type, field.Tag, request)
-		if properties[names[i]] = property; field.Tag.Get("doc") != "" {
+		properties[names[i]] = property
+		if field.Tag.Get("doc") != "" {
 			property["description"] = field.Tag.Get("doc")
 		}
 		if field.Tag.Get("need") != "" || !request && !strings.Contains(field.Tag.Get("json"), "omitempty") {

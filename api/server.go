@@ -1,16 +1,18 @@
-// Package api serves batches over HTTP. docs/http.md describes the routes, and
+// Package api serves sessions over HTTP. docs/http.md describes the routes, and
 // docs/server.md the limits, the guards and what survives a restart.
 package api
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"time"
 
-	"longline/encoding"
+	"longline/api/session"
+	"longline/api/store"
 )
 
 const (
@@ -26,25 +28,23 @@ type Server struct {
 	config   Config
 	log      *slog.Logger
 	metrics  *metrics
-	memory   *memory
-	sessions *sessions
-	store    *store // nil without a state folder
+	sessions *session.Manager
+	store    *store.Store // nil without a state folder
 }
 
 // New returns a server that holds the sessions of its state folder, if it has one.
 func New(c Config, log *slog.Logger) (*Server, error) {
-	s := &Server{config: c, log: log, memory: &memory{limit: int64(c.MaxMemory)}}
-	s.sessions = newSessions(s)
-	s.metrics = newMetrics(s)
+	s := &Server{config: c, log: log, sessions: session.NewManager(c.sessionLimits())}
+	s.metrics = newMetrics(s.sessions)
 	s.Handler = s.router()
 	if c.StateDir == "" {
 		return s, nil
 	}
-	return s, s.openStore()
-}
-
-func (s *Server) limits() encoding.Limits {
-	return encoding.Limits{Depth: s.config.MaxDepth, Values: s.config.MaxValues}
+	s.store = &store.Store{Dir: c.StateDir, Sessions: s.sessions, Limits: c.bodyLimits(), Log: log, Failed: s.metrics.saveFailures.Inc}
+	if err := s.store.Open(); err != nil {
+		return nil, fmt.Errorf("--state-dir: %w", err)
+	}
+	return s, nil
 }
 
 // Serve answers until ctx ends, finishes the requests in flight, and saves.
@@ -63,14 +63,19 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	go func() { failed <- server.Serve(l) }()
 
 	expire, save := time.Tick(min(s.config.SessionTTL/4, time.Minute)), time.Tick(s.config.SaveInterval)
+	if s.store == nil {
+		save = nil
+	}
 	for {
 		select {
 		case <-expire:
-			s.sessions.expire()
+			for _, id := range s.sessions.Expire() {
+				s.log.Info("session expired", "session", id)
+			}
 		case <-save:
-			_ = s.saveAll(ctx, s.config.SaveInterval) // it logs, and the next save tries again
+			_ = s.store.SaveAll(ctx, s.config.SaveInterval) // it logs, and the next save tries again
 		case err := <-failed:
-			return errors.Join(err, s.closeStore())
+			return errors.Join(err, s.store.Close())
 		case <-ctx.Done():
 			drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 			if server.Shutdown(drain) != nil {
@@ -78,7 +83,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 				_ = server.Close()
 			}
 			cancel()
-			return s.closeStore()
+			return s.store.Close()
 		}
 	}
 }

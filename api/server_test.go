@@ -12,9 +12,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/stretchr/testify/require"
+	"longline/api/session"
+	"longline/encoding/wire"
 
-	"longline/encoding"
+	"github.com/stretchr/testify/require"
 )
 
 // rig is a real server on loopback, and a client of it.
@@ -48,7 +49,8 @@ func (b *lockedBuffer) String() string {
 func serve(tb testing.TB, change func(*Config)) *rig {
 	tb.Helper()
 	config, logs := Defaults(), new(lockedBuffer)
-	if config.LocalOnly = true; change != nil {
+	config.LocalOnly = true
+	if change != nil {
 		change(&config)
 	}
 	s, err := New(config, slog.New(slog.NewJSONHandler(logs, nil)))
@@ -79,7 +81,7 @@ type packed []byte
 
 func pack(tb testing.TB, v any) packed {
 	tb.Helper()
-	data, err := encoding.Marshal(encoding.Msgpack, v)
+	data, err := wire.Marshal(wire.Msgpack, v)
 	require.NoError(tb, err)
 	return data
 }
@@ -145,9 +147,9 @@ func (r *rig) create(body any, headers ...string) string {
 	return "/v1/envs/" + decode[sessionInfo](r.t, r.ok("POST /v1/envs", body, headers...)).ID
 }
 
-func (r *rig) session(path string) *session {
+func (r *rig) session(path string) *session.Session {
 	r.t.Helper()
-	s, err := r.sessions.get(strings.TrimPrefix(path, "/v1/envs/"))
+	s, err := r.sessions.Get(strings.TrimPrefix(path, "/v1/envs/"))
 	require.NoError(r.t, err)
 	return s
 }

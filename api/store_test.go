@@ -32,7 +32,7 @@ func TestSessionsSurviveARestart(t *testing.T) {
 	_, err := New(r.config, slog.Default())
 	require.ErrorContains(t, err, "another server")
 	r.play(path, 4)
-	require.NoError(t, r.saveAll(t.Context(), 0))
+	require.NoError(t, r.store.SaveAll(t.Context(), 0))
 	last := object{"actions": r.suggest(path, "random"), "seq": 4}
 	r.ok("POST "+path+"/step", last)
 	r.ok("DELETE "+deleted, nil)
@@ -70,7 +70,7 @@ func TestADamagedFileIsSetAside(t *testing.T) {
 	r := serve(t, keepingIn(dir))
 	damaged, big, sound := r.create(`{"game": "fleet"}`), r.create(`{"game": "fleet", "num_envs": 9}`), r.create(`{"game": "fleet"}`)
 	r.stop()
-	file := func(path string) string { return filepath.Join(dir, filepath.Base(path)+sessionSuffix) }
+	file := func(path string) string { return sessionFileOf(dir, path) }
 	require.NoError(t, os.Truncate(file(damaged), 300))
 
 	r = serve(t, func(c *Config) { c.StateDir, c.MaxEnvs = dir, 8 })
@@ -101,18 +101,4 @@ func TestSessionsAreSavedEverySoOften(t *testing.T) {
 		}, patience, poll)
 		r.play(path, 1)
 	}
-}
-
-func TestASaveDoesNotBringBackASessionDeletedMeanwhile(t *testing.T) {
-	dir := t.TempDir()
-	r := serve(t, keepingIn(dir))
-	path := r.create(`{"game": "fleet"}`)
-	r.store.mu.Lock()
-	done := make(chan error)
-	go func() { done <- r.saveAll(t.Context(), 0) }()
-	require.Eventually(t, func() bool { _, err := os.Stat(sessionFileOf(dir, path) + ".part"); return err == nil }, patience, poll)
-	r.session(path).gone.Store(new(noSession(path)))
-	r.store.mu.Unlock()
-	require.NoError(t, <-done)
-	assert.NoFileExists(t, sessionFileOf(dir, path))
 }

@@ -1,6 +1,9 @@
 package env
 
-import "strconv"
+import (
+	"longline/env/bitset"
+	"longline/env/prose"
+)
 
 // MaxPiles is the most piles that any game has.
 const MaxPiles = 5
@@ -12,16 +15,7 @@ type Pile struct {
 }
 
 // SeatPile is a pile whose outcomes are seats.
-func SeatPile(name string, players int) Pile { return Pile{name, Numbers(0, players-1)} }
-
-// Numbers spells the numbers from low to high.
-func Numbers(low, high int) []string {
-	var names []string
-	for n := low; n <= high; n++ {
-		names = append(names, strconv.Itoa(n))
-	}
-	return names
-}
+func SeatPile(name string, players int) Pile { return Pile{name, prose.Numbers(0, players-1)} }
 
 // Chance is all the luck of one game. Each pile is a stream of its own, so the
 // n-th card of one pile does not depend on how often another was drawn from.
@@ -64,7 +58,7 @@ func Weighted[W uint8 | uint32](r *Rand, weights []W) int {
 	left, outcome := r.IntN(total), 0
 	for _, w := range weights {
 		left -= int(w)
-		outcome += int(Bit(left >= 0))
+		outcome += int(bitset.Bit(left >= 0))
 	}
 	return outcome
 }

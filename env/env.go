@@ -8,7 +8,9 @@ package env
 
 import (
 	"context"
+	"slices"
 
+	"longline/env/bitset"
 	"longline/env/picture"
 )
 
@@ -24,7 +26,9 @@ const (
 // Scores holds one score per seat. Seats that the game lacks stay at 0.
 type Scores [MaxPlayers]int16
 
-// State is one position. Deal, Legal, Apply, Observe and Scores allocate nothing.
+// State is one position, and the rules: what may be done, what follows, and who
+// sees what. Every state is also a [Texter], a [Drawer] and a [Storer].
+// Deal, Legal, Apply, Observe and Scores allocate nothing.
 type State interface {
 	// Deal starts a new game.
 	Deal(c *Chance)
@@ -41,15 +45,25 @@ type State interface {
 	// Redraw replaces all that the seat cannot see. The result depends only on
 	// what the seat knows and on c, and honours what is public.
 	Redraw(seat int, c *Chance)
-	// Text draws what the seat may know, for a terminal.
-	Text(seat int) string
-	// Picture draws the same, at a size that stays fixed for the game.
-	Picture(seat int) *picture.Picture
-
 	// CopyFrom makes this state a clone of another of the same game.
 	CopyFrom(other State)
-	// Position points at all that changes in play: a struct of fixed-size
-	// exported fields. Snapshots store it, so its layout is a file format.
+}
+
+// Texter shows a terminal what a seat may know.
+type Texter interface {
+	Text(seat int) string
+}
+
+// Drawer draws what a seat may know, at a size that stays fixed for the game.
+type Drawer interface {
+	Picture(seat int) *picture.Picture
+}
+
+// Storer is a state that snapshots can hold.
+type Storer interface {
+	// Position points at all that changes in play: a struct of exported integers,
+	// bools, arrays and structs. Snapshots store each by its name, so fields may be
+	// added, dropped, moved and widened, but not renamed. One that a snapshot lacks is 0.
 	Position() any
 	// Check returns an error unless the position can be played to its end.
 	Check() error
@@ -71,24 +85,18 @@ func (s Seats) Has(seat int) bool { return s>>seat&1 != 0 }
 
 // List returns the seats in rising order.
 func (s Seats) List() []int {
-	seats := []int{}
-	for seat := range MaxPlayers {
-		if s.Has(seat) {
-			seats = append(seats, seat)
-		}
-	}
-	return seats
+	return slices.AppendSeq([]int{}, bitset.Ones(uint64(s)))
 }
 
-// After is the next seat round the table.
+// After is the next seat round the table. Like SeenFrom, it neither branches nor divides.
 func After(seat uint8, players int) uint8 {
 	seat++
-	return seat * Bit(int(seat) < players)
+	return seat * bitset.Bit(int(seat) < players)
 }
 
 // SeenFrom counts round the table from the viewer to the seat.
 func SeenFrom(viewer int, seat uint8, players int) uint8 {
-	return seat - uint8(viewer) + uint8(players)*Bit(int(seat) < viewer)
+	return seat - uint8(viewer) + uint8(players)*bitset.Bit(int(seat) < viewer)
 }
 
 // Game is a configured rule set. It is safe for concurrent use.
@@ -101,32 +109,55 @@ type Game struct {
 	Bots []BotKind
 	// NewStates returns n undealt states, adjacent in memory.
 	NewStates func(n int) []State
-	// LongGame is about how many moves and draws a long game has, to budget a [Tape].
-	LongGame int
-	// Tables is about how much memory the game itself holds, where its config can make that much.
-	Tables int64
 	// ForcedSteps makes a decision with one legal action a step like any other.
 	ForcedSteps bool
 	// Autopilot, if set, takes the decisions that the game keeps from its players.
 	Autopilot func(s State, legal Mask) (action int, taken bool)
-	// RecordedAs names the game that transcripts belong to, if it is another.
-	RecordedAs string
-	// RecordedConfig, if set, gives the config of one game's transcript, and
-	// RecordedSize bounds the memory that one holds.
-	RecordedConfig func(s State) any
-	RecordedSize   int64
 	// Search tunes the search bot, and Study says what a report finds in a game.
 	Search Search
 	Study  *Study
 	// Extra computes Spec.Extras[i] for a game just dealt. It may search up to
 	// budget nodes.
 	Extra func(ctx context.Context, i int, s State, budget int) int16
+
+	Transcripts Transcripts
+	Memory      Memory
+	// PositionV1 points at the struct that snapshots of version 1 hold for a position.
+	PositionV1 any
+}
+
+// Transcripts says where a game's transcripts differ from the game as it was asked for.
+type Transcripts struct {
+	// Game names the game that they belong to, if it is another.
+	Game string
+	// Config, if set, gives the config of one episode's transcript.
+	Config func(s State) any
+}
+
+// Memory is what a server needs to know of a game to budget for it.
+type Memory struct {
+	// Rules is about how many bytes the game itself holds, where its config can make that many.
+	Rules int64
+	// LongGame is about how many moves and draws a long game has.
+	LongGame int
+	// TranscriptConfig bounds the bytes of what [Transcripts.Config] returns.
+	TranscriptConfig int64
+}
+
+// Clone returns a copy of a state of this game.
+func (g *Game) Clone(s State) State {
+	clone := g.NewStates(1)[0]
+	clone.CopyFrom(s)
+	return clone
 }
 
 // States builds [Game.NewStates] for the state type S.
 func States[S any, P interface {
 	*S
 	State
+	Texter
+	Drawer
+	Storer
 }](blank S) func(n int) []State {
 	return func(n int) []State {
 		values, states := make([]S, n), make([]State, n)

@@ -3,8 +3,6 @@ package env
 import (
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 )
 
 // Code is a stable word for a kind of error, for programs to branch on.
@@ -47,37 +45,7 @@ func WithCode(code Code, err error) error {
 	return &Error{code, err.Error()}
 }
 
-// Quote shows a user's text in a message: quoted, escaped and cut short.
-func Quote(text string) string {
-	const most = 80
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return strconv.Quote(text)
-}
-
-// List shows the first few choices in a message.
-func List(names []string) string {
-	const most = 16
-	switch {
-	case len(names) == 0:
-		return "none"
-	case len(names) > most:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
-}
-
-// Names spells the actions of a mask.
-func (s *Spec) Names(m Mask) []string {
-	var names []string
-	for action := range m.All() {
-		names = append(names, s.Actions[action])
-	}
-	return names
-}
-
-// Checks collects the first broken invariant, for [State.Check].
+// Checks collects the first broken invariant, for [Storer.Check].
 type Checks struct{ Err error }
 
 // That notes the complaint unless ok, and reports whether all is well so far.

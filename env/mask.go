@@ -3,7 +3,8 @@ package env
 import (
 	"iter"
 	"math/bits"
-	"unsafe"
+
+	"longline/env/bitset"
 )
 
 // Mask is a set of actions. Action a is bit a%64 of word a/64:
@@ -18,6 +19,13 @@ func NewMask(actions int) Mask { return make(Mask, (actions+63)/64) }
 func (m Mask) Has(action int) bool {
 	word := uint(action) / 64
 	return word < uint(len(m)) && m[word]>>(uint(action)%64)&1 != 0
+}
+
+// Clear empties the set. The built-in clear is a call that costs more than the few words.
+func (m Mask) Clear() {
+	for i := 0; i < len(m); i++ { //nolint:modernize // a range loop would be compiled to that call
+		m[i] = 0
+	}
 }
 
 // Add puts one action in the set.
@@ -55,12 +63,6 @@ func (m Mask) Only() (action int, only bool) {
 	return action, only
 }
 
-// Bytes is the mask's memory: eight actions to a byte, since every platform that
-// Longline is built for is little-endian.
-func (m Mask) Bytes() []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m))), 8*len(m)) //nolint:gosec // a view of the same memory
-}
-
 // Nth returns the action that has n others below it, or -1.
 func (m Mask) Nth(n int) int {
 	for i, word := range m {
@@ -83,8 +85,8 @@ func (m Mask) Pick(r *Rand) int { return m.Nth(r.IntN(m.Count())) }
 func (m Mask) All() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i, word := range m {
-			for ; word != 0; word &= word - 1 {
-				if !yield(i*64 + bits.TrailingZeros64(word)) {
+			for bit := range bitset.Ones(word) {
+				if !yield(i*64 + bit) {
 					return
 				}
 			}

@@ -78,10 +78,9 @@ func (m *Match) Ask(ctx context.Context, bot Bot) int {
 // Settle plays on to the next step. Call it after changing State directly.
 func (m *Match) Settle() {
 	for {
-		for i := 0; i < len(m.Legal); i++ { // as clear(), this is a call that costs more than the few words
-			m.Legal[i] = 0
-		}
-		if m.Seat = m.State.Legal(m.Legal); m.Over() {
+		m.Legal.Clear()
+		m.Seat = m.State.Legal(m.Legal)
+		if m.Over() {
 			return
 		}
 		if action, forced := m.Legal.Only(); forced && !m.Game.ForcedSteps {
@@ -134,8 +133,8 @@ func (m *Match) Record(r *Record) {
 		r.Outcomes[pile] = outcomes[:min(len(outcomes), int(m.Chance.Drawn[pile]))]
 	}
 	r.End, r.Scores, r.Winners = end, m.State.Scores(), outcome.Winners
-	if m.Game.RecordedConfig != nil {
-		r.Config = m.Game.RecordedConfig(m.State)
+	if m.Game.Transcripts.Config != nil {
+		r.Config = m.Game.Transcripts.Config(m.State)
 	}
 }
 

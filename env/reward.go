@@ -2,7 +2,8 @@ package env
 
 import (
 	"math"
-	"math/bits"
+
+	"longline/env/bitset"
 )
 
 // Reward is a way to pay the seats.
@@ -51,7 +52,7 @@ func (g *Game) forfeitPay(offender bool) float32 {
 
 // WinPay is the seat's reward under [RewardWin].
 func (o Outcome) WinPay(seat, players int) float32 {
-	winners := bits.OnesCount8(uint8(o.Winners))
+	winners := bitset.Count(uint8(o.Winners))
 	switch {
 	case winners == 0:
 		return 0
@@ -68,7 +69,7 @@ func (s Seats) Share(seat int) float64 {
 	if !s.Has(seat) {
 		return 0
 	}
-	return 1 / float64(bits.OnesCount8(uint8(s)))
+	return 1 / float64(bitset.Count(uint8(s)))
 }
 
 // Lead is the seat's score less the best other seat's. Alone, it is the score.

@@ -30,3 +30,8 @@ func TestPay(t *testing.T) {
 		assert.Equal(t, c.want, got, "%s when %s", c.reward, c.end)
 	}
 }
+
+func TestASharedWinIsSplitEvenly(t *testing.T) {
+	winners := Seats(0b1101)
+	assert.Equal(t, []float64{1.0 / 3, 0}, []float64{winners.Share(0), winners.Share(1)})
+}

@@ -3,8 +3,10 @@ package env
 import (
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
-	"unsafe"
+
+	"longline/env/prose"
 )
 
 // Spec is all that a client needs to know of a game.
@@ -78,18 +80,7 @@ func (l *Layout) AddStruct(prefix string, v any, limits map[string]int) {
 
 var wordStart = regexp.MustCompile("([a-z])([A-Z])")
 
-// Overlay returns the start of a row as a struct that AddStruct has laid out.
-func Overlay[T any](row []byte) *T {
-	var zero T
-	_ = row[unsafe.Sizeof(zero)-1]
-	return (*T)(unsafe.Pointer(&row[0])) //nolint:gosec // the struct is all bytes, and the row is long enough
-}
-
-// Named returns "verb name" for each name: one block of an action table.
-func Named(verb string, names ...string) []string {
-	actions := make([]string, len(names))
-	for i, name := range names {
-		actions[i] = verb + " " + name
-	}
-	return actions
+// Names spells the actions of a mask.
+func (s *Spec) Names(m Mask) []string {
+	return prose.Each(slices.Collect(m.All()), func(action int) string { return s.Actions[action] })
 }

@@ -1,6 +1,7 @@
 package env
 
-// Tape is the history of one game: what was drawn and what was played.
+// Tape is the history of one game: what was drawn and what was played. Snapshots
+// store it, and a [Record], under the names of their fields.
 type Tape struct {
 	Outcomes [MaxPiles][]uint16
 	Moves    []Move
@@ -78,6 +79,6 @@ type Record struct {
 	End     End
 	Scores  Scores
 	Winners Seats
-	// Config is set where the game has a [Game.RecordedConfig].
+	// Config is set where the game has a [Transcripts.Config].
 	Config any
 }

@@ -6,9 +6,11 @@ import (
 	"io"
 	"strings"
 
-	"longline/encoding"
+	"longline/encoding/files"
+	"longline/encoding/transcript"
 	"longline/env"
 	"longline/env/arena"
+	"longline/env/prose"
 )
 
 type arenaCommand struct {
@@ -43,7 +45,7 @@ func (a *arenaCommand) Run(c *console) error {
 	var result *arena.Result
 	play := func(out io.Writer) (err error) {
 		if out != nil {
-			o.Keep = func(r *env.Record, agents []string) error { return encoding.WriteTranscript(out, g, r, agents) }
+			o.Keep = func(r *env.Record, agents []string) error { return transcript.Write(out, g, r, agents) }
 		}
 		result, err = tournament.Run(c.ctx, o)
 		return err
@@ -51,9 +53,10 @@ func (a *arenaCommand) Run(c *console) error {
 	if a.Out == "" {
 		err = play(nil)
 	} else {
-		err = encoding.Create(a.Out, play)
+		err = files.Create(a.Out, play)
 	}
-	if _ = bar.Close(); err != nil {
+	_ = bar.Close()
+	if err != nil {
 		return err
 	}
 	if a.JSON {
@@ -66,11 +69,7 @@ func (a *arenaCommand) Run(c *console) error {
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 func percents(shares []float64, between string) string {
-	texts := make([]string, len(shares))
-	for i, share := range shares {
-		texts[i] = percent(share)
-	}
-	return strings.Join(texts, between)
+	return strings.Join(prose.Each(shares, percent), between)
 }
 
 func (c *console) printStandings(r *arena.Result) {
@@ -97,7 +96,8 @@ func (c *console) printStandings(r *arena.Result) {
 			rows[i] = rows[i][:3+2*min(r.Truncated, 1)]
 		}
 	}
-	if c.table(rows); r.Players > 1 && len(r.Bots) > 1 {
+	c.table(rows)
+	if r.Players > 1 && len(r.Bots) > 1 {
 		c.table(cross)
 	}
 }

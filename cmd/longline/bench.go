@@ -61,7 +61,8 @@ func (b *benchCommand) cases(game string) (cases []bench.Case) {
 					if layer == "engine" {
 						c.Envs = 1
 					}
-					if c.Threads = min(c.Threads, c.Envs); !slices.Contains(cases, c) {
+					c.Threads = min(c.Threads, c.Envs)
+					if !slices.Contains(cases, c) {
 						cases = append(cases, c)
 					}
 				}

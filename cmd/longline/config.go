@@ -5,8 +5,10 @@ import (
 	"maps"
 	"strings"
 
-	"longline/encoding"
+	"longline/encoding/config"
+	"longline/encoding/wire"
 	"longline/env"
+	"longline/env/prose"
 )
 
 // configFlags are how every command is told a game's config.
@@ -15,15 +17,15 @@ type configFlags struct {
 	Set    []string `help:"One config key, as in players=2 or content=my.yaml. Repeatable." placeholder:"KEY=VALUE" sep:"none"`
 }
 
-func (f *configFlags) read() (config any, err error) {
+func (f *configFlags) read() (tree any, err error) {
 	if f.Config != "" {
-		if config, err = encoding.ReadConfig(f.Config); err != nil {
+		if tree, err = config.Read(f.Config); err != nil {
 			return nil, err
 		}
 	}
-	fields, isObject := config.(map[string]any)
-	if len(f.Set) == 0 || config != nil && !isObject {
-		return config, nil
+	fields, isObject := tree.(map[string]any)
+	if len(f.Set) == 0 || tree != nil && !isObject {
+		return tree, nil
 	}
 	if fields == nil {
 		fields = map[string]any{}
@@ -31,34 +33,34 @@ func (f *configFlags) read() (config any, err error) {
 	for _, setting := range f.Set {
 		key, text, ok := strings.Cut(setting, "=")
 		if !ok {
-			return nil, fmt.Errorf("--set %s must be KEY=VALUE", env.Quote(setting))
+			return nil, fmt.Errorf("--set %s must be KEY=VALUE", prose.Quote(setting))
 		}
 		maps.DeleteFunc(fields, func(other string, _ any) bool { return strings.EqualFold(other, key) })
 		fields[key] = text
-		if value, err := encoding.Parse([]byte(text), encoding.JSON, encoding.FileLimits); err == nil {
-			if fields[key], err = value.Tree(encoding.FileLimits); err != nil {
+		if value, err := wire.Parse([]byte(text), wire.JSON, wire.FileLimits); err == nil {
+			if fields[key], err = value.Tree(wire.FileLimits); err != nil {
 				return nil, fmt.Errorf("--set %s: %w", key, err)
 			}
 		}
 	}
-	return fields, encoding.Inline(fields, ".")
+	return fields, config.Inline(fields, ".")
 }
 
 // seated builds the game. Unless the config says how many play, it is for the first
 // of the given numbers that the game allows, if there is one.
 func (f *configFlags) seated(name string, players ...int) (*env.Game, error) {
-	config, err := f.read()
+	tree, err := f.read()
 	if err != nil {
 		return nil, err
 	}
-	if fields, isObject := config.(map[string]any); (isObject || config == nil) && encoding.LookUp(config, "players") == nil {
+	if fields, isObject := tree.(map[string]any); (isObject || tree == nil) && wire.LookUp(tree, "players") == nil {
 		for _, n := range players {
 			with := map[string]any{"players": int64(n)}
 			maps.Copy(with, fields)
-			if g, err := encoding.NewGame(name, with); err == nil {
+			if g, err := config.Game(name, with); err == nil {
 				return g, nil
 			}
 		}
 	}
-	return encoding.NewGame(name, config)
+	return config.Game(name, tree)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"longline/api"
-	"longline/encoding"
+	"longline/encoding/wire"
 	"longline/env"
 )
 
@@ -22,11 +22,11 @@ func (g *gamesCommand) Run(c *console) error {
 	if g.Name == "" {
 		return g.list(c)
 	}
-	config, err := g.read()
+	tree, err := g.read()
 	if err != nil {
 		return err
 	}
-	info, err := api.DescribeGame(g.Name, config)
+	info, err := api.DescribeGame(g.Name, tree)
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (g *gamesCommand) list(c *console) error {
 func configRows(config any) [][]string {
 	rows := [][]string{{"key", "value", "may be", "meaning"}}
 	value := reflect.ValueOf(config)
-	names, fields := encoding.Keys(value.Type())
+	names, fields := wire.Keys(value.Type())
 	for i, field := range fields {
 		shown := fmt.Sprint(value.FieldByIndex(field.Index))
 		if len(shown) > 20 || shown == "<nil>" {

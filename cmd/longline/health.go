@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"longline/cmd/longline/bench"
+	"longline/cmd/longline/dial"
 )
 
 // healthCommand is for a container's health check, which has no curl. It finds
@@ -17,7 +17,7 @@ type healthCommand struct {
 }
 
 func (h *healthCommand) Run(c *console) error {
-	transport, url := bench.Dial(h.Addr)
+	transport, url := dial.Transport(h.Addr)
 	if h.TLSCert != "" {
 		// The certificate names the public host, and this request carries no secret.
 		transport.TLSClientConfig, url = &tls.Config{InsecureSkipVerify: true}, "https://"+h.Addr //nolint:gosec // see above

@@ -27,6 +27,8 @@ type commands struct {
 	Replay replayCommand `cmd:"" help:"Check and show transcripts."`
 	Health healthCommand `cmd:"" help:"Exit with 0 if the server on this machine is up."`
 
+	Estimate estimateCommand `cmd:"" hidden:""`
+
 	Version kong.VersionFlag `help:"Print the version."`
 }
 

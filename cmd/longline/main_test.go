@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"longline/cmd/longline/bench"
 	"longline/env/arena"
 	"longline/env/games"
 )
@@ -142,4 +143,26 @@ func TestServeAndBench(t *testing.T) {
 		require.NoError(t, <-done)
 	}
 	assert.Len(t, sayJSON[struct{ Results []any }](t, "bench fleet --envs 2 --threads 1 --seconds 0.01").Results, 4)
+}
+
+func TestSetReplacesAKeyOfTheFileInAnyLetterCase(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "config.yaml", "Players: 3")
+	assert.Equal(t, 2, sayJSON[arena.Result](t, "arena fleet random --games 2 --config config.yaml --set players=2").Players)
+}
+
+func TestAnAgentsNameCannotSteerTheTerminal(t *testing.T) {
+	t.Chdir(t.TempDir())
+	say(t, "arena fleet random --games 2 --out games.jsonl")
+	games, err := os.ReadFile("games.jsonl")
+	require.NoError(t, err)
+	write(t, "games.jsonl", strings.ReplaceAll(string(games), `"random"`, `"\u001b[2J"`))
+	out := say(t, "report games.jsonl --rows")
+	assert.Contains(t, out, `"\x1b[2J"`)
+	assert.NotContains(t, out, "\x1b")
+}
+
+func TestBenchCountsTheBytesOfAStep(t *testing.T) {
+	results := sayJSON[struct{ Results []bench.Result }](t, "bench fleet --layers batch --envs 4 --threads 1 --seconds 0.01").Results
+	assert.InDelta(t, 186+80/8, results[0].BytesPerStep, 0, "an observation and a packed mask")
 }

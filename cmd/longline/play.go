@@ -10,9 +10,12 @@ import (
 	"strconv"
 	"strings"
 
-	"longline/encoding"
+	"longline/encoding/files"
+	"longline/encoding/transcript"
 	"longline/env"
 	"longline/env/batch"
+	"longline/env/bot"
+	"longline/env/prose"
 )
 
 type playCommand struct {
@@ -36,19 +39,21 @@ func (p *playCommand) Run(c *console) error {
 	}
 	o := batch.Defaults()
 	o.Opponents, o.Seat = p.Opponents, p.Seat
-	bots, agents, err := o.Seating(g)
+	seating, err := batch.NewSeating(g, o)
 	if err != nil {
 		return err
 	}
 	m, seed := env.NewMatch(g), rand.Uint64() //nolint:gosec // a deal, not a secret
-	if m.Chance.Tape = new(env.Tape); p.Seed != nil {
+	m.Chance.Tape = new(env.Tape)
+	if p.Seed != nil {
 		seed = *p.Seed
 	}
 	lines := readLines(c.ctx, c.in)
-	for m.Deal(seed); !m.Over(); {
+	m.Deal(seed)
+	for !m.Over() {
 		action := 0
-		if bot := bots[m.Seat]; bot != nil {
-			action = m.Ask(c.ctx, bot)
+		if player := seating.Bots[m.Seat]; player != nil {
+			action = m.Ask(c.ctx, player)
 		} else if action, err = c.ask(m, lines); errors.Is(err, errQuit) {
 			return nil
 		} else if err != nil {
@@ -56,13 +61,13 @@ func (p *playCommand) Run(c *console) error {
 		}
 		m.Step(action)
 	}
-	fmt.Fprintf(c.out, "\n%s", m.State.Text(p.Seat))
+	fmt.Fprintf(c.out, "\n%s", m.State.(env.Texter).Text(p.Seat))
 	if p.Out == "" {
 		return nil
 	}
 	var record env.Record
 	m.Record(&record)
-	return encoding.Create(p.Out, func(w io.Writer) error { return encoding.WriteTranscript(w, g, &record, agents) })
+	return files.Create(p.Out, func(w io.Writer) error { return transcript.Write(w, g, &record, seating.Agents) })
 }
 
 // readLines reads in the background, so that Ctrl-C ends a wait for input.
@@ -80,12 +85,8 @@ func readLines(ctx context.Context, in io.Reader) <-chan string {
 // ask shows the position and reads until it has a legal action.
 func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
 	g := m.Game
-	adviser, err := g.Bot(g.Bots[0].Name, env.Budget{})
-	if err != nil {
-		return 0, err
-	}
-	hint := m.Ask(c.ctx, adviser)
-	fmt.Fprintf(c.out, "\n%s%s", m.State.Text(m.Seat), menu(m))
+	hint := m.Ask(c.ctx, bot.Fast(g))
+	fmt.Fprintf(c.out, "\n%s%s", m.State.(env.Texter).Text(m.Seat), menu(m))
 	for {
 		fmt.Fprintf(c.out, "Your move, by name or number (Enter takes the hint, %s; quit ends) > ", g.Actions[hint])
 		var line string
@@ -96,7 +97,7 @@ func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
 		}
 		action, err := strconv.Atoi(line)
 		if err != nil {
-			action = env.Find(g.Actions, line)
+			action = prose.Find(g.Actions, line)
 		}
 		switch {
 		case !more || strings.EqualFold(line, "quit"):
@@ -107,7 +108,7 @@ func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
 		case m.Legal.Has(action):
 			return action, nil
 		}
-		fmt.Fprintf(c.out, "%s is not legal now.\n", env.Quote(line))
+		fmt.Fprintf(c.out, "%s is not legal now.\n", prose.Quote(line))
 	}
 }
 
@@ -118,7 +119,8 @@ func menu(m *env.Match) string {
 	column, grid := 0, m.Game.Grid
 	for action := range m.Legal.All() {
 		item := fmt.Sprintf("  [%d] %s", action, m.Game.Actions[action])
-		if column += len(item); column > width {
+		column += len(item)
+		if column > width {
 			b.WriteByte('\n')
 			column = len(item)
 		}

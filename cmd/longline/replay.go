@@ -1,10 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
-	"longline/encoding"
+	"longline/encoding/arrays"
+	"longline/encoding/files"
+	"longline/encoding/transcript"
+	"longline/env"
+	"longline/env/replay"
 )
 
 type replayCommand struct {
@@ -23,16 +28,17 @@ type replayedGame struct {
 }
 
 // readTranscripts hands each game of a file to each, with a progress bar.
-func (c *console) readTranscripts(path string, each func(*encoding.Replay) error) error {
+func (c *console) readTranscripts(path string, each func(*replay.Replay) error) error {
 	bar := c.progress(-1, "games")
 	defer bar.Close()
-	return encoding.Open(path, func(file io.Reader) error {
-		return encoding.ReadTranscripts(file, func(replay *encoding.Replay) error {
-			if err := c.ctx.Err(); err != nil {
+	return files.Open(path, func(file io.Reader) error {
+		return transcript.Read(file, func(g *env.Game, t *replay.Transcript) error {
+			played, err := replay.New(g, t)
+			if err := cmp.Or(c.ctx.Err(), err); err != nil {
 				return err
 			}
 			_ = bar.Add(1)
-			return each(replay)
+			return each(played)
 		})
 	})
 }
@@ -42,26 +48,26 @@ func (r *replayCommand) Run(c *console) error {
 		return err
 	}
 	var games []replayedGame
-	var arrays encoding.Arrays
+	var moved replay.Arrays
 	moves := 0
-	err := c.readTranscripts(r.File, func(replay *encoding.Replay) error {
-		t, shown := replay.Transcript, len(games)+1 == r.Game && !r.JSON
-		games, moves = append(games, replayedGame{replay.Game.Game, len(t.Moves), t.Scores, t.Winners}), moves+len(t.Moves)
+	err := c.readTranscripts(r.File, func(played *replay.Replay) error {
+		t, shown := played.Transcript, len(games)+1 == r.Game && !r.JSON
+		games, moves = append(games, replayedGame{played.Game.Game, len(t.Moves), t.Scores, t.Winners}), moves+len(t.Moves)
 		if r.Arrays != "" {
-			return arrays.Add(replay)
+			return moved.Add(played)
 		}
-		err := replay.Finish(func(action int) {
+		err := played.Finish(func(action int) {
 			if shown {
-				fmt.Fprintf(c.out, "%s\n>>> move %d: %s\n\n", replay.State.Text(replay.Seat), replay.Moves+1, replay.Game.Actions[action])
+				fmt.Fprintf(c.out, "%s\n>>> move %d: %s\n\n", played.State.(env.Texter).Text(played.Seat), played.Moves+1, played.Game.Actions[action])
 			}
 		})
 		if shown && err == nil {
-			fmt.Fprintln(c.out, replay.State.Text(0))
+			fmt.Fprintln(c.out, played.State.(env.Texter).Text(0))
 		}
 		return err
 	})
 	if err == nil && r.Arrays != "" {
-		err = encoding.Create(r.Arrays, arrays.WriteNPZ)
+		err = files.Create(r.Arrays, func(w io.Writer) error { return arrays.Write(w, &moved) })
 	}
 	switch {
 	case err != nil:

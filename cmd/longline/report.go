@@ -6,9 +6,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"longline/encoding"
-	"longline/env"
+	"longline/encoding/files"
+	"longline/encoding/images"
+	"longline/encoding/tables"
+	"longline/env/replay"
 	"longline/env/report"
+	"longline/env/table"
 )
 
 type reportCommand struct {
@@ -21,8 +24,8 @@ type reportCommand struct {
 
 func (r *reportCommand) Run(c *console) error {
 	var found report.Report
-	err := c.readTranscripts(r.File, func(replay *encoding.Replay) error {
-		return found.Add(replay.Match, replay.Transcript.Agents, func() error { return replay.Finish(nil) })
+	err := c.readTranscripts(r.File, func(played *replay.Replay) error {
+		return found.Add(played.Match, played.Transcript.Agents, func() error { return played.Finish(nil) })
 	})
 	if err != nil {
 		return err
@@ -42,7 +45,7 @@ func (r *reportCommand) Run(c *console) error {
 	for i := 0; i < len(found.Tables) && r.Rows; i++ {
 		rows := [][]string{found.Tables[i].Columns}
 		for _, row := range found.Tables[i].Rows {
-			rows = append(rows, encoding.Cells(row, printable))
+			rows = append(rows, tables.Cells(row, printable))
 		}
 		c.table(rows)
 	}
@@ -69,20 +72,20 @@ func summaryRows(s report.Summary) [][]string {
 	return rows
 }
 
-func (r *reportCommand) save(tables []env.Table, summaries []report.Summary) (err error) {
+func (r *reportCommand) save(events []table.Table, summaries []report.Summary) (err error) {
 	write := func(dir, name string, content func(io.Writer) error) {
 		if dir != "" && err == nil {
 			if err = os.MkdirAll(dir, 0o750); err == nil {
-				err = encoding.Create(filepath.Join(dir, name), content)
+				err = files.Create(filepath.Join(dir, name), content)
 			}
 		}
 	}
-	for _, table := range tables {
-		write(r.CSV, table.Name+".csv", func(w io.Writer) error { return encoding.WriteCSV(w, table) })
+	for _, t := range events {
+		write(r.CSV, t.Name+".csv", func(w io.Writer) error { return tables.WriteCSV(w, t) })
 	}
 	for _, s := range summaries {
-		write(r.CSV, s.Name()+".csv", func(w io.Writer) error { return encoding.WriteCSV(w, s.Flat()) })
-		write(r.Plots, s.Name()+".png", func(w io.Writer) error { return encoding.WriteChart(w, s) })
+		write(r.CSV, s.Name()+".csv", func(w io.Writer) error { return tables.WriteCSV(w, s.Flat()) })
+		write(r.Plots, s.Name()+".png", func(w io.Writer) error { return images.WriteChart(w, s) })
 	}
 	return err
 }

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"longline/encoding"
-	"longline/env/backpack"
+	"longline/encoding/files"
+	"longline/encoding/wire"
+	"longline/env/polyomino"
 )
 
 type solveCommand struct {
@@ -44,21 +45,23 @@ func (s *solveCommand) Run(c *console) error {
 	stop := c.spin("searching")
 	if s.Count {
 		tally := puzzle.Count(c.ctx, s.Budget)
-		if stop(); s.JSON {
+		stop()
+		if s.JSON {
 			return c.printJSON(map[string]any{"count": tally.Ways, "proved": tally.Proved, "nodes": tally.Nodes})
 		}
 		fmt.Fprintf(c.out, "%d ways to place all %d pieces: %s\n", tally.Ways, len(puzzle.Items), verdict(tally.Proved, tally.Nodes))
 		return nil
 	}
 	best := puzzle.Best(c.ctx, s.Budget)
-	if stop(); best.Value < 0 {
+	stop()
+	if best.Value < 0 {
 		return errors.New("the search stopped before it had placed the required pieces: raise --budget")
 	}
 	out := solution{Value: best.Value, Placements: []placement{}, Proved: best.Proved, Nodes: best.Nodes}
-	out.Board = backpack.Draw(puzzle.Board, func(i int) uint64 { return best.Placements[i].Cells }, len(puzzle.Items))
+	out.Board = polyomino.Draw(puzzle.Board, func(i int) uint64 { return best.Placements[i].Cells }, len(puzzle.Items))
 	for i, at := range best.Placements {
 		if b := puzzle.Board; at.Cells != 0 {
-			out.Placements = append(out.Placements, placement{puzzle.Entries[i], backpack.Letter(i), at.Orientation, b.Top + at.Anchor/b.Cols, b.Left + at.Anchor%b.Cols})
+			out.Placements = append(out.Placements, placement{puzzle.Entries[i], polyomino.Letter(i), at.Orientation, b.Top + at.Anchor/b.Cols, b.Left + at.Anchor%b.Cols})
 		}
 	}
 	if s.JSON {
@@ -71,19 +74,21 @@ func (s *solveCommand) Run(c *console) error {
 	return nil
 }
 
-func readPuzzle(path string) (*backpack.Puzzle, error) {
-	tree, err := encoding.ReadFile(path)
+func readPuzzle(path string) (*polyomino.Puzzle, error) {
+	tree, err := files.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	var config backpack.Config
-	if err := encoding.Bind("file", map[string]any{"instances": tree}, &config); err != nil {
+	var file struct {
+		Instances []polyomino.Instance `json:"instances" single:"true" wrapped:"instances"`
+	}
+	if err := wire.Bind("file", map[string]any{"instances": tree}, &file); err != nil {
 		return nil, fmt.Errorf("%s: %s", path, strings.NewReplacer("file.instances[0]", "instance", "file.", "").Replace(err.Error()))
 	}
-	if len(config.Instances) != 1 {
-		return nil, fmt.Errorf("%s: it holds %d instances, but solve takes one", path, len(config.Instances))
+	if len(file.Instances) != 1 {
+		return nil, fmt.Errorf("%s: it holds %d instances, but solve takes one", path, len(file.Instances))
 	}
-	puzzle, err := config.Instances[0].Read()
+	puzzle, err := file.Instances[0].Read()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -15,6 +15,8 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"longline/env"
+	"longline/env/bot"
+	"longline/env/prose"
 )
 
 // forDeals keeps a tournament's deals apart from any training run's.
@@ -33,11 +35,11 @@ type Tournament struct {
 func New(g *env.Game, names []string) (*Tournament, error) {
 	t := &Tournament{game: g, names: names}
 	for _, name := range names {
-		bot, err := g.Bot(name, env.Budget{})
+		player, _, err := bot.New(g, name, bot.Budget{})
 		if err != nil {
 			return nil, err
 		}
-		t.bots = append(t.bots, bot)
+		t.bots = append(t.bots, player)
 	}
 	for _, group := range combin.Combinations(max(len(names), g.Players), g.Players) {
 		for i := range group {
@@ -70,17 +72,15 @@ func (t *Tournament) Run(ctx context.Context, o Options) (*Result, error) {
 	records := make([]env.Record, min(dealsAtOnce, o.Deals)*len(t.seatings))
 	for first := 0; first < o.Deals; first += dealsAtOnce {
 		records = records[:min(dealsAtOnce, o.Deals-first)*len(t.seatings)]
-		if t.play(ctx, o, first, records); ctx.Err() != nil {
+		t.play(ctx, o, first, records)
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		for deal := range slices.Chunk(records, len(t.seatings)) {
 			tally.add(deal)
 		}
 		for i := 0; i < len(records) && o.Keep != nil; i++ {
-			var agents []string
-			for _, entrant := range t.seatings[i%len(t.seatings)] {
-				agents = append(agents, t.names[entrant])
-			}
+			agents := prose.Each(t.seatings[i%len(t.seatings)], func(entrant int) string { return t.names[entrant] })
 			if err := o.Keep(&records[i], agents); err != nil {
 				return nil, err
 			}
@@ -103,7 +103,8 @@ func (t *Tournament) play(ctx context.Context, o Options, firstDeal int, records
 				for !m.Over() {
 					m.Step(m.Ask(ctx, t.bots[t.seatings[game][m.Seat]]))
 				}
-				if m.Record(&records[i]); o.Played != nil {
+				m.Record(&records[i])
+				if o.Played != nil {
 					o.Played()
 				}
 			}

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"longline/env"
+	"longline/env/bitset"
+	"longline/env/bot"
 	"longline/env/fleet"
 )
 
@@ -17,7 +19,7 @@ func tournament(t *testing.T, players int, bots ...string) *Tournament {
 	c.Players = players
 	g, err := fleet.New(c)
 	require.NoError(t, err)
-	g.Bots = append(g.Bots, env.Random)
+	g.Bots = append(g.Bots, bot.Random)
 	made, err := New(g, bots)
 	require.NoError(t, err)
 	return made
@@ -37,8 +39,8 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	var rates, scores float64
 	for seed := range uint64(runs) {
 		bot := run(t, mirror, Options{Deals: 50, Seed: seed}).Bots[0]
-		rates += float64(env.Bit(bot.CI95[0] <= 0.5 && 0.5 <= bot.CI95[1]))
-		scores += float64(env.Bit(bot.ScoreCI95[0] <= trueScore && trueScore <= bot.ScoreCI95[1]))
+		rates += float64(bitset.Bit(bot.CI95[0] <= 0.5 && 0.5 <= bot.CI95[1]))
+		scores += float64(bitset.Bit(bot.ScoreCI95[0] <= trueScore && trueScore <= bot.ScoreCI95[1]))
 	}
 	t.Logf("coverage: %.1f%% for the win rate, %.1f%% for the score", 100*rates/runs, 100*scores/runs)
 	assert.InDelta(t, 0.95, rates/runs, 0.025)

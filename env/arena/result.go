@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/report"
 )
 
@@ -56,7 +57,7 @@ func (t *tally) add(deal []env.Record) {
 	t.deals++
 	for game := range deal {
 		r := &deal[game]
-		t.truncated += int(env.Bit(r.End == env.Truncated))
+		t.truncated += int(bitset.Bit(r.End == env.Truncated))
 		for seat, bot := range t.seatings[game] {
 			e, share := &t.entrants[bot], r.Winners.Share(seat)
 			e.wins.Add(t.deals, share)

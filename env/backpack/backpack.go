@@ -5,6 +5,8 @@ package backpack
 import (
 	"context"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 
 	"longline/env"
@@ -15,12 +17,12 @@ const version = 1
 
 // Config is what a user may choose.
 type Config struct {
-	Source    string     `json:"source" enum:"day,planted,random" doc:"a Kalapaniikki day, a board cut into pieces, or pieces that overfill it"`
-	Width     int        `json:"width" min:"1" max:"64" doc:"of the board, for planted and random"`
-	Height    int        `json:"height" min:"1" max:"64" doc:"likewise"`
-	Lookahead any        `json:"lookahead" doc:"how many coming pieces are in view: all, or a number; 0 is online packing"`
-	Split     string     `json:"split" enum:"all,train,test" doc:"train and test share no instance, even turned or mirrored"`
-	Instances []Instance `json:"instances" single:"true" wrapped:"instances" doc:"your own instances, in place of a source"`
+	Source    string               `json:"source" enum:"day,planted,random" doc:"a Kalapaniikki day, a board cut into pieces, or pieces that overfill it"`
+	Width     int                  `json:"width" min:"1" max:"64" doc:"of the board, for planted and random"`
+	Height    int                  `json:"height" min:"1" max:"64" doc:"likewise"`
+	Lookahead any                  `json:"lookahead" doc:"how many coming pieces are in view: all, or a number; 0 is online packing"`
+	Split     string               `json:"split" enum:"all,train,test" doc:"train and test share no instance, even turned or mirrored"`
+	Instances []polyomino.Instance `json:"instances" single:"true" wrapped:"instances" doc:"your own instances, in place of a source"`
 }
 
 // Defaults is a day of Kalapaniikki with all five pieces in view.
@@ -64,40 +66,36 @@ func New(c Config) (*env.Game, error) {
 			Game: "backpack", Version: version, Players: 1, Config: c, Actions: append([]string{"pass"}, r.page.Actions()...),
 			Layout: r.layOut(), MaxScore: max(r.maxScore, 1), Extras: []string{"optimum"}, Grid: r.page.Spec(1),
 		},
-		Reward:         env.RewardScore,
-		Bots:           []env.BotKind{heuristicKind, bottomLeftKind, optimalKind},
-		NewStates:      env.States(state{rules: r}),
-		LongGame:       polyomino.MaxItems,
-		Tables:         int64(len(c.Instances)) * int64(512+512*r.mostPieces),
-		ForcedSteps:    true,
-		RecordedConfig: func(s env.State) any { return s.(*state).config() },
-		RecordedSize:   int64(512 + 320*r.mostPieces + 2*r.page.Rows*(16+r.page.Cols)),
-		Search:         env.Search{Sims: 3000},
-		Study:          &study,
-		Extra:          optimum,
+		Reward:      env.RewardScore,
+		Bots:        []env.BotKind{heuristicKind, bottomLeftKind, optimalKind},
+		NewStates:   env.States(state{rules: r}),
+		ForcedSteps: true,
+		Search:      env.Search{Sims: 3000},
+		Study:       &study,
+		Extra:       optimum,
+		Transcripts: env.Transcripts{Config: func(s env.State) any { return s.(*state).config() }},
+		Memory: env.Memory{
+			LongGame:         polyomino.MaxItems,
+			Rules:            int64(len(c.Instances)) * int64(512+512*r.mostPieces),
+			TranscriptConfig: int64(512 + 320*r.mostPieces + 2*r.page.Rows*(16+r.page.Cols)),
+		},
+		PositionV1: new(positionV1),
 	}, nil
 }
 
 func (r *rules) setLookahead(c *Config) error {
-	switch n := c.Lookahead.(type) {
-	case string:
-		if strings.EqualFold(strings.TrimSpace(n), "all") {
-			c.Lookahead, r.ahead = "all", r.mostPieces-1
-		} else {
-			r.ahead = -1
-		}
-	case int64:
+	text := strings.TrimSpace(fmt.Sprint(c.Lookahead))
+	n, err := strconv.ParseFloat(text, 64)
+	_, quoted := c.Lookahead.(string)
+	switch {
+	case strings.EqualFold(text, "all"):
+		c.Lookahead, r.ahead = "all", r.mostPieces-1
+	case err == nil && !quoted && n >= 0 && math.Mod(n, 1) == 0:
 		r.ahead = int(min(n, polyomino.MaxItems-1))
-	case float64:
-		if r.ahead = int(min(n, polyomino.MaxItems-1)); n != float64(int64(n)) {
-			r.ahead = -1
-		}
 	default:
-		r.ahead = -1
+		return fmt.Errorf(`config.lookahead is %.80s, but must be "all" or a whole number from 0`, text)
 	}
-	if r.slots = max(r.ahead+1, maxRequired); r.ahead < 0 {
-		return fmt.Errorf(`config.lookahead is %.80s, but must be "all" or a whole number from 0`, fmt.Sprint(c.Lookahead))
-	}
+	r.slots = max(r.ahead+1, polyomino.MaxRequired)
 	return nil
 }
 
@@ -116,12 +114,12 @@ func optimum(ctx context.Context, _ int, st env.State, budget int) int16 {
 func (s *state) config() Config {
 	page := s.board().Drawing
 	page.Page = s.page
-	instance := Instance{Board: page.Lines()}
+	instance := polyomino.Instance{Board: page.Lines()}
 	for i, p := range s.Pieces[:s.Count] {
 		piece := s.piece(i)
-		instance.Pieces = append(instance.Pieces, Piece{Shape: piece.Lines(), Arrow: piece.Arrow, Value: new(int(p.Value)), Required: i < int(s.Required)})
+		instance.Pieces = append(instance.Pieces, polyomino.Entry{Shape: piece.Lines(), Arrow: piece.Arrow, Value: new(int(p.Value)), Required: i < int(s.Required)})
 	}
 	c := Defaults()
-	c.Instances, c.Lookahead = []Instance{instance}, s.ahead
+	c.Instances, c.Lookahead = []polyomino.Instance{instance}, s.ahead
 	return c
 }

@@ -9,6 +9,7 @@ import (
 
 	"longline/env"
 	"longline/env/polyomino"
+	"longline/env/prose"
 )
 
 func match(tb testing.TB, change func(*Config)) *env.Match {
@@ -42,10 +43,10 @@ func TestAnUnprovedOptimumIsMinusOne(t *testing.T) {
 }
 
 // inTest reports which split takes the instance.
-func inTest(t *testing.T, in Instance) bool {
+func inTest(t *testing.T, in polyomino.Instance) bool {
 	t.Helper()
-	_, test := New(Config{Instances: []Instance{in}, Lookahead: "all", Split: "test"})
-	_, train := New(Config{Instances: []Instance{in}, Lookahead: "all", Split: "train"})
+	_, test := New(Config{Instances: []polyomino.Instance{in}, Lookahead: "all", Split: "test"})
+	_, train := New(Config{Instances: []polyomino.Instance{in}, Lookahead: "all", Split: "train"})
 	require.NotEqual(t, test == nil, train == nil)
 	return test == nil
 }
@@ -75,7 +76,7 @@ func TestSplitsAreDisjointUpToSymmetry(t *testing.T) {
 func TestSplitsNeverChange(t *testing.T) {
 	var counts []int
 	for count := 1; count <= 24; count++ {
-		if inTest(t, Instance{Board: []string{"####", "###."}, Pieces: []Piece{{Shape: []string{"##", "#."}, Count: &count}}}) {
+		if inTest(t, polyomino.Instance{Board: []string{"####", "###."}, Pieces: []polyomino.Entry{{Shape: []string{"##", "#."}, Count: &count}}}) {
 			counts = append(counts, count)
 		}
 	}
@@ -83,24 +84,26 @@ func TestSplitsNeverChange(t *testing.T) {
 }
 
 func TestMixedSizesArePadded(t *testing.T) {
-	domino := []Piece{{Shape: []string{"##"}}}
+	domino := []polyomino.Entry{{Shape: []string{"##"}}}
 	m := match(t, func(c *Config) {
-		c.Instances = []Instance{{Board: []string{"...", ".##"}, Pieces: domino}, {Board: []string{"#", "#", "."}, Pieces: domino}}
+		c.Instances = []polyomino.Instance{{Board: []string{"...", ".##"}, Pieces: domino}, {Board: []string{"#", "#", "."}, Pieces: domino}}
 	})
 	offered := map[string]bool{}
 	for seed := range uint64(20) {
 		m.Deal(seed)
-		offered[env.List(m.Game.Names(m.Legal))] = true
+		offered[prose.List(m.Game.Names(m.Legal))] = true
 	}
 	assert.Len(t, m.Game.Actions, 1+8*3*3)
 	assert.Equal(t, map[string]bool{"pass, place 0 1 1": true, "pass, place 1 0 0": true}, offered)
 }
 
 func TestBadConfigsAreRefused(t *testing.T) {
-	own := func(board string, pieces ...Piece) func(*Config) {
-		return func(c *Config) { c.Instances = []Instance{{Name: "mine", Board: []string{board}, Pieces: pieces}} }
+	own := func(board string, pieces ...polyomino.Entry) func(*Config) {
+		return func(c *Config) {
+			c.Instances = []polyomino.Instance{{Name: "mine", Board: []string{board}, Pieces: pieces}}
+		}
 	}
-	needed := Piece{Shape: []string{"##"}, Required: true}
+	needed := polyomino.Entry{Shape: []string{"##"}, Required: true}
 	for want, change := range map[string]func(*Config){
 		"too small to split":                      func(c *Config) { c.Source, c.Width, c.Height, c.Split = "planted", 2, 3, "test" },
 		"has 81 squares":                          func(c *Config) { c.Source, c.Width, c.Height = "random", 9, 9 },
@@ -109,8 +112,8 @@ func TestBadConfigsAreRefused(t *testing.T) {
 		`board: row 1 is "#x"`:                    own("#x", needed),
 		"required pieces do not fit":              own("###", needed, needed),
 		"3 pieces are required":                   own("######", needed, needed, needed),
-		"pieces[1]: it brings the pieces to 33":   own("##", needed, Piece{Shape: []string{"#"}, Count: new(32)}),
-		"pieces[0]: shape: it is disconnected: i": own("###", Piece{Shape: []string{"#.#"}}),
+		"pieces[1]: it brings the pieces to 33":   own("##", needed, polyomino.Entry{Shape: []string{"#"}, Count: new(32)}),
+		"pieces[0]: shape: it is disconnected: i": own("###", polyomino.Entry{Shape: []string{"#.#"}}),
 	} {
 		c := Defaults()
 		change(&c)

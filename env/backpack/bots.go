@@ -6,8 +6,12 @@ import (
 	"math/bits"
 
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/polyomino"
 )
+
+// roomPerValue is the shared edges of free room that the heuristic bot gives up to keep a point in reach.
+const roomPerValue = 2
 
 var heuristicKind = env.Plain("heuristic", "leaves the most compact room, and room for each piece in view",
 	func(st env.State, _ env.Mask, _ *env.Rand) int {
@@ -16,7 +20,7 @@ var heuristicKind = env.Plain("heuristic", "leaves the most compact room, and ro
 			free := s.Free &^ cells
 			rating := s.board().stencil.Room(free)
 			for i := int(s.Next) + 1; i < s.inView(); i++ {
-				rating += 2 * int(s.Pieces[i].Value) * int(env.Bit(s.piece(i).Fits(free)))
+				rating += roomPerValue * int(s.Pieces[i].Value) * int(bitset.Bit(s.piece(i).Fits(free)))
 			}
 			return rating
 		})
@@ -27,9 +31,10 @@ var bottomLeftKind = env.Plain("bottom-left", "places each piece as low as it ca
 		s := st.(*state)
 		cols := s.board().Cols
 		return s.bestPlacement(func(cells uint64) int {
-			rating := (bits.Len64(cells) - 1) / cols << 24
-			for square := range env.Ones(cells) {
-				rating += square/cols<<12 - square%cols
+			const lowestRow, eachRow = 1 << 24, 1 << 12 // each outweighs all that follows it
+			rating := (bits.Len64(cells) - 1) / cols * lowestRow
+			for square := range bitset.Ones(cells) {
+				rating += square/cols*eachRow - square%cols
 			}
 			return rating
 		})
@@ -48,7 +53,7 @@ func (s *state) bestPlacement(rate func(cells uint64) int) int {
 
 var optimalKind = env.BotKind{
 	Name: "optimal", Doc: "follows the solver's best packing of the pieces in view",
-	Params: []env.Param{{Name: "nodes", Doc: "the solver's budget for a move", Default: env.DefaultNodes, Min: 1, Max: 1e12, Whole: true}},
+	Params: []env.Param{{Name: "nodes", Doc: "the solver's budget for a move", Default: polyomino.DefaultNodes, Min: 1, Max: 1e12, Whole: true}},
 	New:    func(values map[string]float64) env.Bot { return optimal(values["nodes"]) },
 }
 

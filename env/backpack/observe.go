@@ -1,6 +1,9 @@
 package backpack
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
 // offsets says where each field of an observation starts.
 type offsets struct{ free, pieces, turned, values, sizes, arrows, required, left int }
@@ -24,20 +27,20 @@ func (r *rules) layOut() env.Layout {
 func (s *state) Observe(_ int, row []byte) {
 	at, area, corner := &s.at, s.page.Rows*s.page.Cols, s.onPage(0)
 	clear(row)
-	for square := range env.Ones(s.Free) {
+	for square := range bitset.Ones(s.Free) {
 		row[at.free+s.onPage(square)] = 1
 	}
 	for i := int(s.Next); i < s.inView(); i++ {
 		slot, piece := i-int(s.Next), s.piece(i)
 		if len(piece.Poses) > 0 {
-			for square := range env.Ones(piece.Poses[0].Cells) {
+			for square := range bitset.Ones(piece.Poses[0].Cells) {
 				row[at.pieces+slot*area+s.onPage(square)-corner] = 1
 			}
 			row[at.turned+slot], row[at.sizes+slot] = uint8(piece.Poses[0].Orientation), uint8(piece.Size())
 		}
 		row[at.values+slot] = s.Pieces[i].Value
-		row[at.arrows+slot] = env.Bit(piece.Arrow)
-		row[at.required+slot] = env.Bit(i < int(s.Required))
+		row[at.arrows+slot] = bitset.Bit(piece.Arrow)
+		row[at.required+slot] = bitset.Bit(i < int(s.Required))
 	}
 	row[at.left] = s.Count - s.Next
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"longline/env/envtest"
+	"longline/env/polyomino"
 )
 
 // corner is a board of two rows, with a margin, and four pieces. The first two are required.
 func corner(lookahead int64) func(*Config) {
 	return func(c *Config) {
-		c.Lookahead, c.Instances = lookahead, []Instance{{Board: []string{"....", ".###", ".###"}, Pieces: []Piece{
+		c.Lookahead, c.Instances = lookahead, []polyomino.Instance{{Board: []string{"....", ".###", ".###"}, Pieces: []polyomino.Entry{
 			{Shape: []string{"#"}, Arrow: true, Value: new(9)},
 			{Shape: []string{"#", "#", "#"}, Required: true},
 			{Shape: []string{"##"}, Required: true, Value: new(0)},
@@ -47,7 +48,7 @@ func TestRequiredPiecesComeFirstAndAreAlwaysInView(t *testing.T) {
 
 func TestTheFirstRequiredPieceLeavesRoomForTheSecond(t *testing.T) {
 	m := match(t, func(c *Config) {
-		c.Instances = []Instance{{Board: []string{"####"}, Pieces: []Piece{{Shape: []string{"##"}, Required: true, Count: new(2)}}}}
+		c.Instances = []polyomino.Instance{{Board: []string{"####"}, Pieces: []polyomino.Entry{{Shape: []string{"##"}, Required: true, Count: new(2)}}}}
 	})
 	m.Deal(0)
 	assert.Equal(t, []string{"place 0 0 0", "place 0 0 2"}, m.Game.Names(m.Legal))

@@ -42,7 +42,8 @@ func (s *state) Picture(int) *Picture {
 		card := Rect{X: cardsLeft + float64(slot%cols)*width, Y: top + float64(slot/cols)*height, W: width - Gap, H: height - Gap}
 		p.Panel(card, slot == 0)
 		p.Piece(Rect{X: card.X + 10, Y: card.Y + 8, W: card.W - 20, H: card.H - 32}, 26, piece.Rows, piece.Cols, piece.Has, Hue(i))
-		if p.Text(card.X+card.W/2, card.Y+card.H-9, card.W-8, Letter(i)+": "+s.caption(i), Body.Centered()); piece.Arrow {
+		p.Text(card.X+card.W/2, card.Y+card.H-9, card.W-8, polyomino.Letter(i)+": "+s.caption(i), Body.Centered())
+		if piece.Arrow {
 			p.Arrow(card.X+12, card.Y+8)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/kalapaniikki"
 	"longline/env/polyomino"
 )
@@ -94,9 +95,9 @@ func (r *rules) openDays() error {
 		r.addBoard(whole(parts.Grid, cells), c)
 	}
 	const fish = 3
-	r.mostPieces, r.mostValue, r.maxScore = maxRequired+fish, 1, fish
+	r.mostPieces, r.mostValue, r.maxScore = polyomino.MaxRequired+fish, 1, fish
 	r.deal = func(rand *env.Rand, s *state) {
-		s.Board, s.Required = uint32(rand.IntN(len(r.boards))), maxRequired
+		s.Board, s.Required = uint32(rand.IntN(len(r.boards))), polyomino.MaxRequired
 		s.add(drills[rand.IntN(len(drills))])
 		s.add(rods[rand.IntN(len(rods))])
 		var deck [64]uint8
@@ -174,13 +175,13 @@ func plant(rand *env.Rand, s *state) {
 	clear(s.Pieces[s.Count:])
 }
 
-func (r *rules) openInstances(instances []Instance) error {
+func (r *rules) openInstances(instances []polyomino.Instance) error {
 	catalogs := map[polyomino.Grid]*catalog{}
 	var starts []position
 	for i := range instances {
 		puzzle, err := instances[i].Read()
 		if err != nil {
-			return fmt.Errorf("instances[%d]%s: %w", i, named(instances[i].Name), err)
+			return fmt.Errorf("instances[%d]%s: %w", i, polyomino.Named(instances[i].Name), err)
 		}
 		if catalogs[puzzle.Grid] == nil {
 			catalogs[puzzle.Grid] = newCatalog()
@@ -189,12 +190,13 @@ func (r *rules) openInstances(instances []Instance) error {
 		r.addBoard(puzzle.Board, c)
 		if r.page.Rows*r.page.Cols > largestPage || len(c.kinds) > math.MaxUint16-polyomino.MaxItems {
 			return fmt.Errorf("instances[%d]%s: with it the boards are padded to %d by %d and have %d shapes; the limits are %d squares and %d shapes",
-				i, named(instances[i].Name), r.page.Rows, r.page.Cols, len(c.kinds), largestPage, math.MaxUint16-polyomino.MaxItems)
+				i, polyomino.Named(instances[i].Name), r.page.Rows, r.page.Cols, len(c.kinds), largestPage, math.MaxUint16-polyomino.MaxItems)
 		}
 		s, total := state{rules: r, position: position{Board: uint32(i)}}, 0
 		for _, item := range puzzle.Items {
 			s.add(c.add(item.Piece, item.Value))
-			if s.Required += env.Bit(item.Required); !item.Required {
+			s.Required += bitset.Bit(item.Required)
+			if !item.Required {
 				c.pool = append(c.pool, s.Pieces[s.Count-1])
 			}
 			total, r.mostValue = total+item.Value, max(r.mostValue, item.Value)

@@ -2,6 +2,7 @@ package backpack
 
 import (
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/polyomino"
 )
 
@@ -61,7 +62,7 @@ func (s *state) Legal(m env.Mask) int {
 	if s.Next == s.Count {
 		return env.Nobody
 	}
-	m[0] = uint64(env.Bit(s.Next >= s.Required)) << env.Pass
+	m[0] = uint64(bitset.Bit(s.Next >= s.Required)) << env.Pass
 	for at := range s.piece(int(s.Next)).Placements(s.Free) {
 		if s.allowed(at) {
 			m.Add(s.action(at))
@@ -72,7 +73,8 @@ func (s *state) Legal(m env.Mask) int {
 
 func (s *state) Apply(action int, _ *env.Chance) {
 	p := &s.Pieces[s.Next]
-	if p.Action = uint16(action); action != env.Pass {
+	p.Action = uint16(action)
+	if action != env.Pass {
 		s.Free &^= s.covered(int(s.Next))
 		s.Score += int16(p.Value)
 	}
@@ -120,7 +122,7 @@ func (s *state) Redraw(_ int, c *env.Chance) {
 
 func (s *state) Check() error {
 	var c env.Checks
-	inRange := int(s.Board) < len(s.boards) && s.Count >= 1 && int(s.Count) <= s.mostPieces && s.Next <= s.Count && s.Required <= min(s.Count, maxRequired)
+	inRange := int(s.Board) < len(s.boards) && s.Count >= 1 && int(s.Count) <= s.mostPieces && s.Next <= s.Count && s.Required <= min(s.Count, polyomino.MaxRequired)
 	if !c.That(inRange, "a field is out of range") {
 		return c.Err
 	}
@@ -132,14 +134,14 @@ func (s *state) Check() error {
 		cells := s.covered(i)
 		c.That((cells != 0) == (p.Action != 0) && cells&^free == 0 && (cells == 0 || i < int(s.Next)), "a piece cannot lie so")
 		c.That(cells != 0 || i >= int(min(s.Next, s.Required)), "a required piece was left out")
-		free, score = free&^cells, score+int(p.Value)*int(env.Bit(cells != 0))
+		free, score = free&^cells, score+int(p.Value)*int(bitset.Bit(cells != 0))
 	}
 	c.That(free == s.Free && score == int(s.Score), "the packing does not add up")
 	switch s.Required - min(s.Next, s.Required) {
 	case 1:
 		c.That(s.piece(int(s.Next)).Fits(free), "there is no room for a required piece")
 	case 2:
-		c.That(bothFit(s.piece(0), s.piece(1), free), "there is no room for the required pieces")
+		c.That(polyomino.BothFit(s.piece(0), s.piece(1), free), "there is no room for the required pieces")
 	}
 	return c.Err
 }

@@ -5,45 +5,23 @@ import (
 	"slices"
 	"strings"
 
-	"longline/env"
 	"longline/env/polyomino"
+	"longline/env/prose"
 )
-
-// letters name the pieces, in order.
-const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdef"
-
-// Letter names piece i in a drawing.
-func Letter(i int) string { return letters[i : i+1] }
-
-// Draw shows a board with each piece's squares as its letter, and free ones as dots.
-func Draw(board polyomino.Drawing, covered func(i int) uint64, pieces int) []string {
-	return board.Page.Lines(func(row, col int) byte {
-		row, col = row-board.Top, col-board.Left
-		if !board.Has(row, col) {
-			return ' '
-		}
-		for i := range pieces {
-			if covered(i)&board.Square(row, col) != 0 {
-				return letters[i]
-			}
-		}
-		return '.'
-	})
-}
 
 func (s *state) Text(int) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s\n\n%s\n", s.headline(), s.piles(), env.SideBySide([][]string{Draw(s.board().Drawing, s.covered, int(s.Next))}))
+	fmt.Fprintf(&b, "%s\n%s\n\n%s\n", s.headline(), s.piles(), prose.SideBySide([][]string{polyomino.Draw(s.board().Drawing, s.covered, int(s.Next))}))
 	var blocks [][]string
 	for i := int(s.Next); i < s.inView(); i++ {
-		label := Letter(i) + ": " + s.caption(i)
+		label := polyomino.Letter(i) + ": " + s.caption(i)
 		if s.piece(i).Arrow {
 			label += " ^"
 		}
 		blocks = append(blocks, append([]string{label}, s.piece(i).Lines()...))
 	}
 	for line := range slices.Chunk(blocks, 6) {
-		fmt.Fprintln(&b, env.SideBySide(line))
+		fmt.Fprintln(&b, prose.SideBySide(line))
 	}
 	fmt.Fprintln(&b, s.prompt())
 	return b.String()
@@ -67,7 +45,7 @@ func (s *state) prompt() string {
 	case s.Next == s.Count:
 		return fmt.Sprintf("Game over: the packing is worth %d.", s.Score)
 	case s.Next < s.Required:
-		return fmt.Sprintf("Place piece %s: it is required.", Letter(int(s.Next)))
+		return fmt.Sprintf("Place piece %s: it is required.", polyomino.Letter(int(s.Next)))
 	}
-	return fmt.Sprintf("Place piece %s, or pass.", Letter(int(s.Next)))
+	return fmt.Sprintf("Place piece %s, or pass.", polyomino.Letter(int(s.Next)))
 }

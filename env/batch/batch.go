@@ -7,7 +7,6 @@ package batch
 
 import (
 	"context"
-	"slices"
 
 	"longline/env"
 )
@@ -17,23 +16,21 @@ type Batch struct {
 	Game    *env.Game
 	Options Options
 	Frame   Frame
-	// Agents says who sits where.
-	Agents []string
+	Seating
 
-	slots  []slot
-	bots   [env.MaxPlayers]env.Bot // nil where the caller sits
-	extras []int                   // indices into Game.Extras
-	// finals and ended hold, by env, what a finished episode leaves behind until
-	// the step's serial part collects it in env order.
-	finals  []byte
+	slots []slot
+	// legal is the slots' masks, side by side.
+	legal  env.Mask
+	extras []int // indices into Game.Extras
+	// ended holds, by env, a finished game until the step's serial part collects it in env order.
 	ended   []env.Record
 	records ring
 	// spare is the batch as it was before the call, if the call can be interrupted.
 	spare    *Batch
 	searches bool
 
-	call call
-	crew crew
+	call    call
+	workers workers
 }
 
 const maxExtras = 2
@@ -44,7 +41,7 @@ type slot struct {
 	episode
 }
 
-// episode is what the batch knows of an env beyond its match.
+// episode is what the batch knows of an env beyond its match. Snapshots store it by its fields' names.
 type episode struct {
 	// Paid holds the scores that rewards have been paid up to.
 	Paid   env.Scores
@@ -54,7 +51,7 @@ type episode struct {
 	Viewer uint8
 }
 
-// New returns a batch that is not yet dealt: call Start, StartAt or Load next.
+// New returns a batch that is not yet dealt: call Start, StartAt or Restore next.
 func New(g *env.Game, o Options) (*Batch, error) {
 	b := &Batch{Game: g, Options: o}
 	if err := b.applyOptions(); err != nil {
@@ -67,29 +64,29 @@ func New(g *env.Game, o Options) (*Batch, error) {
 func (b *Batch) allocate() {
 	g, n := b.Game, b.Options.NumEnvs
 	words := len(env.NewMask(len(g.Actions)))
-	masks := make(env.Mask, n*words)
+	b.legal = make(env.Mask, n*words)
 	b.slots = make([]slot, n)
 	for i, state := range g.NewStates(n) {
-		b.slots[i].Match = env.Match{Game: g, State: state, Legal: masks[i*words : (i+1)*words]}
+		b.slots[i].Match = env.Match{Game: g, State: state, Legal: row(b.legal, i, words)}
 		if b.Options.Record > 0 {
 			b.slots[i].Chance.Tape = new(env.Tape)
 		}
 	}
-	b.Frame = newFrame(g, b.Options)
-	if b.Options.Autoreset == SameStep {
-		b.finals = make([]byte, n*g.ObsSize)
-		b.Frame.FinalObs = b.finals[:0]
-	}
+	b.Frame = b.newFrame()
 	if b.Options.Record > 0 {
 		b.ended = make([]env.Record, n)
 	}
-	b.crew.hire(b)
+	b.workers.divide(b)
+}
+
+func (b *Batch) newFrame() Frame {
+	return frameOver(make([]byte, FrameSize(b.Game, b.Options)), b.Game, b.Options)
 }
 
 // Start deals every env for the first time. Seq stays 0.
 func (b *Batch) Start(ctx context.Context, seeds Seeds) error {
 	b.call = call{ctx: ctx, reset: true, seeds: seeds}
-	b.crew.run()
+	b.workers.run()
 	return ctx.Err()
 }
 
@@ -105,14 +102,14 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 	if m.Over() && b.Options.Autoreset != SameStep {
 		s.End, _ = s.Result()
 	}
-	b.report(0, s)
-	b.show(0, s)
+	b.Frame.report(0, s)
+	b.Frame.show(0, s, int(s.Viewer))
 	return ctx.Err()
 }
 
 // Clone returns a batch with the same past and future that shares nothing that changes.
 func (b *Batch) Clone() *Batch {
-	c := &Batch{Game: b.Game, Options: b.Options, Agents: b.Agents, bots: b.bots, extras: b.extras, searches: b.searches}
+	c := &Batch{Game: b.Game, Options: b.Options, Seating: b.Seating, extras: b.extras, searches: b.searches}
 	c.allocate()
 	c.copyEnvs(b)
 	c.records = ring{games: b.Records()}
@@ -131,10 +128,6 @@ func (b *Batch) copyEnvs(from *Batch) {
 	}
 	b.Frame.copyFrom(&from.Frame)
 }
-
-// Unshare moves the frame's observations to new memory, and leaves the old as it
-// is for whoever is still reading it.
-func (b *Batch) Unshare() { b.Frame.Obs = slices.Clone(b.Frame.Obs) }
 
 // Searches reports whether resets and steps run a search.
 func (b *Batch) Searches() bool { return b.searches }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/fleet"
 	"longline/env/games"
 	"longline/env/kalapaniikki"
@@ -31,7 +32,8 @@ func game(tb testing.TB, name string, reward env.Reward) *env.Game {
 func start(tb testing.TB, g *env.Game, n int, seeds Seeds, change func(*Options)) *Batch {
 	tb.Helper()
 	o := Defaults()
-	if o.NumEnvs = n; change != nil {
+	o.NumEnvs = n
+	if change != nil {
 		change(&o)
 	}
 	b, err := New(g, o)
@@ -44,14 +46,18 @@ func start(tb testing.TB, g *env.Game, n int, seeds Seeds, change func(*Options)
 func choose(b *Batch, actions []int64) []int64 {
 	actions = actions[:0]
 	for i := range b.slots {
-		r := env.Rand(env.Hash(uint64(env.Sum(row(b.Frame.Obs, i, b.Game.ObsSize))), b.Frame.Seq))
+		r := env.Rand(env.Hash(uint64(bitset.Sum(row(b.Frame.Obs, i, b.Game.ObsSize))), b.Frame.Seq))
 		action := r.IntN(len(b.Game.Actions))
-		for !b.Allows(i, action) {
+		for !allows(b, i, action) {
 			action = (action + 1) % len(b.Game.Actions)
 		}
 		actions = append(actions, int64(action))
 	}
 	return actions
+}
+
+func allows(b *Batch, i, action int) bool {
+	return row(b.Frame.Mask, i, maskSize(b.Game))[action/8]>>(action%8)&1 != 0
 }
 
 func advance(tb testing.TB, b *Batch, steps int) {
@@ -70,14 +76,16 @@ func TestEpisodesMatchAPlainCount(t *testing.T) {
 			m, seed := env.NewMatch(g), uint64(9)
 			for range 5 {
 				followEpisode(t, b, m, seed)
-				if seed = m.NextSeed(); mode == SameStep {
+				seed = m.NextSeed()
+				if mode == SameStep {
 					continue
 				}
 				assert.Equal(t, append([]byte{1}, make([]byte, 9)...), b.Frame.Mask)
 				_, err := b.Step(t.Context(), []int64{-5}, nil)
 				require.NoError(t, err, "a finished env's action is not checked")
 				assert.Equal(t, make([]float32, 3), b.Frame.Reward)
-				if assert.Equal(t, mode == Disabled, b.Frame.Terminated[0]); mode == Disabled {
+				assert.Equal(t, mode == Disabled, b.Frame.Terminated[0])
+				if mode == Disabled {
 					require.NoError(t, b.Reset(t.Context(), nil, nil))
 				}
 			}
@@ -90,7 +98,7 @@ func followEpisode(t *testing.T, b *Batch, m *env.Match, seed uint64) {
 	t.Helper()
 	bots := func() {
 		for !m.Over() && m.Seat != 1 {
-			m.Step(m.Ask(t.Context(), b.bots[0]))
+			m.Step(m.Ask(t.Context(), b.Bots[0]))
 		}
 	}
 	m.Deal(seed)
@@ -131,7 +139,7 @@ func TestAnEnvPlaysAlikeInAnyBatch(t *testing.T) {
 		for _, b := range []*Batch{one, two, lone} {
 			advance(t, b, 150)
 		}
-		assert.Equal(t, 2, two.crew.threads)
+		assert.Equal(t, 2, two.workers.threads)
 		assert.Equal(t, one.Frame, two.Frame, name)
 		assert.Equal(t, one.Records(), two.Records(), name)
 		assert.Equal(t, lone.Frame.Obs, row(two.Frame.Obs, 300, g.ObsSize), name)
@@ -156,7 +164,7 @@ func TestAnActionIsAcceptedExactlyWhenItsMaskIsSet(t *testing.T) {
 			for action := range b.Game.Actions {
 				c := b.Clone()
 				_, err := c.Step(t.Context(), []int64{int64(action)}, nil)
-				require.Equal(t, b.Allows(0, action), err == nil)
+				require.Equal(t, allows(b, 0, action), err == nil)
 				require.Equal(t, err == nil, c.Frame.Seq != b.Frame.Seq)
 			}
 			advance(t, b, 1)
@@ -189,7 +197,7 @@ func TestOnlyLeavesTheOthersAlone(t *testing.T) {
 	assert.Equal(t, row(before, 0, b.Game.ObsSize), row(b.Frame.Obs, 0, b.Game.ObsSize))
 	assert.NotEqual(t, before, b.Frame.Obs)
 	assert.Equal(t, []bool{false, false}, b.Frame.Terminated, "the last step's end is not reported twice")
-	assert.Empty(t, b.Frame.FinalObs)
+	assert.Zero(t, b.Frame.Finished)
 }
 
 func TestAnInterruptedSearchLeavesTheBatchWhole(t *testing.T) {
@@ -267,6 +275,22 @@ func TestAStartInMidGamePaysOnlyWhatIsEarnedFromThere(t *testing.T) {
 	require.NoError(t, b.StartAt(t.Context(), m))
 	advance(t, b, 1)
 	for seat, reward := range b.Frame.Reward {
-		assert.EqualValues(t, b.Frame.Score[seat]-before[seat], reward)
+		assert.Equal(t, b.Frame.Score[seat]-before[seat], int16(reward))
 	}
+}
+
+func TestAFrameLivesInTheCallersMemoryButActionsAreCheckedAgainstTheGame(t *testing.T) {
+	g := game(t, "fleet", env.RewardScore)
+	b, twin := start(t, g, 3, From(0), nil), start(t, g, 3, From(0), nil)
+	memory := make([]byte, FrameSize(g, b.Options))
+	b.MoveFrame(memory)
+	advance(t, b, 5)
+	advance(t, twin, 5)
+	require.Equal(t, twin.Frame.memory, memory)
+
+	for i := range memory {
+		memory[i] = 0xff
+	}
+	_, err := b.Step(t.Context(), []int64{33, 33, 33}, nil)
+	assert.ErrorContains(t, err, "(trade) is illegal")
 }

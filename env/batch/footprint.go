@@ -4,31 +4,26 @@ import (
 	"reflect"
 
 	"longline/env"
+	"longline/env/raw"
 )
 
 // Footprint is the memory that a batch will hold if its games are long. If it
 // searches, it holds as much again, to go back to when a search is interrupted.
 func Footprint(g *env.Game, o Options) int64 {
-	const stateHeader, frameRow = 16, 32
-	perEnv := int64(reflect.TypeOf(g.NewStates(1)[0]).Elem().Size()+reflect.TypeFor[slot]().Size()) +
-		stateHeader + frameRow + int64(g.ObsSize+len(g.Actions)/4)
-	if o.Autoreset == SameStep {
-		perEnv += int64(g.ObsSize)
-	}
-	return int64(o.NumEnvs)*perEnv + tapes(o)*(int64(reflect.TypeFor[env.Record]().Size())+g.RecordedSize+longTape(g))
+	const stateHeader = 16 // of the interface
+	state := reflect.TypeOf(g.NewStates(1)[0]).Elem().Size()
+	perEnv := int64(state+stateHeader+reflect.TypeFor[slot]().Size()) + int64(len(raw.Bytes(env.NewMask(len(g.Actions)))))
+	perTape := int64(reflect.TypeFor[env.Record]().Size()) + g.Memory.TranscriptConfig + longTape(g)
+	return int64(o.NumEnvs)*perEnv + int64(FrameSize(g, o)) + tapes(o)*perTape
 }
 
-func tapes(o Options) int64 {
-	if o.Record == 0 {
-		return 0
-	}
-	return 2*int64(o.NumEnvs) + int64(o.Record)
-}
+// tapes counts one in play and one just ended for each env, and those that are kept.
+func tapes(o Options) int64 { return 2*int64(o.NumEnvs*min(o.Record, 1)) + int64(o.Record) }
 
-func longTape(g *env.Game) int64 { return 4 * int64(g.LongGame) }
+func longTape(g *env.Game) int64 { return 4 * int64(g.Memory.LongGame) }
 
-// Overgrowth is the memory that recorded games hold beyond the [Footprint].
-func (b *Batch) Overgrowth() int64 {
+// BeyondFootprint is the memory that recorded games hold beyond the [Footprint].
+func (b *Batch) BeyondFootprint() int64 {
 	size := 0
 	for i := range b.ended {
 		size += b.slots[i].Chance.Tape.Size() + b.ended[i].Size()

@@ -1,65 +1,46 @@
 package batch
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/raw"
+)
 
-// Frame is what the caller sees of N envs. Each slice has one row per env.
+// Frame is what the caller sees of N envs: a table of columns over one block of memory.
+//
+// This struct is the table. Each field with a column tag is a column, in the order of
+// the wire, and JSON, msgpack, OpenAPI, snapshots and Python take theirs from it. A new
+// column takes a field here, and the code that fills it. The tags say:
+//
+//	width  what a row has an entry for: "seats", "actions" (eight to a byte) or "obs"; else it is one entry
+//	rows   "finished": a row for each env that just finished, and only under SameStep
+//	view   the column follows from the position and the seat that looks, so snapshots leave it out
 type Frame struct {
-	Obs []byte `json:"-"`
-	// Mask packs each row's actions eight to a byte, lowest bit first.
-	Mask   []byte `json:"-"`
-	Player []int8 `json:"-"`
-	// Reward and Score have one entry per seat. They and Extras belong to the
-	// episode that was stepped, even if SameStep has dealt another.
-	Reward     []float32 `json:"reward"`
-	Score      []int16   `json:"score"`
-	Extras     [][]int16 `json:"extras"`
-	Terminated []bool    `json:"terminated"`
-	Truncated  []bool    `json:"truncated"`
-	Illegal    []bool    `json:"illegal"`
-	// FinalObs has, under SameStep, a row for each env that just finished.
-	FinalObs []byte `json:"final_obs"`
-	// Seq counts resets and steps.
-	Seq uint64 `json:"seq"`
-}
+	Mask       []uint8   `column:"mask_bits" width:"actions" view:"true" doc:"the legal actions, lowest bit first"`
+	Player     []int8    `column:"player" view:"true" doc:"whose view obs is"`
+	Reward     []float32 `column:"reward" width:"seats" doc:"what the step paid"`
+	Score      []int16   `column:"score" width:"seats" doc:"of the episode that reward belongs to"`
+	Terminated []bool    `column:"terminated" doc:"the game is over"`
+	Truncated  []bool    `column:"truncated" doc:"the game ran out of time"`
+	Illegal    []bool    `column:"illegal" doc:"the episode was forfeited"`
+	Extras     [][]int16 `column:"extras" doc:"those asked for, of the episode that reward belongs to"`
+	FinalObs   []uint8   `column:"final_obs" width:"obs" rows:"finished" doc:"under same_step, the last observation of each env that just finished"`
+	Obs        []uint8   `column:"obs" width:"obs" view:"true" doc:"all that player may know"`
 
-// MaskSize is the bytes in one row of [Frame.Mask].
-func MaskSize(g *env.Game) int { return (len(g.Actions) + 7) / 8 }
+	// Finished is how many rows of FinalObs are in use, and Seq counts resets and steps.
+	Finished int
+	Seq      uint64
+	// Columns has the same memory as the fields above.
+	Columns []Column
 
-func newFrame(g *env.Game, o Options) Frame {
-	n := o.NumEnvs
-	f := Frame{
-		Obs: make([]byte, n*g.ObsSize), Mask: make([]byte, n*MaskSize(g)), Player: make([]int8, n),
-		Reward: make([]float32, n*g.Players), Score: make([]int16, n*g.Players),
-		Terminated: make([]bool, n), Truncated: make([]bool, n), Illegal: make([]bool, n),
-	}
-	for range o.Extras {
-		f.Extras = append(f.Extras, make([]int16, n))
-	}
-	return f
-}
-
-// copyFrom copies a frame of the same shape.
-func (f *Frame) copyFrom(other *Frame) {
-	copy(f.Obs, other.Obs)
-	copy(f.Mask, other.Mask)
-	copy(f.Player, other.Player)
-	copy(f.Reward, other.Reward)
-	copy(f.Score, other.Score)
-	copy(f.Terminated, other.Terminated)
-	copy(f.Truncated, other.Truncated)
-	copy(f.Illegal, other.Illegal)
-	for i := range f.Extras {
-		copy(f.Extras[i], other.Extras[i])
-	}
-	f.FinalObs, f.Seq = append(f.FinalObs[:0], other.FinalObs...), other.Seq
+	memory []byte
 }
 
 func row[T any](rows []T, i, size int) []T { return rows[i*size : (i+1)*size] }
 
 // report writes how env i's episode stands.
-func (b *Batch) report(i int, s *slot) {
-	f, scores := &b.Frame, s.State.Scores()
-	copy(row(f.Score, i, b.Game.Players), scores[:])
+func (f *Frame) report(i int, s *slot) {
+	scores := s.State.Scores()
+	copy(row(f.Score, i, s.Game.Players), scores[:])
 	f.Terminated[i] = s.End == env.Finished || s.End == env.Forfeit
 	f.Truncated[i] = s.End == env.Truncated
 	f.Illegal[i] = s.End == env.Forfeit
@@ -68,22 +49,23 @@ func (b *Batch) report(i int, s *slot) {
 	}
 }
 
-// show writes env i's position as its viewer sees it.
-func (b *Batch) show(i int, s *slot) { b.Frame.show(i, s, int(s.Viewer)) }
-
+// show writes env i's position as the seat sees it.
 func (f *Frame) show(i int, s *slot, seat int) {
 	f.Player[i] = int8(seat)
 	s.State.Observe(seat, row(f.Obs, i, s.Game.ObsSize))
-	mask := row(f.Mask, i, MaskSize(s.Game))
+	mask := row(f.Mask, i, maskSize(s.Game))
 	if s.End != env.Running || s.Seat != seat {
 		clear(mask)
 		mask[0] = 1 << env.Pass
 		return
 	}
-	copy(mask, s.Legal.Bytes())
+	copy(mask, raw.Bytes(s.Legal))
 }
 
-// Allows reports whether row i of the frame's mask has the action.
-func (b *Batch) Allows(i, action int) bool {
-	return b.Frame.Mask[i*MaskSize(b.Game)+action>>3]>>(action&7)&1 != 0
+func maskSize(g *env.Game) int { return (len(g.Actions) + 7) / 8 }
+
+// copyFrom copies a frame of the same columns.
+func (f *Frame) copyFrom(other *Frame) {
+	copy(f.memory, other.memory)
+	f.Finished, f.Seq = other.Finished, other.Seq
 }

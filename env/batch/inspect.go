@@ -7,20 +7,18 @@ import (
 	"longline/env"
 )
 
-// View writes the frame as one seat sees it to f, whose Obs, Mask and Player it
-// reuses; the rest it shares with the batch's own. Where the seat is not to move,
-// its mask allows only action 0.
+// View writes the frame as one seat sees it to f, whose memory it reuses if it can.
+// Where the seat is not to move, its mask allows only action 0.
 func (b *Batch) View(f *Frame, seat int) {
-	obs, mask, player := f.Obs, f.Mask, f.Player
-	*f = b.Frame
-	f.Obs, f.Mask, f.Player = sized(obs, len(f.Obs)), sized(mask, len(f.Mask)), sized(player, len(f.Player))
-	f.FinalObs = f.FinalObs[:0] // its rows are another seat's view
+	if !slices.EqualFunc(f.Columns, b.Frame.Columns, sameShape) {
+		*f = b.newFrame()
+	}
+	f.copyFrom(&b.Frame)
+	f.Finished = 0 // those rows are another seat's view
 	for i := range b.slots {
 		f.show(i, &b.slots[i], seat)
 	}
 }
-
-func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // Suggest returns the action that the bot would take in each env, and 0 in those
 // that are finished.
@@ -38,11 +36,7 @@ func (b *Batch) Suggest(ctx context.Context, bot env.Bot) ([]int16, error) {
 }
 
 // State returns a copy of env i's position.
-func (b *Batch) State(i int) env.State {
-	state := b.Game.NewStates(1)[0]
-	state.CopyFrom(b.slots[i].State)
-	return state
-}
+func (b *Batch) State(i int) env.State { return b.Game.Clone(b.slots[i].State) }
 
 // Records returns the last games to finish, oldest first. Later steps leave them as they are.
 func (b *Batch) Records() []env.Record {
@@ -62,10 +56,12 @@ func (r *ring) add(game *env.Record, size int) {
 	at := len(r.games)
 	if at < size {
 		r.games = append(r.games, env.Record{})
-	} else if at, r.oldest = r.oldest, (r.oldest+1)%size; r.lent > 0 {
-		r.lent--
 	} else {
-		tape = r.games[at].Tape
+		at, r.oldest = r.oldest, (r.oldest+1)%size
+		if r.lent == 0 {
+			tape = r.games[at].Tape
+		}
+		r.lent = max(r.lent-1, 0)
 	}
 	tape.CopyFrom(&game.Tape)
 	r.games[at] = *game

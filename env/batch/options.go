@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"longline/env"
+	"longline/env/bitset"
+	"longline/env/bot"
+	"longline/env/prose"
 )
 
 // The autoreset modes, with Gymnasium's meanings.
@@ -29,9 +32,11 @@ type Options struct {
 	Record    int      `json:"record" min:"0" max:"1000000" doc:"finished games to keep as transcripts"`
 	Extras    []string `json:"extras" single:"true" doc:"tensors to add to each frame, of those in the spec"`
 
+	// Spelled, if it has a bot for each of Opponents, is what plays under those names.
+	Spelled []string `json:"-"`
 	// Threads is the most goroutines that one step uses; 0 is one per core.
 	Threads int        `json:"-"`
-	Budget  env.Budget `json:"-"`
+	Budget  bot.Budget `json:"-"`
 }
 
 // Defaults are the options of one env in self-play.
@@ -39,39 +44,57 @@ func Defaults() Options {
 	return Options{NumEnvs: 1, Autoreset: NextStep, OnIllegal: Refuse, Opponents: []string{}, Extras: []string{}}
 }
 
-// Seating returns the bot in each seat, nil where the caller sits, and their names.
-func (o *Options) Seating(g *env.Game) (bots [env.MaxPlayers]env.Bot, agents []string, err error) {
+// Seating is who plays which seat.
+type Seating struct {
+	// Bots is nil where the caller sits.
+	Bots [env.MaxPlayers]env.Bot
+	// Agents has each seat's name, as it was typed.
+	Agents []string
+	// Spelled is [Options.Opponents] with every parameter spelled out.
+	Spelled []string
+}
+
+// NewSeating builds the opponents.
+func NewSeating(g *env.Game, o Options) (Seating, error) {
+	s := Seating{Agents: slices.Repeat([]string{"caller"}, g.Players)}
 	if o.Seat < 0 || o.Seat >= g.Players {
-		return bots, nil, env.Errorf(env.InvalidRequest, "seat is %d, but with %d players it must be 0 to %d", o.Seat, g.Players, g.Players-1)
+		return s, env.Errorf(env.InvalidRequest, "seat is %d, but with %d players it must be 0 to %d", o.Seat, g.Players, g.Players-1)
 	}
 	if n := len(o.Opponents); n > 1 && n != g.Players-1 {
-		return bots, nil, env.Errorf(env.InvalidRequest, "opponents has %d bots: give one, or one for each of the %d other seats", n, g.Players-1)
+		return s, env.Errorf(env.InvalidRequest, "opponents has %d bots: give one, or one for each of the %d other seats", n, g.Players-1)
 	}
-	agents = slices.Repeat([]string{"caller"}, g.Players)
-	// A bot's name is checked even in a game for one, which has no seat for it.
-	for i := 0; i < max(g.Players-1, 1) && len(o.Opponents) > 0; i++ {
-		name, seat := o.Opponents[min(i, len(o.Opponents)-1)], i+int(env.Bit(i >= o.Seat))
-		if bots[seat], err = g.Bot(name, o.Budget); err != nil || g.Players == 1 {
-			return [env.MaxPlayers]env.Bot{}, agents, err
+	texts := o.Opponents
+	if len(o.Spelled) == len(texts) {
+		texts = o.Spelled
+	}
+	for i, text := range texts {
+		player, spelled, err := bot.New(g, text, o.Budget)
+		if err != nil {
+			return s, err
 		}
-		agents[seat] = name
+		s.Spelled = append(s.Spelled, spelled)
+		for other := range g.Players - 1 {
+			if seat := other + int(bitset.Bit(other >= o.Seat)); other == i || len(texts) == 1 {
+				s.Bots[seat], s.Agents[seat] = player, o.Opponents[i]
+			}
+		}
 	}
-	return bots, agents, nil
+	return s, nil
 }
 
 func (b *Batch) applyOptions() (err error) {
 	g, o := b.Game, &b.Options
-	if b.bots, b.Agents, err = o.Seating(g); err != nil {
+	if b.Seating, err = NewSeating(g, *o); err != nil {
 		return err
 	}
-	b.searches = slices.ContainsFunc(b.bots[:], func(bot env.Bot) bool { return bot != nil && env.Searches(bot) })
+	b.searches = slices.ContainsFunc(b.Bots[:], env.Searches)
 	for i, name := range o.Extras {
-		at := env.Find(g.Extras, name)
+		at := prose.Find(g.Extras, name)
 		if at < 0 {
-			return env.Errorf(env.InvalidRequest, "unknown extra %s: %s offers %s", env.Quote(name), g.Game, env.List(g.Extras))
+			return env.Errorf(env.InvalidRequest, "unknown extra %s: %s offers %s", prose.Quote(name), g.Game, prose.List(g.Extras))
 		}
-		if env.Find(o.Extras, name) != i {
-			return env.Errorf(env.InvalidRequest, "extras has %s twice", env.Quote(name))
+		if prose.Find(o.Extras, name) != i {
+			return env.Errorf(env.InvalidRequest, "extras has %s twice", prose.Quote(name))
 		}
 		o.Extras[i], b.extras, b.searches = g.Extras[at], append(b.extras, at), true
 	}

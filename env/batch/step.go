@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"longline/env"
+	"longline/env/bitset"
+	"longline/env/prose"
 )
 
 // Seeds gives env i its seed. Where it gives none, or is nil, an env's seed is
@@ -20,7 +22,7 @@ type Counts struct{ Steps, Episodes, Illegal int }
 
 // call is the reset or step under way.
 type call struct {
-	ctx     context.Context //nolint:containedctx // shared with the crew for the length of one call
+	ctx     context.Context //nolint:containedctx // shared with the workers for the length of one call
 	reset   bool
 	seeds   Seeds
 	actions []int64
@@ -28,11 +30,8 @@ type call struct {
 }
 
 // Reset deals a new game in each env that only selects, or in all if it is nil.
-// If ctx ends first, nothing has changed.
+// Here and in Step, each list has an entry for each env. If ctx ends first, nothing has changed.
 func (b *Batch) Reset(ctx context.Context, seeds Seeds, only []bool) error {
-	if err := b.checkLength("only", len(only), only == nil); err != nil {
-		return err
-	}
 	_, err := b.do(call{ctx: ctx, reset: true, seeds: seeds, only: only})
 	return err
 }
@@ -40,30 +39,18 @@ func (b *Batch) Reset(ctx context.Context, seeds Seeds, only []bool) error {
 // Step takes one action in each env that only selects, or in all if it is nil.
 // After an error nothing has changed.
 func (b *Batch) Step(ctx context.Context, actions []int64, only []bool) (Counts, error) {
-	if err := b.checkLength("actions", len(actions), false); err != nil {
-		return Counts{}, err
-	}
-	if err := b.checkLength("only", len(only), only == nil); err != nil {
-		return Counts{}, err
-	}
 	if err := b.checkActions(actions, only); err != nil {
 		return Counts{}, err
 	}
 	return b.do(call{ctx: ctx, actions: actions, only: only})
 }
 
-func (b *Batch) checkLength(name string, n int, absent bool) error {
-	if absent || n == len(b.slots) {
-		return nil
-	}
-	return env.Errorf(env.InvalidRequest, "%s has %d entries, but there are %d envs", name, n, len(b.slots))
-}
-
+// checkActions asks the games, and not the frame, whose memory may be the caller's.
 func (b *Batch) checkActions(actions []int64, only []bool) error {
-	g := b.Game
+	g, room := b.Game, 64*len(b.slots[0].Legal) // the actions that each mask has room for
 	for i, action := range actions {
-		inRange := uint64(action) < uint64(len(g.Actions))
-		if inRange && b.Allows(i, int(action)) {
+		inRange := action >= 0 && action < int64(len(g.Actions))
+		if inRange && b.legal.Has(i*room+int(action)) {
 			continue
 		}
 		switch s := &b.slots[i]; {
@@ -72,7 +59,7 @@ func (b *Batch) checkActions(actions []int64, only []bool) error {
 			return env.Errorf(env.InvalidAction, "env %d: action %d is out of range: actions are 0 to %d", i, action, len(g.Actions)-1)
 		case b.Options.OnIllegal == Refuse:
 			return env.Errorf(env.IllegalAction, "env %d: action %d (%s) is illegal now; the legal ones are %s",
-				i, action, g.Actions[action], env.List(g.Names(s.Legal)))
+				i, action, g.Actions[action], prose.List(g.Names(s.Legal)))
 		}
 	}
 	return nil
@@ -88,7 +75,7 @@ func (b *Batch) do(c call) (Counts, error) {
 		b.spare.copyEnvs(b)
 	}
 	b.call = c
-	counts := b.crew.run()
+	counts := b.workers.run()
 	b.call = call{}
 	if interruptible && c.ctx.Err() != nil {
 		b.copyEnvs(b.spare)
@@ -97,7 +84,7 @@ func (b *Batch) do(c call) (Counts, error) {
 		}
 		return Counts{}, c.ctx.Err()
 	}
-	b.Frame.FinalObs = b.Frame.FinalObs[:0]
+	b.Frame.Finished = 0
 	if counts.Episodes > 0 {
 		b.collect()
 	}
@@ -107,10 +94,11 @@ func (b *Batch) do(c call) (Counts, error) {
 
 // collect gathers, in env order, what the episodes that just ended left behind.
 func (b *Batch) collect() {
-	f := &b.Frame
-	for i := range len(b.finals) / b.Game.ObsSize {
+	f, size := &b.Frame, b.Game.ObsSize
+	for i := range len(f.FinalObs) / size {
 		if f.Terminated[i] || f.Truncated[i] {
-			f.FinalObs = append(f.FinalObs, row(b.finals, i, b.Game.ObsSize)...)
+			copy(row(f.FinalObs, f.Finished, size), row(f.FinalObs, i, size))
+			f.Finished++
 		}
 	}
 	for i := range b.ended {
@@ -130,10 +118,10 @@ func (b *Batch) work(first, last int, counts *Counts) {
 		case b.searches && c.ctx.Err() != nil:
 			return
 		case c.only != nil && !c.only[i]:
-			b.report(i, s)
+			b.Frame.report(i, s)
 		case c.reset || s.End != env.Running && b.Options.Autoreset == NextStep:
 			b.deal(i, s)
-			b.report(i, s)
+			b.Frame.report(i, s)
 		case s.End == env.Running:
 			b.step(i, s, counts)
 		}
@@ -149,7 +137,7 @@ func (b *Batch) deal(i int, s *slot) {
 	}
 	s.Deal(seed)
 	b.begin(b.call.ctx, s)
-	b.show(i, s)
+	b.Frame.show(i, s, int(s.Viewer))
 }
 
 // begin starts an episode. If bots end the game before the caller has a decision,
@@ -164,7 +152,7 @@ func (b *Batch) begin(ctx context.Context, s *slot) {
 
 func (b *Batch) playBots(ctx context.Context, s *slot) {
 	for !s.Over() {
-		bot := b.bots[s.Seat]
+		bot := b.Bots[s.Seat]
 		if bot == nil {
 			s.Viewer = uint8(s.Seat)
 			return
@@ -190,21 +178,21 @@ func (b *Batch) step(i int, s *slot, counts *Counts) {
 		b.Game.Pay(row(b.Frame.Reward, i, b.Game.Players), &s.Paid, &scores, s.End, outcome)
 		s.Paid = scores
 	}
-	b.report(i, s)
+	b.Frame.report(i, s)
 	if s.End == env.Running {
-		b.show(i, s)
+		b.Frame.show(i, s, int(s.Viewer))
 		return
 	}
 
 	counts.Episodes++
-	counts.Illegal += int(env.Bit(s.End == env.Forfeit))
+	counts.Illegal += int(bitset.Bit(s.End == env.Forfeit))
 	if b.ended != nil {
 		s.Record(&b.ended[i])
 	}
 	if b.Options.Autoreset == SameStep {
-		s.State.Observe(int(s.Viewer), row(b.finals, i, b.Game.ObsSize))
+		s.State.Observe(int(s.Viewer), row(b.Frame.FinalObs, i, b.Game.ObsSize))
 		b.deal(i, s)
 	} else {
-		b.show(i, s)
+		b.Frame.show(i, s, int(s.Viewer))
 	}
 }

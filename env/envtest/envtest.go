@@ -5,12 +5,14 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"longline/env"
+	"longline/env/bot"
 )
 
 // Conform checks a configured game against the contract.
@@ -22,6 +24,7 @@ func Conform(t *testing.T, g *env.Game) {
 		"every legal action applies":    checkLegalActions,
 		"copies and seeds repeat":       checkRepeats,
 		"hidden things do not leak":     checkRedraws,
+		"every choice can be clicked":   checkButtons,
 		"allocates nothing":             checkAllocations,
 		"checked positions play to end": checkCorruption,
 	} {
@@ -39,11 +42,11 @@ var (
 func FastBots(tb testing.TB, g *env.Game) []env.Bot {
 	tb.Helper()
 	var bots []env.Bot
-	for _, name := range g.BotNames() {
-		bot, err := g.Bot(name, env.Budget{})
+	for _, name := range bot.Names(g) {
+		player, _, err := bot.New(g, name, bot.Budget{})
 		require.NoError(tb, err)
-		if !env.Searches(bot) {
-			bots = append(bots, bot)
+		if !env.Searches(player) {
+			bots = append(bots, player)
 		}
 	}
 	return append(bots, Lowest, Highest)
@@ -74,10 +77,10 @@ func positions(t *testing.T, g *env.Game, games, stride int, visit func(m *env.M
 // lazy draws a position only if a message needs it.
 type lazy struct{ m *env.Match }
 
-func (l lazy) String() string { return l.m.State.Text(max(l.m.Seat, 0)) }
+func (l lazy) String() string { return l.m.State.(env.Texter).Text(max(l.m.Seat, 0)) }
 
 // sparse is the stride at which about ten positions of a game are visited.
-func sparse(g *env.Game) int { return 1 + g.LongGame/40 }
+func sparse(g *env.Game) int { return 1 + g.Memory.LongGame/40 }
 
 func clone(m *env.Match) *env.Match {
 	c := env.NewMatch(m.Game)
@@ -93,7 +96,7 @@ func observe(m *env.Match, seat int) []byte {
 
 func pack(tb testing.TB, s env.State) []byte {
 	tb.Helper()
-	data, err := binary.Append(nil, binary.LittleEndian, s.Position())
+	data, err := binary.Append(nil, binary.LittleEndian, s.(env.Storer).Position())
 	require.NoError(tb, err)
 	return data
 }
@@ -131,7 +134,7 @@ func checkSpec(t *testing.T, g *env.Game) {
 func checkBounds(t *testing.T, g *env.Game) {
 	t.Helper()
 	positions(t, g, 12, 1, func(m *env.Match) {
-		require.NoError(t, m.State.Check(), "%s", lazy{m})
+		require.NoError(t, m.State.(env.Storer).Check(), "%s", lazy{m})
 		require.True(t, m.Over() || m.Legal.Count() >= 2 || g.ForcedSteps, "a step offers no choice")
 		for seat := range g.Players {
 			row := observe(m, seat)
@@ -151,8 +154,24 @@ func checkLegalActions(t *testing.T, g *env.Game) {
 		for action := range m.Legal.All() {
 			next := clone(m)
 			next.Step(action)
-			require.NoError(t, next.State.Check(), "after %s in\n%s", g.Actions[action], lazy{m})
+			require.NoError(t, next.State.(env.Storer).Check(), "after %s in\n%s", g.Actions[action], lazy{m})
 			require.NotEqual(t, pack(t, m.State), pack(t, next.State), "%s changes nothing", g.Actions[action])
+		}
+	})
+}
+
+// checkButtons leaves out passes, bids and placements, which the page has other ways to ask for.
+func checkButtons(t *testing.T, g *env.Game) {
+	t.Helper()
+	positions(t, g, 8, 3, func(m *env.Match) {
+		var clickable []int
+		for _, button := range m.State.(env.Drawer).Picture(max(m.Seat, 0)).Buttons {
+			clickable = append(clickable, button.Actions...)
+		}
+		for action := range m.Legal.All() {
+			if verb, _, _ := strings.Cut(g.Actions[action], " "); verb != "pass" && verb != "bid" && verb != "place" {
+				require.Contains(t, clickable, action, g.Actions[action])
+			}
 		}
 	})
 }
@@ -178,8 +197,8 @@ func checkRedraws(t *testing.T, g *env.Game) {
 	t.Helper()
 	bots, key := FastBots(t, g), uint64(0)
 	for _, name := range []string{"mcts:sims=60", "optimal:nodes=2000"} {
-		if bot, err := g.Bot(name, env.Budget{}); err == nil {
-			bots = append(bots, bot)
+		if player, _, err := bot.New(g, name, bot.Budget{}); err == nil {
+			bots = append(bots, player)
 		}
 	}
 	redraw := func(m *env.Match, seat int) *env.Match {
@@ -193,10 +212,10 @@ func checkRedraws(t *testing.T, g *env.Game) {
 		for seat := range g.Players {
 			key++
 			other := redraw(m, seat)
-			require.NoError(t, other.State.Check(), "%s", lazy{m})
+			require.NoError(t, other.State.(env.Storer).Check(), "%s", lazy{m})
 			require.Equal(t, observe(m, seat), observe(other, seat), "%s", lazy{m})
-			require.Equal(t, m.State.Text(seat), other.State.Text(seat))
-			require.Equal(t, m.State.Picture(seat), other.State.Picture(seat))
+			require.Equal(t, m.State.(env.Texter).Text(seat), other.State.(env.Texter).Text(seat))
+			require.Equal(t, m.State.(env.Drawer).Picture(seat), other.State.(env.Drawer).Picture(seat))
 			require.Equal(t, m.Seat, other.Seat)
 			key++
 			require.Equal(t, pack(t, redraw(m, seat).State), pack(t, redraw(other, seat).State), "a redraw depends on what is hidden in\n%s", lazy{m})
@@ -249,9 +268,9 @@ func checkCorruption(t *testing.T, g *env.Game) {
 			for range 1 + r.IntN(2) {
 				data[r.IntN(1+r.IntN(len(data)))] += byte([]int{1, -1, 2, r.IntN(256)}[r.IntN(4)])
 			}
-			_, err := binary.Decode(data, binary.LittleEndian, other.State.Position())
+			_, err := binary.Decode(data, binary.LittleEndian, other.State.(env.Storer).Position())
 			require.NoError(t, err)
-			if other.State.Check() != nil {
+			if other.State.(env.Storer).Check() != nil {
 				refused++
 				continue
 			}
@@ -266,8 +285,8 @@ func Exercise(tb testing.TB, m *env.Match, bots []env.Bot) {
 	tb.Helper()
 	for seat := range m.Game.Players {
 		observe(m, seat)
-		require.NotEmpty(tb, m.State.Text(seat))
-		require.NotEmpty(tb, m.State.Picture(seat).Figures)
+		require.NotEmpty(tb, m.State.(env.Texter).Text(seat))
+		require.NotEmpty(tb, m.State.(env.Drawer).Picture(seat).Figures)
 		other := clone(m)
 		other.State.Redraw(seat, &env.Chance{})
 		other.Settle()

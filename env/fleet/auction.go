@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 func (s *state) beginAuction() {
@@ -53,7 +54,8 @@ func (s *state) bid(action int, c *env.Chance) {
 	} else {
 		s.Leader = s.Seat
 	}
-	if s.Seat = s.firstOf(s.Bidders, s.after(s.Seat)); s.Seat == s.Leader {
+	s.Seat = s.firstOf(s.Bidders, s.after(s.Seat))
+	if s.Seat == s.Leader {
 		s.sell(c)
 	}
 }
@@ -61,7 +63,8 @@ func (s *state) bid(action int, c *env.Chance) {
 // afterSealedBid asks the next bidder, or opens the bids. Until then Leader stays
 // the opener and Bidders are those yet to answer, so that neither tells a secret.
 func (s *state) afterSealedBid(c *env.Chance) {
-	if s.Bidders &^= 1 << s.Seat; s.Bidders != 0 {
+	s.Bidders &^= 1 << s.Seat
+	if s.Bidders != 0 {
 		s.Seat = s.firstOf(s.Bidders, s.Seat)
 		return
 	}
@@ -111,7 +114,7 @@ func (s *state) nextLot(c *env.Chance) {
 		s.Decision, s.Seat = choosing, s.firstOf(s.Buyers, s.Start)
 		return
 	}
-	if nobodyBought := env.Sum(s.Row[:]) == s.players; nobodyBought {
+	if nobodyBought := bitset.Sum(s.Row[:]) == s.players; nobodyBought {
 		for kind, n := range s.Row {
 			s.Gone[kind] += n
 		}

@@ -3,33 +3,33 @@ package fleet
 import (
 	"testing"
 
-	"github.com/stretchr/testify/assert"
+	"longline/env/bitset"
 
-	"longline/env"
+	"github.com/stretchr/testify/assert"
 )
 
 func TestAPlayerWhoDeclinesIsOutForThePhase(t *testing.T) {
-	tb := newTable(t, 3, "english")
+	tb := newRig(t, 3, "english")
 	tb.play("pass", "open cod", "bid 4", "pass")
 	assert.Equal(t, [2]uint8{1, 4}, tb.due(), "seat 0 was not asked")
 }
 
 func TestTheOpenerMustBidAtLeastTheMinimum(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	tb.Players[0].Licenses[shrimp] = 2
 	tb.play("open cod")
 	assert.Equal(t, "bid 4", tb.legal()[0], "it may not pass, and the discount does not lower the minimum")
 }
 
 func TestOnlyALicenseInTheRowAndWithinFundsCanBeOpened(t *testing.T) {
-	tb := newTable(t, 3, "english")
+	tb := newRig(t, 3, "english")
 	tb.Row = [licenseKinds]uint8{cod: 1, tuna: 1, pub: 1}
 	tb.hold(0, cards{tuna: 3})
 	assert.Equal(t, []string{"pass", "open cod", "open tuna"}, tb.legal())
 }
 
 func TestEachBidIsHigherAndWithinFunds(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := tb.hold(1, cards{tuna: 2})
 	p.Processed, p.Licenses[shrimp] = 2, 1
 	tb.play("open cod", "bid 6")
@@ -37,7 +37,7 @@ func TestEachBidIsHigherAndWithinFunds(t *testing.T) {
 }
 
 func TestNoBidIsOverForty(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	tb.hold(0, cards{tuna: 20})
 	tb.hold(1, cards{tuna: 20})
 	tb.play("open cod", "bid 40")
@@ -45,7 +45,7 @@ func TestNoBidIsOverForty(t *testing.T) {
 }
 
 func TestAPassIsFinalForThatLicenseOnly(t *testing.T) {
-	tb := newTable(t, 3, "english")
+	tb := newRig(t, 3, "english")
 	tb.play("open cod", "bid 4", "pass", "bid 5", "bid 6")
 	assert.EqualValues(t, 2, tb.Seat, "seat 1 is not asked again")
 	tb.play("pass", "pay tuna", "pay shrimp", "pay cod")
@@ -54,14 +54,14 @@ func TestAPassIsFinalForThatLicenseOnly(t *testing.T) {
 }
 
 func TestABuyerIsOutAndAnOutbidOpenerOpensAgain(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	tb.play("open cod", "bid 4", "bid 5", "pass", "pay tuna", "pay shrimp", "open cod", "bid 4")
 	assert.EqualValues(t, 1, tb.Players[1].Licenses[cod])
 	assert.Equal(t, [2]uint8{0, 4}, tb.due())
 }
 
 func TestThereIsNoChangeAndPaidCratesLeaveTheGame(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := &tb.Players[0]
 	p.Processed = 2
 	tb.play("open cod", "bid 4", "pass", "pay crate", "pay shrimp", "pay tuna")
@@ -72,7 +72,7 @@ func TestThereIsNoChangeAndPaidCratesLeaveTheGame(t *testing.T) {
 
 func TestShrimpDiscountsEveryLicenseButItself(t *testing.T) {
 	for owned, due := range []uint8{4, 3, 2} {
-		tb := newTable(t, 2, "english")
+		tb := newRig(t, 2, "english")
 		tb.Row, tb.Players[0].Licenses[shrimp] = [licenseKinds]uint8{shrimp: 2}, uint8(owned)
 		tb.play("open shrimp", "bid 4", "pass")
 		assert.Equal(t, [2]uint8{0, due}, tb.due())
@@ -80,16 +80,16 @@ func TestShrimpDiscountsEveryLicenseButItself(t *testing.T) {
 }
 
 func TestTheRowLeavesTheGameOnlyIfNobodyBought(t *testing.T) {
-	unsold, sold := newTable(t, 2, "english"), newTable(t, 2, "english")
+	unsold, sold := newRig(t, 2, "english"), newRig(t, 2, "english")
 	unsold.play("pass", "pass")
 	sold.play("pass", "open cod", "bid 4", "pay tuna", "pay crab")
-	assert.Equal(t, [3]int{2, 2, 4}, [3]int{int(unsold.Gone[cod]), env.Sum(unsold.Row[:]), int(unsold.Turned)})
-	assert.Equal(t, [3]int{0, 2, 3}, [3]int{int(sold.Gone[cod]), env.Sum(sold.Row[:]), int(sold.Turned)})
+	assert.Equal(t, [3]int{2, 2, 4}, [3]int{int(unsold.Gone[cod]), bitset.Sum(unsold.Row[:]), int(unsold.Turned)})
+	assert.Equal(t, [3]int{0, 2, 3}, [3]int{int(sold.Gone[cod]), bitset.Sum(sold.Row[:]), int(sold.Turned)})
 }
 
 func TestARefillThatExactlyEmptiesTheDeckIsNotTheEnd(t *testing.T) {
 	for left, last := range []bool{true, true, false} {
-		tb := newTable(t, 2, "english")
+		tb := newRig(t, 2, "english")
 		tb.Turned = uint8(17 - left)
 		tb.passRound()
 		assert.Equal(t, last, tb.Decision == over, "%d licenses left", left)
@@ -97,13 +97,13 @@ func TestARefillThatExactlyEmptiesTheDeckIsNotTheEnd(t *testing.T) {
 }
 
 func TestTheWinningBidIsDueNotTheMinimum(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	tb.play("open cod", "bid 4", "bid 7", "pass")
 	assert.Equal(t, [2]uint8{1, 7}, [2]uint8{tb.Seat, tb.Due})
 }
 
 func TestTheNewStartPlayerOpensRoundTwo(t *testing.T) {
-	tb := newTable(t, 3, "english")
+	tb := newRig(t, 3, "english")
 	for tb.Round == 1 {
 		tb.play(tb.legal()[0])
 	}
@@ -130,7 +130,7 @@ func TestSealedBids(t *testing.T) {
 		{"shrimp comes off the second price", "second_price", []string{"bid 6", "bid 7", "pass"}, 2, 1, 4},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			tb := newTable(t, 3, c.auction)
+			tb := newRig(t, 3, c.auction)
 			tb.Players[1].Licenses[shrimp] = c.shrimps
 			tb.play(append([]string{"open cod"}, c.bids...)...)
 			assert.Equal(t, [2]uint8{c.winner, c.due}, [2]uint8{tb.Seat, tb.Due})

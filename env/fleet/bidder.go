@@ -1,9 +1,26 @@
 package fleet
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
-// bidder is the auction half of the heuristic bot. It reckons a VP at $1.40, which
-// beat both $1 and $2.50 in the arena.
+// The bidder reckons in tenths of a VP.
+const (
+	point = 10
+	// perDollar puts a VP at $1.40, which beat both $1 and $2.50 in the arena.
+	perDollar = 7
+	// crabIncome is how much a crab bonus grows in a round, with the fleet.
+	crabIncome = 6
+	// lastRoundZeal multiplies all worth when cash has no other use left.
+	lastRoundZeal = 3
+	// A purchase that leaves less than launchFunds delays a boat, at idleLoss for each crate missed.
+	launchFunds, idleLoss = 4, 5
+	// longestView caps the rounds that a license is expected to earn in.
+	longestView = 8
+)
+
+// bidder is the auction half of the heuristic bot.
 type bidder struct {
 	scale [licenseKinds]float64
 	shade float64
@@ -42,14 +59,14 @@ func (b *bidder) act(st env.State, legal env.Mask, _ *env.Rand) int {
 	case opening, bidding:
 		return b.bid(s)
 	default:
-		return s.runFleet(legal)
+		return s.autopilot(legal)
 	}
 }
 
 // choose opens the license that is worth most beyond its minimum bid.
 func (b *bidder) choose(s *state, legal env.Mask) int {
 	best, bestGain := env.Pass, 0.0
-	for kind := range env.Ones(legal[0] >> actOpen) {
+	for kind := range bitset.Ones(legal[0] >> actOpen) {
 		if gain := b.gain(s, kind); gain > bestGain {
 			best, bestGain = actOpen+kind, gain
 		}
@@ -61,14 +78,14 @@ func (b *bidder) choose(s *state, legal env.Mask) int {
 // The conversion rounds the product, so that no processor fuses the two steps and
 // every machine plays alike.
 func (b *bidder) gain(s *state, kind int) float64 {
-	return float64(b.scale[kind]*float64(s.worth(kind))/7) - float64(s.licenses[kind].MinBid)
+	return float64(b.scale[kind]*float64(s.worth(kind))/perDollar) - float64(s.licenses[kind].MinBid)
 }
 
 func (b *bidder) bid(s *state) int {
 	// Dropping out leaves the rest of the row to buy, so only the lot's edge over
 	// the next best license is worth fighting for.
 	edge, fallback := b.gain(s, int(s.Lot)), 0.0
-	for kind := range env.Ones(s.affordableLicenses(s.mover())) {
+	for kind := range bitset.Ones(s.affordableLicenses(s.mover())) {
 		if kind != int(s.Lot) || s.Row[kind] > 1 {
 			fallback = max(fallback, b.gain(s, kind))
 		}
@@ -104,20 +121,18 @@ func (s *state) worth(kind int) int {
 	p, rounds := s.mover(), s.roundsLeft()
 	with := *p
 	with.Licenses[kind]++
-	worth := 10 * int(s.score(&with)-p.Score)
+	worth := point * int(s.score(&with)-p.Score)
 	switch {
 	case kind < standardKinds:
 		worth += rounds * income[kind][min(p.Licenses[kind], 3)]
 	case kind != pub:
-		worth += rounds * 6 // crab bonuses grow with the fleet
+		worth += rounds * crabIncome
 	}
-	// Cards that buy a license launch no boat, and early boats fish longest. In
-	// the last round cash has no other use.
 	if rounds == 0 {
-		return 3 * worth
+		return lastRoundZeal * worth
 	}
-	if p.licensed() != 0 && s.funds(p)-s.licenses[kind].MinBid < 4 {
-		worth -= 5 * min(rounds, fullLoad)
+	if p.licensed() != 0 && s.funds(p)-s.licenses[kind].MinBid < launchFunds {
+		worth -= idleLoss * min(rounds, fullLoad)
 	}
 	return worth
 }
@@ -129,8 +144,9 @@ func (s *state) roundsLeft() int {
 	}
 	fishing := s.players
 	for seat := range s.players {
-		fishing += env.Sum(s.Players[seat].Loads[:fullLoad])
+		fishing += bitset.Sum(s.Players[seat].Loads[:fullLoad])
 	}
+	// About three players in four buy a license each round.
 	byLicenses := (s.licenseDeck() - int(s.Turned)) * 4 / (3 * s.players)
-	return min(byLicenses, int(s.Supply)/fishing, 8)
+	return min(byLicenses, int(s.Supply)/fishing, longestView)
 }

@@ -3,7 +3,7 @@ package fleet
 import (
 	"encoding/binary"
 
-	"longline/env"
+	"longline/env/bitset"
 )
 
 // cards counts boat cards by kind. Every step asks these questions of a hand, so
@@ -15,10 +15,10 @@ func (c *cards) word() uint64 {
 }
 
 // kinds has a bit for each kind that is there.
-func (c *cards) kinds() uint64 { return env.Nonzero(c.word()) }
+func (c *cards) kinds() uint64 { return bitset.Nonzero(c.word()) }
 
 // total is right while it is below 256, as it is for all the cards of a game.
-func (c *cards) total() int { return int(c.word() * 0x0101010101010101 >> 56) }
+func (c *cards) total() int { return bitset.SumBytes(c.word()) }
 
 // worth adds up the cards at these prices.
 func (c *cards) worth(price *cards) int {
@@ -28,5 +28,5 @@ func (c *cards) worth(price *cards) int {
 
 // licenseSet has a bit for each kind of license that is there.
 func licenseSet(counts *[licenseKinds]uint8) uint64 {
-	return env.Nonzero(binary.LittleEndian.Uint64(counts[:])) | uint64(env.Bit(counts[pub] > 0))<<pub
+	return bitset.Nonzero(binary.LittleEndian.Uint64(counts[:])) | uint64(bitset.Bit(counts[pub] > 0))<<pub
 }

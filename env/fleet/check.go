@@ -1,6 +1,9 @@
 package fleet
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
 func (s *state) Check() error {
 	var c env.Checks
@@ -23,9 +26,9 @@ func (s *state) checkLicenses(c *env.Checks) bool {
 			return false
 		}
 		inDeck[kind]++
-		turned[kind] += int(env.Bit(i < int(s.Turned)))
+		turned[kind] += int(bitset.Bit(i < int(s.Turned)))
 	}
-	c.That(env.Sum(inDeck[:standardKinds]) == s.standard, "the license deck has the wrong mix")
+	c.That(bitset.Sum(inDeck[:standardKinds]) == s.standard, "the license deck has the wrong mix")
 	for kind, license := range s.licenses {
 		seen := int(s.Row[kind]) + int(s.Gone[kind])
 		for _, p := range s.Players {
@@ -33,7 +36,7 @@ func (s *state) checkLicenses(c *env.Checks) bool {
 		}
 		c.That(seen == turned[kind] && int(inDeck[kind]) <= license.Copies, "the licenses do not add up")
 	}
-	return c.That(env.Sum(s.Row[:]) <= s.players, "the row is too long")
+	return c.That(bitset.Sum(s.Row[:]) <= s.players, "the row is too long")
 }
 
 func (s *state) checkCards(c *env.Checks) bool {
@@ -41,15 +44,15 @@ func (s *state) checkCards(c *env.Checks) bool {
 	for seat := range s.Players {
 		p := &s.Players[seat]
 		c.That(seat < s.players || *p == player{}, "an empty seat is in use")
-		c.That(env.Sum(p.Hand[:]) == int(p.HandSize), "a hand has the wrong size")
-		c.That(env.Sum(p.Captains[:]) == p.captained() && env.Sum(p.Boats[:]) == p.captained()+int(p.Idle), "boats and captains do not add up")
+		c.That(bitset.Sum(p.Hand[:]) == int(p.HandSize), "a hand has the wrong size")
+		c.That(bitset.Sum(p.Captains[:]) == p.captained() && bitset.Sum(p.Boats[:]) == p.captained()+int(p.Idle), "boats and captains do not add up")
 		c.That(p.Score == s.score(p) && int(p.Processed) <= s.maxCrates(), "a score is wrong")
 		c.That(p.Bid <= maxBid && p.LastBid <= maxBid && (p.Bid == 0 || s.Decision == bidding && s.Buyers.Has(seat)), "a bid is out of place")
-		c.That((p.Drawn != cards{}) == s.Discarders.Has(seat) && env.Sum(p.Drawn[:]) <= 4, "drawn cards are out of place")
+		c.That((p.Drawn != cards{}) == s.Discarders.Has(seat) && bitset.Sum(p.Drawn[:]) <= 4, "drawn cards are out of place")
 		for kind := range boatKinds {
 			c.That(p.Drawn[kind] <= p.Hand[kind], "a drawn card is not in hand")
 		}
-		discards += env.Sum(p.Spent[:])
+		discards += bitset.Sum(p.Spent[:])
 	}
 	for kind, boat := range s.boats {
 		total := int(s.Deck[kind])

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 // Config is what a user may choose.
@@ -134,11 +135,11 @@ func newRules(c Config) (*rules, error) {
 func (r *rules) tabulate() {
 	for funds := range r.canOpen {
 		for kind, license := range r.licenses {
-			r.canOpen[funds] |= uint16(env.Bit(funds >= license.MinBid)) << kind
+			r.canOpen[funds] |= uint16(bitset.Bit(funds >= license.MinBid)) << kind
 		}
 		for kind, boat := range r.boats {
 			r.cash[kind] = uint8(boat.Cash)
-			r.canLaunch[funds] |= uint16(env.Bit(funds-boat.Cash >= boat.Cost)) << kind
+			r.canLaunch[funds] |= uint16(bitset.Bit(funds-boat.Cash >= boat.Cost)) << kind
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package fleet
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
 // fish gives a crate to every captained boat with room.
 func (s *state) fish(c *env.Chance) {
@@ -8,12 +11,13 @@ func (s *state) fish(c *env.Chance) {
 	for seat := range s.players {
 		p := &s.Players[seat]
 		l := p.Loads
-		catch := env.Sum(l[:fullLoad])
+		catch := bitset.Sum(l[:fullLoad])
 		p.Loads = [...]uint8{0, l[0], l[1], l[2], l[3] + l[4]}
 		s.rescore(p, catch)
 		caught += catch
 	}
-	if s.Supply = uint8(max(int(s.Supply)-caught, 0)); s.Supply == 0 {
+	s.Supply = uint8(max(int(s.Supply)-caught, 0))
+	if s.Supply == 0 {
 		s.Decision = over
 		return
 	}

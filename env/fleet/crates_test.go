@@ -9,7 +9,7 @@ import (
 )
 
 func TestEachCaptainedBoatWithFewerThanFourCratesGainsOne(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := &tb.Players[1]
 	p.Loads, p.Idle = [...]uint8{1, 2, 0, 3, 5}, 7
 	tb.fish(&tb.chance)
@@ -19,7 +19,7 @@ func TestEachCaptainedBoatWithFewerThanFourCratesGainsOne(t *testing.T) {
 
 func TestAnEmptySupplyEndsTheGameAtOnceButEveryoneIsServed(t *testing.T) {
 	for supply, ends := range map[uint8]bool{1: true, 4: true, 5: false} {
-		tb := newTable(t, 2, "english")
+		tb := newRig(t, 2, "english")
 		tb.Supply, tb.Players[0].Loads[0], tb.Players[1].Loads[0], tb.Players[0].Licenses[processing] = supply, 2, 2, 1
 		tb.fish(&tb.chance)
 		assert.Equal(t, ends, tb.Decision == over)
@@ -28,7 +28,7 @@ func TestAnEmptySupplyEndsTheGameAtOnceButEveryoneIsServed(t *testing.T) {
 }
 
 func TestOnlyOwnersProcessAndEachBoatGivesOneCrateARound(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := &tb.Players[1]
 	tb.Players[0].Loads[2], p.Loads, p.Licenses[processing] = 1, [...]uint8{1, 0, 1, 0, 0}, 1
 	tb.fish(&tb.chance)
@@ -40,7 +40,7 @@ func TestOnlyOwnersProcessAndEachBoatGivesOneCrateARound(t *testing.T) {
 }
 
 func TestOneCrateARoundIsTradedForACardALicense(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := &tb.Players[0]
 	p.Licenses[processing], p.Processed, tb.Players[1].Licenses[processing] = 3, 2, 1
 	tb.fish(&tb.chance)
@@ -50,7 +50,7 @@ func TestOneCrateARoundIsTradedForACardALicense(t *testing.T) {
 }
 
 func TestATradeRebuildsAnEmptyDeck(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := tb.hold(0, cards{})
 	p.Licenses[processing], p.Processed = 2, 1
 	tb.Players[1].Licenses[processing] = 1

@@ -17,7 +17,7 @@ func TestTunaChangesTheDrawAndAllowsAnyDiscard(t *testing.T) {
 		{3, nil},
 		{4, []string{"discard cod", "discard crab"}},
 	} {
-		tb := newTable(t, 2, "english")
+		tb := newRig(t, 2, "english")
 		tb.Deck = cards{crab: 9}
 		tb.hold(0, cards{cod: 1}).Licenses[tuna] = uint8(copies)
 		tb.drawPhase(&tb.chance)
@@ -29,7 +29,7 @@ func TestTunaChangesTheDrawAndAllowsAnyDiscard(t *testing.T) {
 }
 
 func TestDiscardsGoInTurnAndThereIsNoHandLimit(t *testing.T) {
-	tb := newTable(t, 3, "english")
+	tb := newRig(t, 3, "english")
 	tb.Start, tb.Seat, tb.Deck = 2, 2, cards{cod: 6}
 	tb.hold(0, cards{tuna: 40})
 	tb.drawPhase(&tb.chance)
@@ -42,7 +42,7 @@ func TestDiscardsGoInTurnAndThereIsNoHandLimit(t *testing.T) {
 }
 
 func TestTheLastRoundIsPlayedThroughAllItsPhases(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := &tb.Players[0]
 	tb.Turned, tb.Deck, p.Licenses[processing] = 17, cards{cod: 9}, 1
 	tb.play("pass", "pass", "launch processing", "pay shrimp", "hire crab", "process 1", "pass", "trade", "discard cod", "discard cod")
@@ -50,7 +50,7 @@ func TestTheLastRoundIsPlayedThroughAllItsPhases(t *testing.T) {
 }
 
 func TestPlayGoesOnWithBothPilesEmpty(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	tb.Deck = cards{tuna: 1}
 	tb.play("pass", "pass")
 	assert.Equal(t, [3]uint8{2, 7, 6}, [3]uint8{tb.Round, tb.Players[0].HandSize, tb.Players[1].HandSize}, "nobody got a full draw, so nobody discards")

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"longline/env"
+	"longline/env/prose"
 )
 
 const version = 1
@@ -60,15 +61,15 @@ const (
 
 var actionNames = slices.Concat(
 	[]string{"pass"},
-	env.Named("open", licenseNames...),
-	env.Named("pay", boatNames...),
+	prose.Named("open", licenseNames...),
+	prose.Named("pay", boatNames...),
 	[]string{"pay crate"},
-	env.Named("launch", boatNames...),
-	env.Named("hire", boatNames...),
-	env.Named("process", env.Numbers(1, fullLoad)...),
+	prose.Named("launch", boatNames...),
+	prose.Named("hire", boatNames...),
+	prose.Named("process", prose.Numbers(1, fullLoad)...),
 	[]string{"trade"},
-	env.Named("discard", boatNames...),
-	env.Named("bid", env.Numbers(1, maxBid)...),
+	prose.Named("discard", boatNames...),
+	prose.Named("bid", prose.Numbers(1, maxBid)...),
 )
 
 const (
@@ -94,11 +95,12 @@ func New(c Config) (*env.Game, error) {
 			licensePile: {Name: "licenses", Outcomes: licenseNames},
 			boatPile:    {Name: "boats", Outcomes: boatNames},
 		},
-		Bots:      []env.BotKind{heuristicKind(r)},
-		NewStates: env.States(state{rules: r}),
-		Search:    env.Search{Sims: 1400},
-		Study:     &study,
-		LongGame:  150 * c.Players,
+		Bots:       []env.BotKind{heuristicKind(r)},
+		NewStates:  env.States(state{rules: r}),
+		Search:     env.Search{Sims: 1400},
+		Study:      &study,
+		Memory:     env.Memory{LongGame: 150 * c.Players},
+		PositionV1: new(positionV1),
 	}, nil
 }
 
@@ -108,13 +110,13 @@ func NewAuction(c Config) (*env.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.Game, g.RecordedAs = "fleet-auction", g.Game
+	g.Game, g.Transcripts.Game = "fleet-auction", g.Game
 	g.Autopilot = func(st env.State, legal env.Mask) (int, bool) {
 		s := st.(*state)
 		if s.Decision <= bidding {
 			return 0, false
 		}
-		return s.runFleet(legal), true
+		return s.autopilot(legal), true
 	}
 	return g, nil
 }

@@ -1,12 +1,15 @@
 package fleet
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
 // licensed has a bit for each kind of boat that the player's licenses allow.
 func (p *player) licensed() uint64 {
 	const standard, crabs = 1<<standardKinds - 1, 1<<crabCaptains | 1<<crabCrates | 1<<crabVariety
 	owned := licenseSet(&p.Licenses)
-	return owned&standard | uint64(env.Bit(owned&crabs != 0))<<crab
+	return owned&standard | uint64(bitset.Bit(owned&crabs != 0))<<crab
 }
 
 // launchable has a bit for each boat in hand that the player may and can launch.
@@ -15,7 +18,7 @@ func (r *rules) launchable(p *player) uint64 {
 }
 
 // allowance is how often a player may launch, given cod, or hire, given lobster.
-func (p *player) allowance(license int) uint8 { return 1 + env.Bit(p.Licenses[license] > 0) }
+func (p *player) allowance(license int) uint8 { return 1 + bitset.Bit(p.Licenses[license] > 0) }
 
 func (s *state) offerLaunch(c *env.Chance) {
 	s.Decision = launching
@@ -82,7 +85,7 @@ func (s *state) endHiring(c *env.Chance) {
 func (p *player) lobsterCards() int {
 	boats := p.captained()
 	if p.Licenses[lobster] == 1 {
-		return int(env.Bit(boats >= 1) + env.Bit(boats >= 4))
+		return int(bitset.Bit(boats >= 1) + bitset.Bit(boats >= 4))
 	}
-	return int(env.Bit(boats >= 1) + env.Bit(boats >= 3) + env.Bit(boats >= 7))
+	return int(bitset.Bit(boats >= 1) + bitset.Bit(boats >= 3) + bitset.Bit(boats >= 7))
 }

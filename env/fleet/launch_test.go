@@ -11,7 +11,7 @@ func TestALicenseAllowsItsOwnBoatsAndAnyCrabLicenseCrabs(t *testing.T) {
 		shrimp: "shrimp", cod: "cod", lobster: "lobster", tuna: "tuna", processing: "processing",
 		crabCaptains: "crab", crabCrates: "crab", crabVariety: "crab",
 	} {
-		tb := newTable(t, 2, "english")
+		tb := newRig(t, 2, "english")
 		tb.Players[0].Licenses[license] = 1
 		tb.skipToLaunch()
 		assert.Equal(t, []string{"pass", "launch " + boat}, tb.legal())
@@ -19,14 +19,14 @@ func TestALicenseAllowsItsOwnBoatsAndAnyCrabLicenseCrabs(t *testing.T) {
 }
 
 func TestThePubAllowsNoBoat(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	tb.Players[0].Licenses[pub] = 1
 	tb.skipToLaunch()
 	assert.Equal(t, discarding, tb.Decision)
 }
 
 func TestWithoutCodOrLobsterThereIsOneLaunchAndOneHire(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := tb.hold(0, cards{tuna: 6})
 	p.Licenses[tuna], p.Idle, tb.Players[1].Licenses[tuna] = 1, 1, 1
 	tb.skipToLaunch()
@@ -36,14 +36,14 @@ func TestWithoutCodOrLobsterThereIsOneLaunchAndOneHire(t *testing.T) {
 }
 
 func TestAnyCardCanBeACaptain(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	tb.hold(0, cards{cod: 1, crab: 1}).Idle = 1
 	tb.skipToLaunch()
 	assert.Equal(t, []string{"pass", "hire cod", "hire crab"}, tb.legal())
 }
 
 func TestTheShrimpDiscountNeverGoesBelowNothing(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := tb.hold(0, cards{shrimp: 1})
 	p.Licenses[shrimp] = 3
 	tb.skipToLaunch()
@@ -53,7 +53,7 @@ func TestTheShrimpDiscountNeverGoesBelowNothing(t *testing.T) {
 }
 
 func TestCodDrawsNothingWithoutALaunch(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	tb.Players[0].Licenses[cod], tb.Players[1].Licenses[cod] = 2, 1
 	tb.skipToLaunch()
 	tb.play("pass")
@@ -61,7 +61,7 @@ func TestCodDrawsNothingWithoutALaunch(t *testing.T) {
 }
 
 func TestLobsterAllowsTwoHires(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := tb.hold(0, cards{crab: 4})
 	p.Licenses[lobster], p.Idle, tb.Players[1].Licenses[cod] = 2, 3, 1
 	tb.skipToLaunch()
@@ -77,7 +77,7 @@ func TestLobsterDrawsByCaptainedBoatsEvenWithoutAHire(t *testing.T) {
 		4: {0, 1, 1, 2, 2, 2, 2, 3, 3},
 	} {
 		for boats, want := range byBoats {
-			tb := newTable(t, 2, "english")
+			tb := newRig(t, 2, "english")
 			p := tb.hold(0, cards{})
 			p.Licenses[lobster], p.Loads[2], p.Idle, tb.Players[1].Licenses[cod] = copies, uint8(boats), 1, 1
 			tb.skipToLaunch()
@@ -88,7 +88,7 @@ func TestLobsterDrawsByCaptainedBoatsEvenWithoutAHire(t *testing.T) {
 }
 
 func TestCodDrawsAfterOneLaunchAndEachPlayerCountsApart(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	for seat := range 2 {
 		tb.hold(seat, cards{cod: 3, tuna: 3}).Licenses[cod] = 2
 	}
@@ -101,7 +101,7 @@ func TestCodDrawsAfterOneLaunchAndEachPlayerCountsApart(t *testing.T) {
 }
 
 func TestShrimpTakesADollarOffEachLaunch(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := tb.hold(0, cards{cod: 2, crab: 3})
 	p.Licenses[cod], p.Licenses[shrimp] = 1, 1
 	tb.skipToLaunch()
@@ -113,7 +113,7 @@ func TestShrimpTakesADollarOffEachLaunch(t *testing.T) {
 }
 
 func TestABoatCannotPayForItself(t *testing.T) {
-	tb := newTable(t, 2, "english")
+	tb := newRig(t, 2, "english")
 	p := tb.hold(0, cards{crab: 1, lobster: 1})
 	p.Licenses[crabCrates] = 1
 	assert.Zero(t, tb.launchable(p))

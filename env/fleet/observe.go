@@ -1,10 +1,13 @@
 package fleet
 
 import (
+	"encoding/binary"
 	"fmt"
 	"unsafe"
 
 	"longline/env"
+	"longline/env/bitset"
+	"longline/env/raw"
 )
 
 // An observation is a tableView and then a seatView for each seat, clockwise from
@@ -57,7 +60,7 @@ func (r *rules) layOut() env.Layout {
 }
 
 func (s *state) Observe(viewer int, row []byte) {
-	v, me := env.Overlay[tableView](row), &s.Players[viewer]
+	v, me := raw.Struct[tableView](row), &s.Players[viewer]
 	v.Decision, v.Lot, v.ToMove = [over]uint8{}, [licenseKinds]uint8{}, 0
 	if s.Decision < over {
 		v.Decision[s.Decision], v.ToMove = 1, env.SeenFrom(viewer, s.Seat, s.players)
@@ -66,24 +69,27 @@ func (s *state) Observe(viewer int, row []byte) {
 	v.Table = s.Table
 	v.LicenseDeck = uint8(s.licenseDeck()) - s.Turned
 	v.Deck = uint8(s.Deck.total())
-	v.Lot[s.Lot] = env.Bit(s.onSale())
-	v.LowestBid = uint8(s.lowestBid()) * env.Bit(s.Bidders != 0)
+	v.Lot[s.Lot] = bitset.Bit(s.onSale())
+	v.LowestBid = uint8(s.lowestBid()) * bitset.Bit(s.Bidders != 0)
 	v.Secrets = me.Secrets
 	v.Funds = uint8(min(s.funds(me), 255))
 
-	seat, active := uint8(viewer), s.Buyers|s.Discarders
-	for row = row[unsafe.Sizeof(*v):]; len(row) > 0; row = row[unsafe.Sizeof(seatView{}):] {
-		v, p := env.Overlay[seatView](row), &s.Players[seat%env.MaxPlayers]
+	seat, status, open := uint8(viewer), s.statusBySeat(), uint8(1)
+	for at := int(unsafe.Sizeof(*v)); at < len(row); at += int(unsafe.Sizeof(seatView{})) {
+		v, p := raw.Struct[seatView](row[at:]), s.player(seat)
 		v.Holdings = p.Holdings
 		v.Score = uint8(min(p.Score, 255))
-		v.Status = uint8(active>>(seat&7)&1 + s.Bidders>>(seat&7)&1)
-		v.Bid = s.visibleBid(viewer, int(seat))
-		seat = s.after(seat)
+		v.Status = status[seat%env.MaxPlayers]
+		v.Bid = p.Bid * open
+		seat, open = s.after(seat), bitset.Bit(!s.sealed) // only the first view is the viewer's own
 	}
 }
 
-func (s *state) onSale() bool { return s.Decision-opening <= payingLicense-opening }
-
-func (s *state) visibleBid(viewer, seat int) uint8 {
-	return s.Players[seat].Bid * env.Bit(!s.sealed || seat == viewer)
+// statusBySeat adds up two sets of seats for all seats at once, a byte for each.
+func (s *state) statusBySeat() (status [8]uint8) {
+	binary.LittleEndian.PutUint64(status[:], bitset.Spread(uint8(s.Buyers|s.Discarders))+bitset.Spread(uint8(s.Bidders)))
+	return status
 }
+
+// onSale reports whether the lot is being bid or paid for.
+func (s *state) onSale() bool { return s.Decision >= opening && s.Decision <= payingLicense }

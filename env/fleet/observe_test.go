@@ -10,7 +10,7 @@ import (
 
 func TestEachFieldShowsWhatWasPlayed(t *testing.T) {
 	type fields = map[string][]byte
-	tb := newTable(t, 3, "english")
+	tb := newRig(t, 3, "english")
 	view := envtest.NewView(t, tb.game)
 	// The start player is seat 1, and only cod is left to draw.
 	tb.Start, tb.Seat, tb.Deck = 1, 1, cards{cod: 9}
@@ -50,7 +50,7 @@ func TestEachFieldShowsWhatWasPlayed(t *testing.T) {
 }
 
 func TestOnlyItsOwnerSeesWhichCardsWerePaidOrMadeCaptains(t *testing.T) {
-	a, b := newTable(t, 2, "english"), newTable(t, 2, "english")
+	a, b := newRig(t, 2, "english"), newRig(t, 2, "english")
 	a.Players[0].Idle, b.Players[0].Idle = 2, 2
 	a.play("open cod", "bid 4", "pass", "pay tuna", "pay crab", "pass", "pass", "hire shrimp")
 	b.play("open cod", "bid 4", "pass", "pay shrimp", "pay lobster", "pass", "pass", "hire tuna")
@@ -59,20 +59,20 @@ func TestOnlyItsOwnerSeesWhichCardsWerePaidOrMadeCaptains(t *testing.T) {
 }
 
 func TestNobodySeesTheLicensesToCome(t *testing.T) {
-	a, b := newTable(t, 2, "english"), newTable(t, 2, "english")
+	a, b := newRig(t, 2, "english"), newRig(t, 2, "english")
 	a.LicenseDeck[2], b.LicenseDeck[2] = cod, tuna
 	assert.Equal(t, a.sees(0), b.sees(0))
 }
 
 func TestBidsOfFiveAndSixLookDifferent(t *testing.T) {
-	five, six := newTable(t, 2, "english"), newTable(t, 2, "english")
+	five, six := newRig(t, 2, "english"), newRig(t, 2, "english")
 	five.play("open cod", "bid 5")
 	six.play("open cod", "bid 6")
 	assert.NotEqual(t, five.sees(1), six.sees(1))
 }
 
 func TestNoSealedBidIsSeenBeforeAllAreIn(t *testing.T) {
-	a, b := newTable(t, 3, "first_price"), newTable(t, 3, "first_price")
+	a, b := newRig(t, 3, "first_price"), newRig(t, 3, "first_price")
 	a.play("open cod", "bid 4", "pass")
 	b.play("open cod", "bid 11", "bid 6")
 	assert.Equal(t, a.sees(2), b.sees(2))
@@ -80,4 +80,10 @@ func TestNoSealedBidIsSeenBeforeAllAreIn(t *testing.T) {
 	assert.Equal(t, a.legal(), b.legal())
 	b.play("bid 5")
 	assert.Contains(t, b.Text(2), "seat 0 $11, seat 1 $6, seat 2 $5")
+}
+
+func TestTheTextTellsTheViewerItsHandAndFunds(t *testing.T) {
+	tb := newRig(t, 2, "english")
+	tb.hold(1, cards{tuna: 2, crab: 1}).Processed = 2
+	assert.Contains(t, tb.Text(1), "Hand: 2 tuna, crab (funds $9)")
 }

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"longline/env"
+	"longline/env/bitset"
 	. "longline/env/picture" //nolint:revive,staticcheck // a drawing reads better without the prefix
+	"longline/env/prose"
 )
 
 const (
@@ -77,7 +78,7 @@ func (s *state) drawRow(p *Picture) {
 		p.Text(left, rowTop-6, width, "LAST LOT: "+licenseNames[s.LastLot-1], Note)
 		p.Text(left, rowTop+12, width, s.lastBids(), Body)
 	}
-	if env.Sum(s.Gone[:]) > 0 {
+	if bitset.Sum(s.Gone[:]) > 0 {
 		p.Text(left, rowTop+34, width, "LEFT UNSOLD", Note)
 		drawChips(p, Rect{X: left, Y: rowTop + 40, W: width, H: 72}, 3, s.Gone[:], licenseNames, licenseHue)
 	}
@@ -85,18 +86,18 @@ func (s *state) drawRow(p *Picture) {
 
 // drawChips draws a tag for each kind that is present, in so many columns.
 func drawChips(p *Picture, in Rect, cols int, counts []uint8, names []string, hue func(int) Color) {
-	kinds := slices.Collect(env.Ones(env.Present(counts)))
+	kinds := slices.Collect(bitset.Ones(bitset.Present(counts)))
 	width, height := in.W/float64(cols), min(24, in.H/float64((len(kinds)+cols-1)/cols))
 	for i, kind := range kinds {
 		chip := Rect{X: in.X + width*float64(i%cols), Y: in.Y + height*float64(i/cols), W: width - 4, H: height - 3}
-		p.Chip(chip, env.Tally(counts[kind:], names[kind:kind+1]), hue(kind))
+		p.Chip(chip, prose.Tally(counts[kind:], names[kind:kind+1]), hue(kind))
 	}
 }
 
 func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 	player, x, y := &s.Players[seat], in.X+12, in.Y
 	p.Panel(in, seat == int(s.Seat) && s.Decision != over)
-	p.Text(x, y+23, 178, env.SeatName(seat, viewer, int(s.Start)), Title)
+	p.Text(x, y+23, 178, prose.SeatName(seat, viewer, int(s.Start)), Title)
 	p.Text(x, y+50, 178, fmt.Sprintf("%d VP", player.Score), Style{Size: 21, Color: Accent, Bold: true})
 	p.Text(x, y+70, 178, fmt.Sprintf("Cards: %d · Processed crates: %d", player.HandSize, player.Processed), Note)
 	p.Text(x, y+91, 178, s.status(viewer, seat), Title)
@@ -106,7 +107,7 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 	drawChips(p, Rect{X: x + 470, Y: y + 26, W: 170, H: 72}, 2, player.Boats[:], boatNames, Hue)
 	p.Text(x+650, y+19, 300, "AT SEA: a flag is a captain, a square a crate", Note)
 
-	boats := env.Sum(player.Boats[:])
+	boats := bitset.Sum(player.Boats[:])
 	cols, n := max(7, (boats+1)/2), 0
 	next := func() Rect {
 		n++
@@ -115,7 +116,8 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 	for load := fullLoad; load >= 0; load-- {
 		for range player.Loads[load] {
 			boat := next()
-			if drawBoat(p, boat, true, load); load > 0 && seat == viewer {
+			drawBoat(p, boat, true, load)
+			if load > 0 && seat == viewer {
 				p.Button(boat, actProcess+load-1)
 			}
 		}
@@ -142,7 +144,7 @@ func (s *state) drawHand(p *Picture, top float64, viewer int) {
 	me := &s.Players[viewer]
 	p.Text(Margin, top-6, innerWidth, fmt.Sprintf("YOUR HAND: you can pay up to $%d", s.funds(me)), Note)
 	card := Rect{X: Margin, Y: top, W: (innerWidth+cardSpacing)/(boatKinds+1.0) - cardSpacing, H: 94}
-	for kind := range env.Ones(me.Hand.kinds()) {
+	for kind := range bitset.Ones(me.Hand.kinds()) {
 		boat := s.boats[kind]
 		drawCard(p, card, boatNames[kind], fmt.Sprintf("× %d", me.Hand[kind]), Hue(kind), false)
 		p.Text(card.X+11, card.Y+53, card.W-20, fmt.Sprintf("pays $%d", boat.Cash), Title)

@@ -1,6 +1,9 @@
 package fleet
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
 // Redraw deals the license deck, the others' cards and their sealed bids anew.
 func (s *state) Redraw(viewer int, c *env.Chance) {
@@ -16,7 +19,7 @@ func (s *state) Redraw(viewer int, c *env.Chance) {
 			continue
 		}
 		hidden |= 1 << seat
-		spent[seat], drawn[seat] = env.Sum(p.Spent[:]), env.Sum(p.Drawn[:])
+		spent[seat], drawn[seat] = bitset.Sum(p.Spent[:]), bitset.Sum(p.Drawn[:])
 		for kind := range boatKinds {
 			s.Deck[kind] += p.Hand[kind] + p.Spent[kind] + p.Captains[kind]
 		}
@@ -34,7 +37,7 @@ func (s *state) Redraw(viewer int, c *env.Chance) {
 		}
 		seat = s.after(seat)
 	}
-	for seat := range env.Ones(uint64(hidden)) {
+	for seat := range bitset.Ones(uint64(hidden)) {
 		p := &s.Players[seat]
 		hand := p.Hand
 		p.Drawn = take(&hand, drawn[seat], &r)
@@ -75,14 +78,14 @@ func (s *state) knownFunds(seat uint8) int {
 func (s *state) enrich(p *player, funds int, r *env.Rand) {
 	for s.funds(p) < funds && p.HandSize > 0 {
 		poorest := -1
-		for kind := range env.Ones(p.Hand.kinds()) {
+		for kind := range bitset.Ones(p.Hand.kinds()) {
 			if poorest < 0 || s.boats[kind].Cash < s.boats[poorest].Cash {
 				poorest = kind
 			}
 		}
 		var richer cards
 		for kind, n := range s.Deck {
-			richer[kind] = n * env.Bit(s.boats[kind].Cash > s.boats[poorest].Cash)
+			richer[kind] = n * bitset.Bit(s.boats[kind].Cash > s.boats[poorest].Cash)
 		}
 		if richer == (cards{}) {
 			return
@@ -97,9 +100,9 @@ func (s *state) enrich(p *player, funds int, r *env.Rand) {
 
 // redrawSealedBids gives each other seat that has answered any answer that it could.
 func (s *state) redrawSealedBids(viewer int, r *env.Rand) {
-	for seat := range env.Ones(uint64(s.Buyers &^ s.Bidders &^ (1 << viewer))) {
+	for seat := range bitset.Ones(uint64(s.Buyers &^ s.Bidders &^ (1 << viewer))) {
 		p := &s.Players[seat]
-		mayPass := uint64(env.Bit(seat != int(s.Leader)))
+		mayPass := uint64(bitset.Bit(seat != int(s.Leader)))
 		p.Bid = uint8(env.Mask{s.possibleBids(p)<<1 | mayPass}.Pick(r))
 	}
 }

@@ -1,6 +1,9 @@
 package fleet
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
 // varietyBonus is the crab-variety bonus by the kinds of license owned.
 var varietyBonus = [...]int{0, 0, 2, 4, 5, 6, 8, 10}
@@ -35,7 +38,7 @@ func (r *rules) rescore(p *player, crates int) {
 
 // variety counts the kinds of license owned. The crabs are one kind.
 func (p *player) variety() int {
-	return env.Mask{p.licensed()}.Count() + int(env.Bit(p.Licenses[pub] > 0))
+	return bitset.Count(p.licensed()) + int(bitset.Bit(p.Licenses[pub] > 0))
 }
 
 func (s *state) Scores() env.Scores {
@@ -48,7 +51,7 @@ func (s *state) Outcome() env.Outcome {
 	best := int64(-1)
 	for seat := range s.players {
 		p := &s.Players[seat]
-		rank := int64(p.Score)<<32 | int64(env.Sum(p.Boats[:]))<<16 | int64(p.crates())
+		rank := int64(p.Score)<<32 | int64(bitset.Sum(p.Boats[:]))<<16 | int64(p.crates())
 		if rank > best {
 			best, winners = rank, 0
 		}

@@ -1,6 +1,9 @@
 package fleet
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
 func (s *state) Deal(c *env.Chance) {
 	s.position = position{Table: Table{Round: 1, Supply: uint8(cratesPerPlayer * s.players)}}
@@ -25,7 +28,7 @@ func (s *state) shuffleLicenses(c *env.Chance) {
 	var unused [licenseKinds]uint32
 	var copies [2]uint32
 	needed := [2]uint32{uint32(s.standard), uint32(s.premium)}
-	sortOf := func(kind int) uint8 { return env.Bit(kind >= standardKinds) }
+	sortOf := func(kind int) uint8 { return bitset.Bit(kind >= standardKinds) }
 	for kind, license := range s.licenses {
 		unused[kind] = uint32(license.Copies)
 		copies[sortOf(kind)] += uint32(license.Copies)
@@ -51,7 +54,7 @@ func (s *state) shuffleLicenses(c *env.Chance) {
 
 // fillRow turns up licenses. A deck that cannot fill the row ends the game.
 func (s *state) fillRow() {
-	for range s.players - env.Sum(s.Row[:]) {
+	for range s.players - bitset.Sum(s.Row[:]) {
 		if int(s.Turned) == s.licenseDeck() {
 			s.LastRound = true
 			return

@@ -7,16 +7,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 func TestTheCardsHaveThePrintedFigures(t *testing.T) {
-	tb := newTable(t, 4, "english")
+	tb := newRig(t, 4, "english")
 	assert.Equal(t, [boatKinds]Boat{{20, 1, 1, 2}, {12, 2, 2, 1}, {20, 2, 2, 2}, {12, 1, 1, 3}, {20, 2, 2, 2}, {12, 3, 3, 1}}, tb.boats)
 	assert.Equal(t, [licenseKinds]License{{4, 4, 4}, {4, 4, 4}, {4, 5, 3}, {4, 5, 3}, {4, 5, 3}, {1, 10, 5}, {1, 10, 5}, {1, 10, 5}, {3, 10, 10}}, tb.licenses)
 }
 
 func TestActionsAndPilesAreNumberedAsInTheRules(t *testing.T) {
-	g := newTable(t, 2, "english").game
+	g := newRig(t, 2, "english").game
 	require.Len(t, g.Actions, 80)
 	for index, name := range map[int]string{
 		0: "pass", 1: "open shrimp", 6: "open crab-captains", 9: "open pub", 10: "pay shrimp", 15: "pay crab", 16: "pay crate", 17: "launch shrimp",
@@ -28,7 +29,7 @@ func TestActionsAndPilesAreNumberedAsInTheRules(t *testing.T) {
 }
 
 func TestEachPlayerGetsOneCardOfEachKindAndTheSupply25Crates(t *testing.T) {
-	tb := newTable(t, 3, "english")
+	tb := newRig(t, 3, "english")
 	assert.Equal(t, cards{1, 1, 1, 1, 1, 1}, tb.Players[2].Hand)
 	assert.Equal(t, cards{17, 9, 17, 9, 17, 9}, tb.Deck)
 	assert.EqualValues(t, 75, tb.Supply)
@@ -36,19 +37,19 @@ func TestEachPlayerGetsOneCardOfEachKindAndTheSupply25Crates(t *testing.T) {
 
 func TestTheLicenseDeckAndTheRowFollowThePlayers(t *testing.T) {
 	for players, want := range map[int]struct{ deck, standard int }{2: {17, 14}, 3: {22, 18}, 4: {26, 20}} {
-		tb := newTable(t, players, "english")
+		tb := newRig(t, players, "english")
 		tb.Deal(&tb.chance)
 		standard := 0
 		for i, kind := range tb.LicenseDeck[:want.deck] {
-			standard += int(env.Bit(kind < standardKinds))
+			standard += int(bitset.Bit(kind < standardKinds))
 			assert.True(t, kind < standardKinds || i >= 2*players, "two standard licenses a player lie on top")
 		}
-		assert.Equal(t, []int{want.deck, want.standard, players}, []int{tb.licenseDeck(), standard, env.Sum(tb.Row[:])})
+		assert.Equal(t, []int{want.deck, want.standard, players}, []int{tb.licenseDeck(), standard, bitset.Sum(tb.Row[:])})
 	}
 }
 
 func TestTheStartPlayerIsDrawnAtRandom(t *testing.T) {
-	tb, starts := newTable(t, 4, "english"), make([]int, 4)
+	tb, starts := newRig(t, 4, "english"), make([]int, 4)
 	for range 2000 {
 		tb.Deal(&tb.chance)
 		require.Equal(t, tb.Start, tb.Seat)
@@ -58,7 +59,7 @@ func TestTheStartPlayerIsDrawnAtRandom(t *testing.T) {
 }
 
 func TestADecisionWithOneLegalActionIsNoStep(t *testing.T) {
-	m := env.NewMatch(newTable(t, 2, "english").game)
+	m := env.NewMatch(newRig(t, 2, "english").game)
 	m.Deal(0)
 	first := m.Seat
 	m.Step(env.Pass)
@@ -75,7 +76,7 @@ func TestADecisionWithOneLegalActionIsNoStep(t *testing.T) {
 
 func TestKnownValues(t *testing.T) {
 	for players, rounds := range map[int]uint8{2: 8, 3: 7, 4: 6} {
-		tb := newTable(t, players, "english")
+		tb := newRig(t, players, "english")
 		assert.Equal(t, 11, tb.funds(tb.mover()))
 		for tb.Decision != over {
 			tb.play(tb.legal()[0])
@@ -96,7 +97,8 @@ func TestSetUp(t *testing.T) {
 			s.Deal(&env.Chance{Key: key})
 			premium := 0
 			for i, kind := range s.LicenseDeck[:22] {
-				if pubs += int(env.Bit(kind == pub)); kind >= standardKinds {
+				pubs += int(bitset.Bit(kind == pub))
+				if kind >= standardKinds {
 					premium, firstPremium = premium+1, min(firstPremium, i)
 				}
 			}

@@ -1,6 +1,9 @@
 package fleet
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
 // decision is the question that the seat to move is being asked.
 type decision uint8
@@ -91,16 +94,16 @@ func (s *state) Legal(m env.Mask) int {
 	case choosing:
 		m[0] = 1<<env.Pass | s.affordableLicenses(p)<<actOpen
 	case opening, bidding:
-		m[0] = uint64(env.Bit(s.Decision == bidding)) << env.Pass
+		m[0] = uint64(bitset.Bit(s.Decision == bidding)) << env.Pass
 		m.AddBits(actBid, s.possibleBids(p))
 	case payingLicense, payingLaunch:
-		m[0] = p.Hand.kinds()<<actPay | uint64(env.Bit(p.Processed > 0))<<actPayCrate
+		m[0] = p.Hand.kinds()<<actPay | uint64(bitset.Bit(p.Processed > 0))<<actPayCrate
 	case launching:
 		m[0] = 1<<env.Pass | s.launchable(p)<<actLaunch
 	case hiring:
 		m[0] = 1<<env.Pass | p.Hand.kinds()<<actHire
 	case processingCrates:
-		m[0] = 1<<env.Pass | env.Present(s.Fresh[:])<<actProcess
+		m[0] = 1<<env.Pass | bitset.Present(s.Fresh[:])<<actProcess
 	case trading:
 		m[0] = 1<<env.Pass | 1<<actTrade
 	case discarding:
@@ -133,7 +136,10 @@ func (s *state) Apply(action int, c *env.Chance) {
 	}
 }
 
-func (s *state) mover() *player { return &s.Players[s.Seat%env.MaxPlayers] }
+// player takes a remainder only to spare the index its bounds check.
+func (s *state) player(seat uint8) *player { return &s.Players[seat%env.MaxPlayers] }
+
+func (s *state) mover() *player { return s.player(s.Seat) }
 
 func (s *state) everyone() env.Seats { return 1<<s.players - 1 }
 
@@ -146,7 +152,7 @@ func (s *state) passTurn() bool {
 	return s.Seat != s.Start
 }
 
-func (p *player) captained() int { return env.Sum(p.Loads[:]) }
+func (p *player) captained() int { return bitset.Sum(p.Loads[:]) }
 
 func (p *player) crates() int {
 	return int(p.Loads[1]) + 2*int(p.Loads[2]) + 3*int(p.Loads[3]) + 4*int(p.Loads[4])

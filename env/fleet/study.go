@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"longline/env"
+	"longline/env/table"
 )
 
 var study = env.Study{
-	Tables: []env.Table{{Name: "lots", Columns: []string{"round", "license", "opener", "bids", "winner", "price", "lost"}}},
-	Summaries: []env.Summary{
+	Tables: []table.Table{{Name: "lots", Columns: []string{"round", "license", "opener", "bids", "winner", "price", "lost"}}},
+	Summaries: []table.Summary{
 		{Table: "lots", By: "license", Of: []string{"price", "lost", "won"}},
 		{Table: "lots", By: "round", Of: []string{"price", "lost", "won"}},
 		{Table: "lots", By: "agent", Of: []string{"price", "lost"}},

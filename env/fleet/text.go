@@ -4,25 +4,26 @@ import (
 	"fmt"
 	"strings"
 
-	"longline/env"
+	"longline/env/bitset"
+	"longline/env/prose"
 )
 
 func (s *state) Text(viewer int) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s\nRow: %s\n", s.headline(), s.piles(), env.Tally(s.Row[:], licenseNames))
-	if env.Sum(s.Gone[:]) > 0 {
-		fmt.Fprintf(&b, "Left unsold: %s\n", env.Tally(s.Gone[:], licenseNames))
+	fmt.Fprintf(&b, "%s\n%s\nRow: %s\n", s.headline(), s.piles(), prose.Tally(s.Row[:], licenseNames))
+	if bitset.Sum(s.Gone[:]) > 0 {
+		fmt.Fprintf(&b, "Left unsold: %s\n", prose.Tally(s.Gone[:], licenseNames))
 	}
 	if s.LastLot > 0 {
 		fmt.Fprintf(&b, "Last lot: %s (%s)\n", licenseNames[s.LastLot-1], s.lastBids())
 	}
 	for seat := range s.players {
 		p := &s.Players[seat]
-		fmt.Fprintf(&b, "\n%s: %d VP, %d in hand", env.SeatName(seat, viewer, int(s.Start)), p.Score, p.HandSize)
+		fmt.Fprintf(&b, "\n%s: %d VP, %d in hand", prose.SeatName(seat, viewer, int(s.Start)), p.Score, p.HandSize)
 		if status := s.status(viewer, seat); status != "" {
 			fmt.Fprintf(&b, ", %s", status)
 		}
-		fmt.Fprintf(&b, "\n  licenses: %s\n  boats:    %s\n", env.Tally(p.Licenses[:], licenseNames), env.Tally(p.Boats[:], boatNames))
+		fmt.Fprintf(&b, "\n  licenses: %s\n  boats:    %s\n", prose.Tally(p.Licenses[:], licenseNames), prose.Tally(p.Boats[:], boatNames))
 		fmt.Fprintf(&b, "  crates:  ")
 		for load := fullLoad; load >= 0; load-- {
 			b.WriteString(strings.Repeat(fmt.Sprintf(" [%d]", load), int(p.Loads[load])))
@@ -30,7 +31,7 @@ func (s *state) Text(viewer int) string {
 		fmt.Fprintf(&b, " %d processed, %d without a captain\n", p.Processed, p.Idle)
 	}
 	me := &s.Players[viewer]
-	fmt.Fprintf(&b, "\nHand: %s (funds $%d)\n%s\n", env.Tally(me.Hand[:], boatNames), s.funds(me), s.prompt())
+	fmt.Fprintf(&b, "\nHand: %s (funds $%d)\n%s\n", prose.Tally(me.Hand[:], boatNames), s.funds(me), s.prompt())
 	return b.String()
 }
 
@@ -43,7 +44,7 @@ func (s *state) headline() string {
 
 func (s *state) piles() string {
 	return fmt.Sprintf("Crates left: %d · Licenses to come: %d · Deck: %d · Discards: %d",
-		s.Supply, s.licenseDeck()-int(s.Turned), env.Sum(s.Deck[:]), s.Discards)
+		s.Supply, s.licenseDeck()-int(s.Turned), bitset.Sum(s.Deck[:]), s.Discards)
 }
 
 func (s *state) lastBids() string {
@@ -58,7 +59,7 @@ func (s *state) lastBids() string {
 
 // status is the seat's standing in the auction, as the viewer knows it.
 func (s *state) status(viewer, seat int) string {
-	bid := s.visibleBid(viewer, seat)
+	bid := s.Players[seat].Bid * bitset.Bit(!s.sealed || seat == viewer)
 	switch {
 	case s.Buyers == 0:
 		return ""
@@ -77,7 +78,7 @@ func (s *state) status(viewer, seat int) string {
 // prompt says who is to decide what.
 func (s *state) prompt() string {
 	if s.Decision == over {
-		return s.Outcome().String()
+		return prose.Ending(s.Outcome().Winners.List())
 	}
 	lot := licenseNames[s.Lot]
 	return fmt.Sprintf("Seat %d to ", s.Seat) + [...]string{

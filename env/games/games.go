@@ -4,9 +4,11 @@ package games
 import (
 	"longline/env"
 	"longline/env/backpack"
+	"longline/env/bot"
+	"longline/env/bot/search"
 	"longline/env/fleet"
 	"longline/env/kalapaniikki"
-	"longline/env/search"
+	"longline/env/prose"
 )
 
 // All lists every game.
@@ -36,7 +38,7 @@ func entry[C any](name, summary string, defaults func() C, build func(C) (*env.G
 			if err != nil {
 				return nil, env.WithCode(env.InvalidConfig, err)
 			}
-			g.Bots = append(g.Bots, env.Random, search.Kind(g))
+			g.Bots = append(g.Bots, bot.Random, search.Kind(g))
 			g.Extras = append([]string{}, g.Extras...)
 			return g, nil
 		},
@@ -44,19 +46,13 @@ func entry[C any](name, summary string, defaults func() C, build func(C) (*env.G
 }
 
 // Names lists the games' names.
-func Names() []string {
-	names := make([]string, len(All))
-	for i, e := range All {
-		names[i] = e.Name
-	}
-	return names
-}
+func Names() []string { return prose.Each(All, func(e Entry) string { return e.Name }) }
 
 // Find returns the game of that name.
 func Find(name string) (Entry, error) {
-	at := env.Find(Names(), name)
+	at := prose.Find(Names(), name)
 	if at < 0 {
-		return Entry{}, env.Errorf(env.UnknownGame, "unknown game %s: the games are %s", env.Quote(name), env.List(Names()))
+		return Entry{}, env.Errorf(env.UnknownGame, "unknown game %s: the games are %s", prose.Quote(name), prose.List(Names()))
 	}
 	return All[at], nil
 }

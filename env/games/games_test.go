@@ -7,9 +7,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"longline/encoding"
+	"longline/encoding/config"
 	"longline/env"
 	"longline/env/arena"
+	"longline/env/bitset"
 	"longline/env/envtest"
 	"longline/env/games"
 )
@@ -44,11 +45,11 @@ var variants = map[string][]string{
 	},
 }
 
-func build(t *testing.T, name, config string) *env.Game {
+func build(t *testing.T, name, text string) *env.Game {
 	t.Helper()
 	var tree any
-	require.NoError(t, json.Unmarshal([]byte(config), &tree))
-	g, err := encoding.NewGame(name, tree)
+	require.NoError(t, json.Unmarshal([]byte(text), &tree))
+	g, err := config.Game(name, tree)
 	require.NoError(t, err)
 	return g
 }
@@ -85,7 +86,7 @@ func TestBotsRankAsTheyShould(t *testing.T) {
 	fleet, fishing := build(t, "fleet", `{"players": 2}`), build(t, "kalapaniikki", `{"players": 2}`)
 	fleet.Bots = append(fleet.Bots, env.Plain("eager", "takes the lowest legal action other than pass",
 		func(_ env.State, legal env.Mask, _ *env.Rand) int {
-			return legal.Nth(int(env.Bit(legal.Has(env.Pass))))
+			return legal.Nth(int(bitset.Bit(legal.Has(env.Pass))))
 		}))
 
 	assert.InDelta(t, 0.86, winRate(t, fleet, 2000, "eager", "random"), 0.02)

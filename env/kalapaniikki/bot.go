@@ -4,6 +4,21 @@ import (
 	"math"
 
 	"longline/env"
+	"longline/env/bitset"
+)
+
+// What the heuristic bot thinks one more fish is worth.
+const (
+	// Any fish can be spent in the shop, but each like it in stock takes a little off.
+	anyFish, perLikeFish, mostOff = 10, 2, 6
+	// questPoint is shared among the fish that an open quest lacks, for each of its VP.
+	questPoint = 60
+	// roomySize less a fish's squares stands for its chance of being packed.
+	roomySize = 14
+	// pointOverFish is more than a quest can ask for, so that VP decide and fewer fish break a tie.
+	pointOverFish = maxStock + 1
+	// wantedFish is how many times more it costs to pay with a fish that a quest asks for.
+	wantedFish = 10
 )
 
 var heuristicKind = env.BotKind{
@@ -20,14 +35,13 @@ var heuristicKind = env.BotKind{
 			case paying:
 				return s.bestPayment()
 			default:
-				return s.angle()
+				return s.bestOnTrip()
 			}
 		})
 	},
 }
 
-// angle is the heuristic bot's decision on a trip.
-func (s *state) angle() int {
+func (s *state) bestOnTrip() int {
 	r, p := s.rules, s.mover()
 	t := &p.Trip
 	switch s.Decision {
@@ -53,8 +67,8 @@ func (s *state) angle() int {
 
 // bestPair is the drill and rod, of the given gear, that leave the most room.
 func (r *rules) bestPair(gear uint32, slots uint8) (pair [2]int, most int) {
-	for d := range env.Ones(uint64(gear & r.kinds[drill])) {
-		for o := range env.Ones(uint64(gear & r.kinds[rod])) {
+	for d := range bitset.Ones(uint64(gear & r.kinds[drill])) {
+		for o := range bitset.Ones(uint64(gear & r.kinds[rod])) {
 			if room := int(r.layoutsOf(uint8(d), uint8(o), slots).room); room > most {
 				pair, most = [2]int{d, o}, room
 			}
@@ -77,17 +91,17 @@ func (s *state) bestStarter() int {
 func (s *state) worth(p *player) (worth [maxSpecies]int) {
 	r := s.rules
 	for species := range r.fishNames {
-		worth[species] = 10 - min(2*int(p.Stock[species]), 6)
+		worth[species] = anyFish - min(perLikeFish*int(p.Stock[species]), mostOff)
 	}
-	for quest := range env.Ones(s.Open) {
+	for quest := range bitset.Ones(s.Open) {
 		var lacks uint64
 		missing := 0
 		for species, n := range r.needs[quest][:len(r.fishNames)] {
 			short := max(int(n)-int(p.Stock[species]), 0)
 			missing, lacks = missing+short, lacks|uint64(min(short, 1))<<species
 		}
-		for species := range env.Ones(lacks) {
-			worth[species] += 60 * r.Content.Quests[quest].VP / missing
+		for species := range bitset.Ones(lacks) {
+			worth[species] += questPoint * r.Content.Quests[quest].VP / missing
 		}
 	}
 	return worth
@@ -101,9 +115,9 @@ func (s *state) bestLake(p *player) int {
 	for lake := range r.decks {
 		deck, sum := r.decks[lake][:len(r.cards)], 0
 		for card, n := range deck {
-			sum += int(n) * worth[card/2] * max(14-r.cards[card].Size(), 1)
+			sum += int(n) * worth[card/2] * max(roomySize-r.cards[card].Size(), 1)
 		}
-		if mean := sum / env.Sum(deck); mean > most {
+		if mean := sum / bitset.Sum(deck); mean > most {
 			best, most = lake, mean
 		}
 	}
@@ -132,8 +146,8 @@ func (r *rules) packFish(t *trip, i int, free uint64, worth *[maxSpecies]int) (a
 func (s *state) bestTrade(shops bool) int {
 	r, p := s.rules, s.mover()
 	best, most := env.Pass, 0
-	for quest := range env.Ones(s.fulfillable(p)) {
-		if gain := 16*r.Content.Quests[quest].VP - r.needs[quest].total(); gain > most {
+	for quest := range bitset.Ones(s.fulfillable(p)) {
+		if gain := pointOverFish*r.Content.Quests[quest].VP - r.needs[quest].total(); gain > most {
 			best, most = r.act.quest+quest, gain
 		}
 	}
@@ -141,12 +155,12 @@ func (s *state) bestTrade(shops bool) int {
 		return best
 	}
 	_, most = r.bestPair(p.Owned, p.Slots)
-	for item := range env.Ones(uint64(s.Shop)) {
+	for item := range bitset.Ones(uint64(s.Shop)) {
 		if _, room := r.bestPair(p.Owned|1<<r.forSale[item], p.Slots); room > most {
 			best, most = r.act.buy+item, room
 		}
 	}
-	for column := range env.Ones(uint64(^p.Slots % slotChoices)) {
+	for column := range bitset.Ones(uint64(^p.Slots % slotChoices)) {
 		if _, room := r.bestPair(p.Owned, p.Slots|1<<column); room > most {
 			best, most = r.act.slot+column, room
 		}
@@ -166,9 +180,9 @@ func (s *state) spare(p *player) int {
 func (s *state) bestPayment() int {
 	r, p := s.rules, s.mover()
 	best, least := 0, math.MaxInt
-	for species := range env.Ones(env.Present(p.Stock[:])) {
+	for species := range bitset.Ones(bitset.Present(p.Stock[:])) {
 		nights := freshDays - 1 - r.oldest(p, species)
-		if loss := nights * (1 + 10*int(env.Bit(p.Stock[species] <= s.Demand[species]))); loss < least {
+		if loss := nights * (1 + wantedFish*int(bitset.Bit(p.Stock[species] <= s.Demand[species]))); loss < least {
 			best, least = species, loss
 		}
 	}

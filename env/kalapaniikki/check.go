@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 func (s *state) Check() error {
@@ -13,13 +14,13 @@ func (s *state) Check() error {
 	seats := uint8(r.Players)
 	inRange := s.Decision <= over && s.Seat < seats && s.Start < seats && s.Turn < seats && slices.Max(s.Order[:]) < seats &&
 		s.Day >= 1 && int(s.Day) <= r.MaxDays && s.Due <= price && int(s.Buying) < len(r.forSale)+side &&
-		bits.Len64(s.Open|s.QuestDeck) <= len(r.needs) && s.Open&s.QuestDeck == 0 && bits.OnesCount64(s.Open) <= openQuests &&
-		bits.Len32(s.Shop|s.ShopDeck) <= len(r.forSale) && s.Shop&s.ShopDeck == 0 && bits.OnesCount32(s.Shop) <= shopSize
+		bits.Len64(s.Open|s.QuestDeck) <= len(r.needs) && s.Open&s.QuestDeck == 0 && bitset.Count(s.Open) <= openQuests &&
+		bits.Len32(s.Shop|s.ShopDeck) <= len(r.forSale) && s.Shop&s.ShopDeck == 0 && bitset.Count(s.Shop) <= shopSize
 	if !c.That(inRange, "a field is out of range") {
 		return c.Err
 	}
 	var demand stock
-	for quest := range env.Ones(s.Open) {
+	for quest := range bitset.Ones(s.Open) {
 		for species, n := range r.needs[quest] {
 			demand[species] += n
 		}
@@ -45,13 +46,13 @@ func (s *state) checkBelongings(c *env.Checks, seat uint8) bool {
 	r, p := s.rules, &s.Players[seat]
 	var total stock
 	for age := range freshDays {
-		c.That(env.Sum(r.row(p, age)) <= cardsADay, "a freshness slot is overfull")
+		c.That(bitset.Sum(r.row(p, age)) <= cardsADay, "a freshness slot is overfull")
 		for species, n := range r.row(p, age) {
 			total[species] += n
 		}
 	}
-	c.That(total == p.Stock && env.Sum(p.Board[:]) == env.Sum(total[:]), "the fish do not add up")
-	c.That(s.Decision >= marketing || env.Sum(r.row(p, 0)) == 0, "fish have landed before the catch")
+	c.That(total == p.Stock && bitset.Sum(p.Board[:]) == bitset.Sum(total[:]), "the fish do not add up")
+	c.That(s.Decision >= marketing || bitset.Sum(r.row(p, 0)) == 0, "fish have landed before the catch")
 	c.That(int(p.VP) < r.TargetVP || s.Decision == over && seat == s.Seat && int(p.VP) <= r.maxScore(), "a player has won unnoticed")
 	c.That(p.Slots < slotChoices && bits.Len32(p.Owned) <= len(r.gear), "a player owns what does not exist")
 	drafted := [2]bool{
@@ -59,7 +60,7 @@ func (s *state) checkBelongings(c *env.Checks, seat uint8) bool {
 		rod:   s.Decision > draftingRod || s.Decision == draftingRod && s.place(seat) > s.place(s.Seat),
 	}
 	for kind, has := range drafted {
-		c.That(bits.OnesCount32(p.Owned&r.starters&r.kinds[kind]) == int(env.Bit(has)), "a starter is out of place")
+		c.That(bitset.Count(p.Owned&r.starters&r.kinds[kind]) == int(bitset.Bit(has)), "a starter is out of place")
 	}
 	return c.Err == nil
 }

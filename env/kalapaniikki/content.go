@@ -9,8 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"longline/env"
+	"longline/env/bitset"
 	"longline/env/polyomino"
+	"longline/env/prose"
 )
 
 // rules is a config in the form that play needs.
@@ -60,13 +61,14 @@ func readList[T any](what string, entries []T, most int, name func(T) string, re
 			err = fmt.Errorf("it is number %d, but at most %d fit", i+1, most)
 		case n == "" || utf8.RuneCountInString(n) > longestName || strings.ContainsFunc(n, unicode.IsControl) || strings.HasSuffix(n, "^"):
 			err = fmt.Errorf("a name must have 1 to %d printable characters, and not end in ^", longestName)
-		case env.Find(names, n) >= 0:
+		case prose.Find(names, n) >= 0:
 			err = errors.New("the name is used twice")
 		default:
 			err = read(i, entry)
 		}
-		if names = append(names, name(entry)); err != nil {
-			return nil, fmt.Errorf("%s %s: %w", what, env.Quote(name(entry)), err)
+		names = append(names, name(entry))
+		if err != nil {
+			return nil, fmt.Errorf("%s %s: %w", what, prose.Quote(name(entry)), err)
 		}
 	}
 	return names, nil
@@ -81,9 +83,9 @@ func readShape(rows []string) (polyomino.Shape, error) {
 }
 
 func (r *rules) species(name string) (int, error) {
-	at := env.Find(r.fishNames, name)
+	at := prose.Find(r.fishNames, name)
 	if at < 0 {
-		return 0, fmt.Errorf("unknown fish %s: the fish are %s", env.Quote(name), env.List(r.fishNames))
+		return 0, fmt.Errorf("unknown fish %s: the fish are %s", prose.Quote(name), prose.List(r.fishNames))
 	}
 	return at, nil
 }
@@ -108,12 +110,13 @@ func (r *rules) readLakes() (err error) {
 				return err
 			}
 			if deck[2*species]|deck[2*species+1] != 0 {
-				return fmt.Errorf("it lists %s twice", env.Quote(entry.Fish))
+				return fmt.Errorf("it lists %s twice", prose.Quote(entry.Fish))
 			}
 			deck[2*species], deck[2*species+1] = uint8(entry.Free), uint8(entry.Arrow)
 		}
-		if r.decks = append(r.decks, deck); env.Sum(deck[:]) < cardsADay*r.Players {
-			return fmt.Errorf("it has %d cards, but %d players may draw %d", env.Sum(deck[:]), r.Players, cardsADay*r.Players)
+		r.decks = append(r.decks, deck)
+		if bitset.Sum(deck[:]) < cardsADay*r.Players {
+			return fmt.Errorf("it has %d cards, but %d players may draw %d", bitset.Sum(deck[:]), r.Players, cardsADay*r.Players)
 		}
 		return nil
 	})
@@ -127,7 +130,7 @@ func (r *rules) readGear() (err error) {
 			return err
 		}
 		r.gear = append(r.gear, backpack.Piece(shape, false))
-		r.kinds[env.Bit(g.Kind == "rod")] |= 1 << i
+		r.kinds[bitset.Bit(g.Kind == "rod")] |= 1 << i
 		if g.Starter {
 			r.starters |= 1 << i
 		} else {
@@ -136,7 +139,7 @@ func (r *rules) readGear() (err error) {
 		return nil
 	})
 	for kind, name := range []string{"drills", "rods"} {
-		if n := (env.Mask{uint64(r.kinds[kind] & r.starters)}).Count(); err == nil && n < r.Players {
+		if n := bitset.Count(r.kinds[kind] & r.starters); err == nil && n < r.Players {
 			return fmt.Errorf("gear: there are %d starter %s, but each of %d players takes one", n, name, r.Players)
 		}
 	}
@@ -152,12 +155,13 @@ func (r *rules) readQuests() (err error) {
 				return err
 			}
 			if needs[species] != 0 {
-				return fmt.Errorf("it lists %s twice", env.Quote(name))
+				return fmt.Errorf("it lists %s twice", prose.Quote(name))
 			}
 			needs[species] = uint8(q.Fish[name])
 		}
-		if r.needs = append(r.needs, needs); env.Sum(needs[:]) < 1 || env.Sum(needs[:]) > maxStock {
-			return fmt.Errorf("it asks for %d fish, but must ask for 1 to %d, all that a state board holds", env.Sum(needs[:]), maxStock)
+		r.needs = append(r.needs, needs)
+		if bitset.Sum(needs[:]) < 1 || bitset.Sum(needs[:]) > maxStock {
+			return fmt.Errorf("it asks for %d fish, but must ask for 1 to %d, all that a state board holds", bitset.Sum(needs[:]), maxStock)
 		}
 		return nil
 	})

@@ -2,6 +2,7 @@ package kalapaniikki
 
 import (
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/polyomino"
 )
 
@@ -29,15 +30,15 @@ func (s *state) offerPlaces(p *player, m env.Mask) {
 		}
 		return
 	}
-	m[0] = uint64(env.Bit(s.Decision >= placingFish)) << env.Pass
+	m[0] = uint64(bitset.Bit(s.Decision >= placingFish)) << env.Pass
 	poses, free := r.piece(&p.Trip, s.placing()).Poses, p.free()
 	for i := range poses {
 		m.AddBits(r.act.place+poses[i].Orientation*squares, poses[i].Fits(free))
 	}
 }
 
-// fish takes one decision of a trip, and reports whether it was the last.
-func (s *state) fish(action int, c *env.Chance) bool {
+// fish takes one decision of a trip.
+func (s *state) fish(action int, c *env.Chance) {
 	r, t := s.rules, &s.mover().Trip
 	switch {
 	case s.Decision == choosingLake:
@@ -48,10 +49,10 @@ func (s *state) fish(action int, c *env.Chance) bool {
 		at := action - r.act.place
 		t.Packed[s.placing()] = uint32(r.piece(t, s.placing()).Covers(at/squares, at%squares))
 	}
-	if s.Decision++; s.Decision == r.cardsShownAt() {
+	s.Decision++
+	if s.Decision == r.cardsShownAt() {
 		s.drawCards(t, c)
 	}
-	return s.Decision == marketing
 }
 
 func (r *rules) cardsShownAt() decision {
@@ -79,14 +80,15 @@ func (s *state) drawCards(t *trip, c *env.Chance) {
 }
 
 func (s *state) endTrip(c *env.Chance) {
-	if s.Seat = s.after(s.Seat); s.Seat != s.Start {
+	s.Seat = s.after(s.Seat)
+	if s.Seat != s.Start {
 		s.Decision = choosingLake
 		return
 	}
 	for seat := range s.rules.Players {
 		p := &s.Players[seat]
 		for i := range p.Trip.Cards {
-			caught := env.Bit(p.Trip.Packed[firstFish+i] != 0)
+			caught := bitset.Bit(p.Trip.Packed[firstFish+i] != 0)
 			p.Board[p.Trip.species(i)] += caught
 			p.Stock[p.Trip.species(i)] += caught
 		}
@@ -97,5 +99,5 @@ func (s *state) endTrip(c *env.Chance) {
 func (t *trip) species(card int) int { return int(t.Cards[card]-1) / 2 }
 
 func (t *trip) catch() int {
-	return int(env.Bit(t.Packed[firstFish] != 0) + env.Bit(t.Packed[firstFish+1] != 0) + env.Bit(t.Packed[firstFish+2] != 0))
+	return int(bitset.Bit(t.Packed[firstFish] != 0) + bitset.Bit(t.Packed[firstFish+1] != 0) + bitset.Bit(t.Packed[firstFish+2] != 0))
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func TestActionsAndPilesAreNumberedAsInTheRules(t *testing.T) {
-	g := newTable(t, 3).game
+	g := newRig(t, 3).game
 	require.Len(t, g.Actions, 264)
 	for index, name := range map[int]string{
 		0: "pass", 1: "lake forest-pond", 4: "take hand-auger", 17: "take tip-up", 18: "buy steel-auger", 26: "slot 0", 30: "slot 4",
@@ -28,14 +28,14 @@ func TestActionsAndPilesAreNumberedAsInTheRules(t *testing.T) {
 }
 
 func TestStartersCoverFiveSquaresAndShopGearFour(t *testing.T) {
-	r := newTable(t, 3).rules
+	r := newRig(t, 3).rules
 	for i, gear := range r.Content.Gear {
 		assert.Equal(t, map[bool]int{true: 5, false: 4}[gear.Starter], r.gear[i].Size(), gear.Name)
 	}
 }
 
 func TestSetUpDrawsAStartPlayerFourQuestsAndThreePiecesOfGear(t *testing.T) {
-	tb, starts := newTable(t, 3), make([]int, 3)
+	tb, starts := newRig(t, 3), make([]int, 3)
 	for key := range uint64(1500) {
 		tb.Deal(&env.Chance{Key: key})
 		require.Equal(t, []int{4, 3}, []int{bits.OnesCount64(tb.Open), bits.OnesCount32(tb.Shop)})
@@ -45,7 +45,7 @@ func TestSetUpDrawsAStartPlayerFourQuestsAndThreePiecesOfGear(t *testing.T) {
 }
 
 func TestDrillsAreDraftedInTurnAndRodsInReverse(t *testing.T) {
-	tb := newTable(t, 3)
+	tb := newRig(t, 3)
 	tb.Start, tb.Seat = 1, 1
 	var seats, choices []int
 	for tb.Decision != choosingLake {

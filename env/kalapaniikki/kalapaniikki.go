@@ -3,10 +3,10 @@
 package kalapaniikki
 
 import (
-	"unsafe"
-
 	"longline/env"
 	"longline/env/polyomino"
+	"longline/env/prose"
+	"longline/env/raw"
 )
 
 const version = 1
@@ -66,23 +66,19 @@ func (r *rules) nameActions() []string {
 		return len(names) - len(block)
 	}
 	r.act = actions{
-		lake:  add(env.Named("lake", r.lakeNames...)),
-		take:  add(env.Named("take", r.gearNames...)),
-		buy:   add(env.Named("buy", r.shopNames()...)),
-		slot:  add(env.Named("slot", env.Numbers(0, side-1)...)),
-		quest: add(env.Named("quest", r.questNames...)),
-		pay:   add(env.Named("pay", r.fishNames...)),
+		lake:  add(prose.Named("lake", r.lakeNames...)),
+		take:  add(prose.Named("take", r.gearNames...)),
+		buy:   add(prose.Named("buy", r.shopNames()...)),
+		slot:  add(prose.Named("slot", prose.Numbers(0, side-1)...)),
+		quest: add(prose.Named("quest", r.questNames...)),
+		pay:   add(prose.Named("pay", r.fishNames...)),
 		place: add(backpack.Actions()),
 	}
 	return names
 }
 
 func (r *rules) shopNames() []string {
-	names := make([]string, len(r.forSale))
-	for i, gear := range r.forSale {
-		names[i] = r.gearNames[gear]
-	}
-	return names
+	return prose.Each(r.forSale, func(gear uint8) string { return r.gearNames[gear] })
 }
 
 func (r *rules) cardNames() []string {
@@ -119,12 +115,12 @@ func New(c Config) (*env.Game, error) {
 			shopPile:  {Name: "shop", Outcomes: r.shopNames()},
 			fishPile:  {Name: "fish", Outcomes: r.cardNames()},
 		},
-		Bots:      []env.BotKind{heuristicKind},
-		NewStates: env.States(state{rules: r}),
-		LongGame:  10 * c.Players * min(c.MaxDays, 60),
-		Tables:    int64(len(r.layouts)) * int64(unsafe.Sizeof(layouts{})),
-		Search:    env.Search{Sims: 600, Horizon: 60},
-		Study:     &study,
+		Bots:       []env.BotKind{heuristicKind},
+		NewStates:  env.States(state{rules: r}),
+		Search:     env.Search{Sims: 600, Horizon: 60},
+		Study:      &study,
+		Memory:     env.Memory{LongGame: 10 * c.Players * min(c.MaxDays, 60), Rules: int64(len(raw.Bytes(r.layouts)))},
+		PositionV1: new(positionV1),
 	}
 	g.Grid = backpack.Spec(r.act.place)
 	if c.FinishOrder == "random" {

@@ -2,10 +2,10 @@ package kalapaniikki
 
 import (
 	"fmt"
-	"math/bits"
 
-	"longline/env"
+	"longline/env/bitset"
 	"longline/env/polyomino"
+	"longline/env/prose"
 )
 
 // layouts is the ways to carry one drill and one rod in one backpack. Working
@@ -18,19 +18,20 @@ type layouts struct {
 }
 
 func (r *rules) layoutsOf(drillGear, rodGear, slots uint8) *layouts {
-	rank := func(kind int, gear uint8) int { return bits.OnesCount32(r.kinds[kind] & (1<<(gear&31) - 1)) }
-	pair := rank(drill, drillGear)*bits.OnesCount32(r.kinds[rod]) + rank(rod, rodGear)
+	rank := func(kind int, gear uint8) int { return bitset.Count(r.kinds[kind] & (1<<(gear&31) - 1)) }
+	pair := rank(drill, drillGear)*bitset.Count(r.kinds[rod]) + rank(rod, rodGear)
 	return &r.layouts[pair*slotChoices+int(slots)]
 }
 
 func (r *rules) planLayouts() error {
-	r.layouts = make([]layouts, bits.OnesCount32(r.kinds[drill])*bits.OnesCount32(r.kinds[rod])*slotChoices)
-	for d := range env.Ones(uint64(r.kinds[drill])) {
-		for o := range env.Ones(uint64(r.kinds[rod])) {
+	r.layouts = make([]layouts, bitset.Count(r.kinds[drill])*bitset.Count(r.kinds[rod])*slotChoices)
+	for d := range bitset.Ones(uint64(r.kinds[drill])) {
+		for o := range bitset.Ones(uint64(r.kinds[rod])) {
 			for slots := range uint8(slotChoices) {
 				l := r.layoutsOf(uint8(d), uint8(o), slots)
-				if l.plan(&r.gear[d], &r.gear[o], usable(slots)); l.room == 0 {
-					return fmt.Errorf("drill %s and rod %s cannot both fit in a backpack of 4 by 5", env.Quote(r.gearNames[d]), env.Quote(r.gearNames[o]))
+				l.plan(&r.gear[d], &r.gear[o], usable(slots))
+				if l.room == 0 {
+					return fmt.Errorf("drill %s and rod %s cannot both fit in a backpack of 4 by 5", prose.Quote(r.gearNames[d]), prose.Quote(r.gearNames[o]))
 				}
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 func (s *state) openMarket(c *env.Chance) {
@@ -36,8 +37,8 @@ func (s *state) offerMarket(p *player, m env.Mask) {
 
 func (s *state) fulfillable(p *player) uint64 {
 	var set uint64
-	for quest := range env.Ones(s.Open) {
-		set |= uint64(env.Bit(p.Stock.covers(&s.rules.needs[quest]))) << quest
+	for quest := range bitset.Ones(s.Open) {
+		set |= uint64(bitset.Bit(p.Stock.covers(&s.rules.needs[quest]))) << quest
 	}
 	return set
 }
@@ -65,7 +66,8 @@ func (s *state) fulfil(quest int, c *env.Chance) {
 		}
 	}
 	s.Open &^= 1 << quest
-	if p.VP += uint8(r.Content.Quests[quest].VP); int(p.VP) >= r.TargetVP {
+	p.VP += uint8(r.Content.Quests[quest].VP)
+	if int(p.VP) >= r.TargetVP {
 		s.Decision = over
 		return
 	}
@@ -95,7 +97,8 @@ func (s *state) restock(c *env.Chance) {
 func (s *state) pay(action int, c *env.Chance) {
 	r, p := s.rules, s.mover()
 	s.spend(action - r.act.pay)
-	if s.Due--; s.Due > 0 {
+	s.Due--
+	if s.Due > 0 {
 		return
 	}
 	if column := int(s.Buying) - len(r.forSale); column >= 0 {
@@ -150,21 +153,20 @@ func (s *state) night() {
 	s.Decision, s.Seat = choosingLake, s.Start
 }
 
-// A stock's counts are below 128, so eight at a time can be added or compared as
-// one word, with each byte's top bit catching the borrow.
-const lanes = 0x0101010101010101
-
+// halves lets eight counts at a time be added or compared as one word.
 func (s *stock) halves() (low, high uint64) {
 	return binary.LittleEndian.Uint64(s[:8]), binary.LittleEndian.Uint64(s[8:])
 }
 
 func (s *stock) total() int {
 	low, high := s.halves()
-	return int((low + high) * lanes >> 56)
+	return bitset.SumBytes(low + high)
 }
 
+// covers reports whether no count is below the one needed. Counts are below 128, so
+// each byte's top bit is free to catch the borrow.
 func (s *stock) covers(needs *stock) bool {
-	const tops = 0x80 * lanes
+	const tops = 0x8080808080808080
 	low, high := s.halves()
 	needLow, needHigh := needs.halves()
 	return (low+tops-needLow)&(high+tops-needHigh)&tops == tops

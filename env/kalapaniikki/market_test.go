@@ -10,9 +10,9 @@ import (
 )
 
 // market is the first market of a game in which nobody has caught anything.
-func market(t *testing.T, players int, changes ...func(*Config)) *table {
+func market(t *testing.T, players int) *rig {
 	t.Helper()
-	tb := drafted(t, players, changes...)
+	tb := drafted(t, players)
 	tb.playUntil(marketing)
 	return tb
 }

@@ -1,6 +1,9 @@
 package kalapaniikki
 
-import "longline/env"
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
 
 // offsets says where each field of an observation starts.
 type offsets struct {
@@ -62,12 +65,12 @@ func (s *state) Observe(seat int, row []byte) {
 	}
 
 	if s.Decision != over {
-		row[at.decision+int(s.Decision)] = env.Bit(moving || !s.fishing())
+		row[at.decision+int(s.Decision)] = bitset.Bit(moving || !s.fishing())
 		row[at.toMove] = env.SeenFrom(seat, s.Seat, r.Players)
 	}
 	row[at.start] = env.SeenFrom(seat, s.Start, r.Players)
 	row[at.day], row[at.dayHigh] = uint8(s.Day), uint8(s.Day>>8)
-	row[at.due], row[at.buying] = s.Due, s.Buying+env.Bit(s.Due > 0)
+	row[at.due], row[at.buying] = s.Due, s.Buying+bitset.Bit(s.Due > 0)
 	s.observeTrip(&me.Trip, row)
 	copy(row[at.demand:], s.Demand[:species])
 	copy(row[at.stock:], me.Stock[:species])
@@ -80,36 +83,36 @@ func (s *state) Observe(seat int, row []byte) {
 	}
 }
 
-// observeSets writes the fields that are sets, in rising order: see [env.PutBits].
+// observeSets writes the fields that are sets, in rising order: see [bitset.Put].
 func (s *state) observeSets(seat int, row []byte) {
 	r, at, me := s.rules, &s.rules.at, &s.Players[seat]
 	var piece, slots uint64
 	if toPlace := s.toPlace(seat); toPlace != nil {
 		piece = toPlace.Poses[0].Cells
 	}
-	env.PutBits(row[at.free:], me.free())
-	env.PutBits(row[at.piece:], piece)
+	bitset.Put(row[at.free:], me.free())
+	bitset.Put(row[at.piece:], piece)
 	putQuests := func(at int, set uint64) {
-		if env.PutBits(row[at:], set); len(r.needs) > 32 {
-			env.PutBits(row[at+32:], set>>32)
+		bitset.Put(row[at:], set)
+		if len(r.needs) > 32 {
+			bitset.Put(row[at+32:], set>>32)
 		}
 	}
 	putQuests(at.open, s.Open)
 	putQuests(at.taken, (1<<len(r.needs)-1)&^(s.Open|s.QuestDeck))
-	env.PutBits(row[at.shop:], uint64(s.Shop))
+	bitset.Put(row[at.shop:], uint64(s.Shop))
 	for i, other := 0, uint8(seat); i < r.Players; i, other = i+1, s.after(other) {
-		env.PutBits(row[at.owned+i*len(r.gear):], uint64(s.Players[other].Owned))
+		bitset.Put(row[at.owned+i*len(r.gear):], uint64(s.Players[other].Owned))
 		slots |= uint64(s.Players[other].Slots) << (i * side & 63)
 	}
-	env.PutBits(row[at.slots:], slots)
+	bitset.Put(row[at.slots:], slots)
 }
 
 func (s *state) observeTrip(t *trip, row []byte) {
 	at := &s.rules.at
-	// What is not known yet is 0, and so adds 0 to the byte before its field.
-	row[at.lake+int(t.Lake)-1] |= env.Bit(t.Lake > 0)
+	markIfKnown(row, at.lake, t.Lake)
 	for _, gear := range t.Gear {
-		row[at.gear+int(gear)-1] |= env.Bit(gear > 0)
+		markIfKnown(row, at.gear, gear)
 	}
 	if t.Cards[0] == 0 {
 		return
@@ -117,6 +120,10 @@ func (s *state) observeTrip(t *trip, row []byte) {
 	for i, card := range t.Cards {
 		row[at.cards+i*len(s.rules.fishNames)+t.species(i)] = 1
 		row[at.arrows+i] = (card - 1) % 2
-		row[at.packed+i] = env.Bit(t.Packed[firstFish+i] != 0)
+		row[at.packed+i] = bitset.Bit(t.Packed[firstFish+i] != 0)
 	}
 }
+
+// markIfKnown sets byte n of a field, counted from 1, and none for 0. To spare a
+// branch that random play would mispredict, 0 adds nothing to the byte before the field.
+func markIfKnown(row []byte, field int, n uint8) { row[field+int(n)-1] |= bitset.Bit(n > 0) }

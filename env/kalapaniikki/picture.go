@@ -2,11 +2,11 @@ package kalapaniikki
 
 import (
 	"fmt"
-	"math/bits"
 
-	"longline/env"
+	"longline/env/bitset"
 	. "longline/env/picture" //nolint:revive,staticcheck // a drawing reads better without the prefix
 	"longline/env/polyomino"
+	"longline/env/prose"
 )
 
 const (
@@ -48,14 +48,14 @@ func (r *rules) gearColor(gear int) Color { return gearColors[r.kinds[rod]>>gear
 func (s *state) drawQuests(p *Picture) {
 	r, x := s.rules, float64(Margin)
 	p.Text(x, offersTop-6, innerWidth, "QUESTS: hand in the fish at the market", Note)
-	for quest := range env.Ones(s.Open) {
+	for quest := range bitset.Ones(s.Open) {
 		card := Rect{X: x, Y: offersTop, W: 156, H: 104}
 		p.Panel(card, false)
 		p.Text(x+8, card.Y+20, 100, r.questNames[quest], Title)
 		p.Text(x+card.W-8, card.Y+20, 38, fmt.Sprintf("%d VP", r.Content.Quests[quest].VP), Style{Size: 14, Color: Accent, Bold: true}.Right())
-		wanted := env.Present(r.needs[quest][:])
-		y, step := card.Y+28, min(24, 72/float64(bits.OnesCount64(wanted)))
-		for species := range env.Ones(wanted) {
+		wanted := bitset.Present(r.needs[quest][:])
+		y, step := card.Y+28, min(24, 72/float64(bitset.Count(wanted)))
+		for species := range bitset.Ones(wanted) {
 			p.Chip(Rect{X: x + 8, Y: y, W: card.W - 16, H: step - 2}, fmt.Sprintf("%d × %s", r.needs[quest][species], r.fishNames[species]), Hue(species))
 			y += step
 		}
@@ -68,7 +68,7 @@ func (s *state) drawShop(p *Picture) {
 	const width = 308
 	r, x := s.rules, float64(pageWidth-Margin-width)
 	p.Text(x, offersTop-6, width, "SHOP: any four fish buy gear or a closed slot", Note)
-	for item := range env.Ones(uint64(s.Shop)) {
+	for item := range bitset.Ones(uint64(s.Shop)) {
 		card := Rect{X: x, Y: offersTop, W: (width - 16) / shopSize, H: 104}
 		r.drawGear(p, card, int(r.forSale[item]), s.Due > 0 && int(s.Buying) == item)
 		p.Button(card, r.act.buy+item)
@@ -84,11 +84,12 @@ func (r *rules) drawGear(p *Picture, card Rect, gear int, active bool) {
 }
 
 func (r *rules) drawGearRow(p *Picture, in Rect, set uint32, today *trip, clickable bool) {
-	step := min(120, (in.W+6)/float64(bits.OnesCount32(set)))
-	for gear := range env.Ones(uint64(set)) {
+	step := min(120, (in.W+6)/float64(bitset.Count(set)))
+	for gear := range bitset.Ones(uint64(set)) {
 		card := Rect{X: in.X, Y: in.Y, W: step - 6, H: in.H}
 		r.drawGear(p, card, gear, today != nil && int(today.Gear[r.kinds[rod]>>gear&1]) == gear+1)
-		if in.X += step; clickable {
+		in.X += step
+		if clickable {
 			p.Button(card, r.act.take+gear)
 		}
 	}
@@ -106,11 +107,11 @@ func (s *state) drawLakes(p *Picture, viewer int) {
 		for species := range r.fishNames {
 			counts[species] = deck[2*species] | deck[2*species+1]
 		}
-		x, width := card.X+4, (card.W-8)/float64(bits.OnesCount64(env.Present(counts[:])))
-		for species := range env.Ones(env.Present(counts[:])) {
+		x, width := card.X+4, (card.W-8)/float64(bitset.Count(bitset.Present(counts[:])))
+		for species := range bitset.Ones(bitset.Present(counts[:])) {
 			p.Piece(Rect{X: x + 3, Y: card.Y + 28, W: width - 6, H: 30}, 11, r.cards[2*species].Rows, r.cards[2*species].Cols, r.cards[2*species].Has, Hue(species))
 			p.Text(x+width/2, card.Y+72, width-2, r.fishNames[species], Style{Size: 12, Color: Ink}.Centered())
-			p.Text(x+width/2, card.Y+86, width-2, fmt.Sprintf("× %d", env.Sum(deck[2*species:2*species+2])), Note.Centered())
+			p.Text(x+width/2, card.Y+86, width-2, fmt.Sprintf("× %d", bitset.Sum(deck[2*species:2*species+2])), Note.Centered())
 			x += width
 		}
 		p.Button(card, r.act.lake+lake)
@@ -121,7 +122,7 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 	r, player, t := s.rules, &s.Players[seat], s.tripSeenBy(viewer, seat)
 	p.Panel(in, seat == int(s.Seat) && s.Decision != over)
 	x, width := in.X+12, in.W-24
-	p.Text(x, in.Y+24, width-60, env.SeatName(seat, viewer, int(s.Start)), Title)
+	p.Text(x, in.Y+24, width-60, prose.SeatName(seat, viewer, int(s.Start)), Title)
 	p.Text(x+width, in.Y+24, 56, fmt.Sprintf("%d VP", player.VP), Style{Size: 17, Color: Accent, Bold: true}.Right())
 	where := "BACKPACK"
 	if t.Lake > 0 {
@@ -140,7 +141,8 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 		if decided := !s.fishing() || seat != int(s.Seat) || s.Decision > placingFish+decision(i); decided && t.Packed[firstFish+i] == 0 {
 			name += ", left"
 		}
-		if p.Text(card.X+card.W/2, card.Y+47, card.W-8, name, Body.Centered()); piece.Arrow {
+		p.Text(card.X+card.W/2, card.Y+47, card.W-8, name, Body.Centered())
+		if piece.Arrow {
 			p.Arrow(card.X+11, card.Y+7)
 		}
 	}
@@ -189,7 +191,8 @@ func (s *state) drawBoard(p *Picture, in Rect, owner *player, clickable bool) {
 		chip := Rect{X: slot.X + 2, Y: slot.Y + 22, W: slot.W - 4, H: 23}
 		for species, n := range r.row(owner, age) {
 			for range n {
-				if p.Chip(chip, r.fishNames[species], Hue(species)); clickable {
+				p.Chip(chip, r.fishNames[species], Hue(species))
+				if clickable {
 					p.Button(chip, r.act.pay+species)
 				}
 				chip.Y += 26

@@ -20,11 +20,13 @@ func (s *state) Redraw(viewer int, c *env.Chance) {
 		}
 		r := c.Stream(orderPile)
 		s.Decision = choosingLake
-		for action := s.rules.act.lake + r.IntN(len(s.rules.decks)); !s.fish(action, c); {
-			action = s.angle()
+		s.fish(s.rules.act.lake+r.IntN(len(s.rules.decks)), c)
+		for s.fishing() {
+			s.fish(s.bestOnTrip(), c)
 		}
 	}
-	if s.Decision = choosingLake; int(mover) == viewer {
+	s.Decision = choosingLake
+	if int(mover) == viewer {
 		s.Decision = asked
 	}
 }

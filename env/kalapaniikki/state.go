@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 // decision is the question that the seat to move is being asked.
@@ -81,7 +82,7 @@ func (s *state) Legal(m env.Mask) int {
 	case marketing:
 		s.offerMarket(p, m)
 	case paying:
-		m.AddBits(r.act.pay, env.Present(p.Stock[:len(r.fishNames)]))
+		m.AddBits(r.act.pay, bitset.Present(p.Stock[:len(r.fishNames)]))
 	case over:
 		return env.Nobody
 	default:
@@ -99,7 +100,8 @@ func (s *state) Apply(action int, c *env.Chance) {
 	case paying:
 		s.pay(action, c)
 	default:
-		if s.fish(action, c) {
+		s.fish(action, c)
+		if !s.fishing() {
 			s.endTrip(c)
 		}
 	}
@@ -127,7 +129,7 @@ func (s *state) fishing() bool { return s.Decision >= choosingLake && s.Decision
 // drawFrom takes a card at random from a deck that has at most one of each.
 func drawFrom(deck uint64, pile int, c *env.Chance) int {
 	var weights [64]uint8
-	for card := range env.Ones(deck) {
+	for card := range bitset.Ones(deck) {
 		weights[card] = 1
 	}
 	return env.Draw(c, pile, weights[:bits.Len64(deck)])

@@ -2,10 +2,11 @@ package kalapaniikki
 
 import (
 	"context"
-	"math/bits"
 
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/polyomino"
+	"longline/env/table"
 )
 
 const (
@@ -15,12 +16,12 @@ const (
 )
 
 var study = env.Study{
-	Tables: []env.Table{
+	Tables: []table.Table{
 		gamesTable:  {Name: "games", Columns: []string{"ending", "days"}},
 		daysTable:   {Name: "days", Columns: []string{"day", "seat", "lake", "drill", "rod", "slots", "packed", "optimum", "spoiled"}},
 		marketTable: {Name: "market", Columns: []string{"day", "seat", "kind", "item"}},
 	},
-	Summaries: []env.Summary{
+	Summaries: []table.Summary{
 		{Table: "games", By: "ending", Of: []string{"days"}},
 		{Table: "days", By: "agent", Of: []string{"packed", "optimum", "spoiled"}},
 		{Table: "days", By: "lake", Of: []string{"packed", "optimum", "spoiled"}},
@@ -55,12 +56,12 @@ func watch(before, after env.State, emit env.Emit) func(action int) {
 		won := now.Outcome().Winners != 0
 		for seat := range r.Players {
 			p := &was.Players[seat]
-			t, spoiled := &p.Trip, env.Sum(r.row(p, freshDays-1))*int(env.Bit(!won))
+			t, spoiled := &p.Trip, bitset.Sum(r.row(p, freshDays-1))*int(bitset.Bit(!won))
 			emit(daysTable, int(was.Day), seat, r.lakeNames[t.Lake-1], r.gearNames[t.Gear[drill]-1], r.gearNames[t.Gear[rod]-1],
-				bits.OnesCount8(slots[seat]), t.catch(), r.optimum(t, slots[seat]), spoiled)
+				bitset.Count(slots[seat]), t.catch(), r.optimum(t, slots[seat]), spoiled)
 		}
 		if now.Decision == over {
-			emit(gamesTable, []string{"truncated", "finished"}[env.Bit(won)], int(now.Day))
+			emit(gamesTable, []string{"truncated", "finished"}[bitset.Bit(won)], int(now.Day))
 		}
 	}
 }
@@ -70,7 +71,7 @@ func watch(before, after env.State, emit env.Emit) func(action int) {
 func (r *rules) optimum(t *trip, slots uint8) int {
 	problem := polyomino.Problem{Grid: backpack, Free: usable(slots)}
 	for i := range piecesADay {
-		problem.Items = append(problem.Items, polyomino.Item{Piece: r.piece(t, i), Required: i < firstFish, Value: int(env.Bit(i >= firstFish))})
+		problem.Items = append(problem.Items, polyomino.Item{Piece: r.piece(t, i), Required: i < firstFish, Value: int(bitset.Bit(i >= firstFish))})
 	}
 	return problem.Best(context.Background(), 0).Value
 }

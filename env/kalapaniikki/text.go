@@ -2,19 +2,19 @@ package kalapaniikki
 
 import (
 	"fmt"
-	"math/bits"
 	"strings"
 
-	"longline/env"
+	"longline/env/bitset"
 	"longline/env/polyomino"
+	"longline/env/prose"
 )
 
 func (s *state) Text(viewer int) string {
 	r := s.rules
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s\n%s\nQuests:\n", s.headline(), s.piles())
-	for quest := range env.Ones(s.Open) {
-		fmt.Fprintf(&b, "  %s (%d VP): %s\n", r.questNames[quest], r.Content.Quests[quest].VP, env.Tally(r.needs[quest][:], r.fishNames))
+	for quest := range bitset.Ones(s.Open) {
+		fmt.Fprintf(&b, "  %s (%d VP): %s\n", r.questNames[quest], r.Content.Quests[quest].VP, prose.Tally(r.needs[quest][:], r.fishNames))
 	}
 	fmt.Fprintf(&b, "Shop, four fish each:\n%s", r.gearText(s.shopGear()))
 	if s.Decision <= draftingRod {
@@ -22,10 +22,10 @@ func (s *state) Text(viewer int) string {
 	}
 	for seat := range r.Players {
 		p, t := &s.Players[seat], s.tripSeenBy(viewer, seat)
-		fmt.Fprintf(&b, "\n%s: %d VP\n%s", env.SeatName(seat, viewer, int(s.Start)), p.VP, r.gearText(p.Owned))
+		fmt.Fprintf(&b, "\n%s: %d VP\n%s", prose.SeatName(seat, viewer, int(s.Start)), p.VP, r.gearText(p.Owned))
 		for age := range freshDays {
-			if row := r.row(p, age); env.Sum(row) > 0 {
-				fmt.Fprintf(&b, "  freshness %d: %s\n", age+1, env.Tally(row, r.fishNames))
+			if row := r.row(p, age); bitset.Sum(row) > 0 {
+				fmt.Fprintf(&b, "  freshness %d: %s\n", age+1, prose.Tally(row, r.fishNames))
 			}
 		}
 		if t.Lake > 0 {
@@ -36,7 +36,7 @@ func (s *state) Text(viewer int) string {
 			label := fmt.Sprintf("%d: %s", i+1, r.cardNames()[t.Cards[i]-1])
 			blocks = append(blocks, append([]string{label}, r.piece(&t, firstFish+i).Lines()...))
 		}
-		b.WriteString(env.SideBySide(blocks))
+		b.WriteString(prose.SideBySide(blocks))
 	}
 	fmt.Fprintf(&b, "\n%s\n", s.prompt(viewer))
 	return b.String()
@@ -51,20 +51,20 @@ func backpackLines(slots uint8, t *trip) []string {
 				return "DR123"[i]
 			}
 		}
-		return "x."[env.Bit(usable(slots)&square != 0)]
+		return "x."[bitset.Bit(usable(slots)&square != 0)]
 	})
 }
 
 func (r *rules) gearText(set uint32) string {
 	var blocks [][]string
-	for gear := range env.Ones(uint64(set)) {
+	for gear := range bitset.Ones(uint64(set)) {
 		blocks = append(blocks, append([]string{r.gearNames[gear]}, r.gear[gear].Lines()...))
 	}
-	return env.SideBySide(blocks)
+	return prose.SideBySide(blocks)
 }
 
 func (s *state) shopGear() (set uint32) {
-	for item := range env.Ones(uint64(s.Shop)) {
+	for item := range bitset.Ones(uint64(s.Shop)) {
 		set |= 1 << s.rules.forSale[item]
 	}
 	return set
@@ -83,7 +83,7 @@ func (s *state) headline() string {
 }
 
 func (s *state) piles() string {
-	return fmt.Sprintf("%d VP wins · Quests to come: %d · Shop gear to come: %d", s.rules.TargetVP, bits.OnesCount64(s.QuestDeck), bits.OnesCount32(s.ShopDeck))
+	return fmt.Sprintf("%d VP wins · Quests to come: %d · Shop gear to come: %d", s.rules.TargetVP, bitset.Count(s.QuestDeck), bitset.Count(s.ShopDeck))
 }
 
 // toPlace is the piece that the viewer is to place, or nil.
@@ -100,7 +100,7 @@ func (s *state) prompt(viewer int) string {
 	task := "choose a lake"
 	switch d := s.Decision; {
 	case d == over:
-		return s.Outcome().String()
+		return prose.Ending(s.Outcome().Winners.List())
 	case s.fishing() && viewer != int(s.Seat):
 		return fmt.Sprintf("Seat %d is out fishing.", s.Seat)
 	case d <= draftingRod:

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 // Piece is a shape and the ways that it can lie on one grid.
@@ -74,7 +75,7 @@ func (p *Piece) Placements(free uint64) iter.Seq[Placement] {
 	return func(yield func(Placement) bool) {
 		for i := range p.Poses {
 			pose := &p.Poses[i]
-			for anchor := range env.Ones(pose.Fits(free)) {
+			for anchor := range bitset.Ones(pose.Fits(free)) {
 				if !yield(Placement{pose.Orientation, anchor, pose.Cells << (anchor & 63)}) {
 					return
 				}

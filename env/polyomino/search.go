@@ -5,10 +5,14 @@ import (
 	"math/bits"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 // MaxItems is the most pieces that a problem may have.
 const MaxItems = 32
+
+// DefaultNodes is how far a solver searches unless told otherwise.
+const DefaultNodes = 5_000_000
 
 // Problem is pieces to pack on the free squares of a grid.
 type Problem struct {
@@ -76,7 +80,8 @@ type alive [MaxItems * Orientations / 64]uint64
 
 func (s *search) prepare(ctx context.Context, p *Problem, budget int) (free uint64, live alive) {
 	s.ctx, s.budget, s.grid, s.smallest = ctx, budget, p.Grid, 64
-	if s.transposed = p.Cols > p.Rows; s.transposed {
+	s.transposed = p.Cols > p.Rows
+	if s.transposed {
 		s.grid = Grid{p.Cols, p.Rows}
 	}
 	s.stencil = s.grid.Stencil()
@@ -91,7 +96,7 @@ func (s *search) prepare(ctx context.Context, p *Problem, budget int) (free uint
 		}
 		var kind uint32
 		for j := i; j < s.count; j++ {
-			kind |= uint32(env.Bit(equal(&p.Items[it.index], &p.Items[s.items[j].index]))) << j
+			kind |= uint32(bitset.Bit(equal(&p.Items[it.index], &p.Items[s.items[j].index]))) << j
 		}
 		sorted |= kind
 		poses := p.Items[it.index].Poses
@@ -133,7 +138,7 @@ func equal(a, b *Item) bool {
 	shared := 0
 	for i := range a.Poses {
 		for j := range b.Poses {
-			shared += int(env.Bit(a.Poses[i].Cells == b.Poses[j].Cells))
+			shared += int(bitset.Bit(a.Poses[i].Cells == b.Poses[j].Cells))
 		}
 	}
 	return shared == len(a.Poses)
@@ -144,10 +149,10 @@ func (s *search) addPose(n int, cells, anchors uint64, p pose) {
 	p.cells = cells >> first
 	s.poses[n] = p
 	word.reach |= p.cells
-	for square := range env.Ones(anchors << first) {
+	for square := range bitset.Ones(anchors << first) {
 		word.startsAt[square] |= bit
 	}
-	for distance := range env.Ones(p.cells) {
+	for distance := range bitset.Ones(p.cells) {
 		word.needs[distance] |= bit
 	}
 }
@@ -173,7 +178,8 @@ func (w *poseWord) covering(square int, free, live uint64) uint64 {
 // take uses up the first item left of the pose's kind.
 func (p *pose) take(left uint32, live uint64) (taken int, _ uint32, _ uint64) {
 	taken = bits.TrailingZeros32(left & p.kind)
-	if left &^= 1 << taken; left&p.kind == 0 {
+	left &^= 1 << taken
+	if left&p.kind == 0 {
 		live &^= p.peers
 	}
 	return taken, left, live
@@ -208,7 +214,7 @@ type memoEntry struct {
 // recall returns the position's place in the table, or nil if it is not worth one.
 func (s *search) recall(free uint64, left uint32) (entry *memoEntry, known bool) {
 	const fewItems = 3
-	if s.memo == nil || bits.OnesCount32(left) <= fewItems {
+	if s.memo == nil || bitset.Count(left) <= fewItems {
 		return nil, false
 	}
 	entry = &s.memo[env.Hash(free, uint64(left))&uint64(len(s.memo)-1)]

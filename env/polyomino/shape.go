@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"longline/env"
+	"longline/env/bitset"
+	"longline/env/prose"
 )
 
 // Grid is a rectangle of at most 64 squares. A set of its squares is a uint64, in
@@ -50,7 +52,7 @@ func (s Stencil) Beside(set uint64) uint64 {
 // Room rates free squares by the edges that they share, so one compact region
 // beats the same squares scattered.
 func (s Stencil) Room(free uint64) int {
-	return bits.OnesCount64(free&(free>>1)&s.hasRight) + bits.OnesCount64(free&(free>>s.cols))
+	return bitset.Count(free&(free>>1)&s.hasRight) + bitset.Count(free&(free>>s.cols))
 }
 
 // Shape is a set of squares in its bounding box.
@@ -60,7 +62,7 @@ type Shape struct {
 }
 
 // Size is the number of squares.
-func (s Shape) Size() int { return bits.OnesCount64(s.Cells) }
+func (s Shape) Size() int { return bitset.Count(s.Cells) }
 
 // Drawing is a shape as a user drew it, with any empty margin.
 type Drawing struct {
@@ -76,7 +78,7 @@ func Read(rows []string) (Drawing, error) {
 	bottom, right := -1, -1
 	for r, row := range rows {
 		if at := strings.IndexFunc(row, func(c rune) bool { return c != '#' && c != '.' }); at >= 0 {
-			return d, fmt.Errorf("row %d is %s, but may hold only # and .", r+1, env.Quote(row)) //nolint:revive,staticcheck // the dot is a symbol
+			return d, fmt.Errorf("row %d is %s, but may hold only # and .", r+1, prose.Quote(row)) //nolint:revive,staticcheck // the dot is a symbol
 		}
 		if len(row) != len(rows[0]) {
 			return d, fmt.Errorf("it is ragged: row %d has %d squares, and row 1 has %d", r+1, len(row), len(rows[0]))
@@ -93,7 +95,7 @@ func Read(rows []string) (Drawing, error) {
 		return d, fmt.Errorf("its bounding box is %d by %d, over the limit of 64 squares", d.Rows, d.Cols)
 	}
 	for i := range d.Rows * d.Cols {
-		d.Cells |= uint64(env.Bit(rows[d.Top+i/d.Cols][d.Left+i%d.Cols] == '#')) << i
+		d.Cells |= uint64(bitset.Bit(rows[d.Top+i/d.Cols][d.Left+i%d.Cols] == '#')) << i
 	}
 	return d, nil
 }
@@ -124,7 +126,7 @@ func (s Shape) Lines() []string { return Drawing{Shape: s, Page: s.Grid}.Lines()
 
 // Lines draws the page as Read reads it.
 func (d Drawing) Lines() []string {
-	return d.Page.Lines(func(row, col int) byte { return ".#"[env.Bit(d.Has(row-d.Top, col-d.Left))] })
+	return d.Page.Lines(func(row, col int) byte { return ".#"[bitset.Bit(d.Has(row-d.Top, col-d.Left))] })
 }
 
 // Lines draws the grid with one character a square.
@@ -143,7 +145,7 @@ func (g Grid) Lines(at func(row, col int) byte) []string {
 // moved puts each square where to says, on another grid.
 func (g Grid) moved(cells uint64, onto Grid, to func(row, col int) (int, int)) Shape {
 	s := Shape{Grid: onto}
-	for i := range env.Ones(cells) {
+	for i := range bitset.Ones(cells) {
 		s.Cells |= onto.Square(to(i/g.Cols, i%g.Cols))
 	}
 	return s
@@ -179,7 +181,7 @@ func (s Shape) Fingerprint() uint64 {
 func (g Grid) Crop(cells uint64) Shape {
 	top, bottom := bits.TrailingZeros64(cells)/g.Cols, (bits.Len64(cells)-1)/g.Cols
 	left, right := g.Cols, 0
-	for i := range env.Ones(cells) {
+	for i := range bitset.Ones(cells) {
 		left, right = min(left, i%g.Cols), max(right, i%g.Cols)
 	}
 	return g.moved(cells, Grid{bottom - top + 1, right - left + 1}, func(row, col int) (int, int) { return row - top, col - left })
@@ -194,7 +196,7 @@ func Fixed(most int) [][]Shape {
 		for _, s := range bySize[size-1] {
 			page := Grid{s.Rows + 2, s.Cols + 2}
 			cells := s.moved(s.Cells, page, func(row, col int) (int, int) { return row + 1, col + 1 }).Cells
-			for i := range env.Ones(page.Stencil().Beside(cells) &^ cells) {
+			for i := range bitset.Ones(page.Stencil().Beside(cells) &^ cells) {
 				if shape := page.Crop(cells | 1<<i); !slices.Contains(grown, shape) {
 					grown = append(grown, shape)
 				}

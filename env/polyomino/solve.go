@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/bits"
 
-	"longline/env"
+	"longline/env/bitset"
 )
 
 // Packing is the best packing found.
@@ -62,7 +62,7 @@ func (b *bestSearch) pack(free uint64, left uint32, live *alive, value int) {
 	}
 	for ; b.spend(); free &= free - 1 {
 		free = b.usable(free)
-		bound := value + b.bound(bits.OnesCount64(free), left)
+		bound := value + b.bound(bitset.Count(free), left)
 		if bound <= b.value {
 			return
 		}
@@ -75,7 +75,7 @@ func (b *bestSearch) pack(free uint64, left uint32, live *alive, value int) {
 		square := bits.TrailingZeros64(free)
 		for w := range b.used {
 			before := live[w]
-			for n := range env.Ones(b.words[w].covering(square, free, before)) {
+			for n := range bitset.Ones(b.words[w].covering(square, free, before)) {
 				pose := &b.poses[64*w+n]
 				taken, rest, still := pose.take(left, before)
 				b.path[taken], live[w] = pose.cells<<square, still
@@ -93,7 +93,7 @@ func (b *bestSearch) pack(free uint64, left uint32, live *alive, value int) {
 // some of them sum to, filled with the densest, the last in part.
 func (b *bestSearch) bound(area int, left uint32) int {
 	value, sums := 0, uint64(1)
-	for i := range env.Ones(uint64(left & b.required)) {
+	for i := range bitset.Ones(uint64(left & b.required)) {
 		area, value = area-b.items[i].size, value+b.items[i].value
 	}
 	if area < 0 {
@@ -101,12 +101,12 @@ func (b *bestSearch) bound(area int, left uint32) int {
 	}
 	optional := uint64(left &^ b.required)
 	if area < 64 {
-		for i := range env.Ones(optional) {
+		for i := range bitset.Ones(optional) {
 			sums |= sums << b.items[i].size
 		}
 		area = bits.Len64(sums<<(63-area)>>(63-area)) - 1
 	}
-	for i := range env.Ones(optional) {
+	for i := range bitset.Ones(optional) {
 		it := &b.items[i]
 		if it.size > area {
 			return value + it.value*area/it.size
@@ -141,7 +141,8 @@ func (s *search) ways(free uint64, left uint32, live *alive, area int) (ways uin
 	if left == 0 {
 		return 1
 	}
-	if free = s.usable(free); bits.OnesCount64(free) < area || !s.spend() {
+	free = s.usable(free)
+	if bitset.Count(free) < area || !s.spend() {
 		return 0
 	}
 	entry, known := s.recall(free, left)
@@ -151,7 +152,7 @@ func (s *search) ways(free uint64, left uint32, live *alive, area int) (ways uin
 	square := bits.TrailingZeros64(free)
 	for w := range s.used {
 		before := live[w]
-		for n := range env.Ones(s.words[w].covering(square, free, before)) {
+		for n := range bitset.Ones(s.words[w].covering(square, free, before)) {
 			pose := &s.poses[64*w+n]
 			taken, rest, still := pose.take(left, before)
 			live[w] = still
@@ -159,7 +160,7 @@ func (s *search) ways(free uint64, left uint32, live *alive, area int) (ways uin
 		}
 		live[w] = before
 	}
-	if bits.OnesCount64(free) > area {
+	if bitset.Count(free) > area {
 		ways = s.add(ways, s.ways(free&(free-1), left, live, area))
 	}
 	if entry != nil {

@@ -150,3 +150,9 @@ func BenchmarkPentominoes(b *testing.B) {
 		p.Count(b.Context(), 0)
 	}
 }
+
+func TestACountPastSixtyFourBitsIsNotProved(t *testing.T) {
+	var s search
+	assert.Equal(t, uint64(math.MaxUint64), s.add(math.MaxUint64-1, 2))
+	assert.True(t, s.stopped)
+}

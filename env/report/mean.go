@@ -42,7 +42,8 @@ func (m *Mean) close() {
 // moments returns the mean, its variance as a ratio of cluster totals, and
 // Student's t for the interval.
 func (m *Mean) moments() (mean, variance, t float64) {
-	if m.close(); m.k < 2 {
+	m.close()
+	if m.k < 2 {
 		return m.y / max(m.n, 1), 0, distuv.UnitNormal.Quantile(0.975)
 	}
 	mean = m.y / m.n

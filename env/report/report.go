@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"longline/env"
+	"longline/env/table"
 )
 
 // Report gathers the games of one rule set. The zero Report is empty.
@@ -15,15 +16,15 @@ type Report struct {
 	Game  string
 	study *env.Study
 	// Tables are the study's, and then "seats", with a row for each seat of each game.
-	Tables []env.Table
+	Tables []table.Table
 	// deals has each game's deal: games in a row that start alike share one.
 	deals []int
 	last  env.State
 }
 
-var seatsTable = env.Table{Name: "seats", Columns: []string{"seat", "turn", "score", "moves"}}
+var seatsTable = table.Table{Name: "seats", Columns: []string{"seat", "turn", "score", "moves"}}
 
-var seatSummaries = []env.Summary{
+var seatSummaries = []table.Summary{
 	{Table: "seats", By: "agent", Of: []string{"won", "score"}},
 	{Table: "seats", By: "seat", Of: []string{"won", "score"}},
 	{Table: "seats", By: "turn", Of: []string{"won", "score"}},
@@ -48,9 +49,8 @@ func (r *Report) Add(m *env.Match, agents []string, play func() error) error {
 		return err
 	}
 	events := make([][][]any, len(r.Tables))
-	emit := func(table int, row ...any) { events[table] = append(events[table], row) }
-	before := m.Game.NewStates(1)[0]
-	before.CopyFrom(m.State)
+	emit := func(to int, row ...any) { events[to] = append(events[to], row) }
+	before := m.Game.Clone(m.State)
 	watch := r.study.Watch(before, m.State, emit)
 	m.Applied = func(action int) {
 		watch(action)
@@ -65,17 +65,17 @@ func (r *Report) Add(m *env.Match, agents []string, play func() error) error {
 		emit(len(r.study.Tables), seat, Turn(m.Game, &record, seat), int(record.Scores[seat]), len(record.Moves))
 	}
 	for i, rows := range events {
-		table := &r.Tables[i]
+		t := &r.Tables[i]
 		for _, row := range rows {
 			row = append([]any{r.Games()}, row...)
-			if at := seatColumn(table.Columns); at >= 0 {
+			if at := seatColumn(t.Columns); at >= 0 {
 				seat, agent := row[at].(int), "unknown"
 				if len(agents) > 0 {
 					agent = agents[seat]
 				}
 				row = append(row, agent, record.Winners.Share(seat))
 			}
-			table.Rows = append(table.Rows, row)
+			t.Rows = append(t.Rows, row)
 		}
 	}
 	return nil
@@ -88,22 +88,26 @@ func seatColumn(columns []string) int {
 func (r *Report) begin(m *env.Match) error {
 	if r.study == nil {
 		r.Game, r.study = m.Game.Game, m.Game.Study
-		for _, table := range append(slices.Clone(r.study.Tables), seatsTable) {
-			table.Columns = append([]string{"game"}, table.Columns...)
-			if seatColumn(table.Columns) >= 0 {
-				table.Columns = append(table.Columns, "agent", "won")
+		for _, t := range append(slices.Clone(r.study.Tables), seatsTable) {
+			t.Columns = append([]string{"game"}, t.Columns...)
+			if seatColumn(t.Columns) >= 0 {
+				t.Columns = append(t.Columns, "agent", "won")
 			}
-			r.Tables = append(r.Tables, table)
+			r.Tables = append(r.Tables, t)
 		}
 	}
 	if m.Game.Game != r.Game {
 		return fmt.Errorf("it is a game of %s, but those before are of %s: report on one game at a time", m.Game.Game, r.Game)
 	}
 	deal := r.Games()
-	if r.last != nil && reflect.DeepEqual(r.last.Position(), m.State.Position()) && r.last.Text(0) == m.State.Text(0) {
+	if r.last != nil && alike(r.last, m.State) {
 		deal = r.deals[deal-1]
 	}
-	r.deals, r.last = append(r.deals, deal), m.Game.NewStates(1)[0]
-	r.last.CopyFrom(m.State)
+	r.deals, r.last = append(r.deals, deal), m.Game.Clone(m.State)
 	return nil
+}
+
+// alike compares the texts too, since equal positions may be of different configs.
+func alike(a, b env.State) bool {
+	return reflect.DeepEqual(a.(env.Storer).Position(), b.(env.Storer).Position()) && a.(env.Texter).Text(0) == b.(env.Texter).Text(0)
 }

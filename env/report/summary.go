@@ -5,7 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"longline/env"
+	"longline/env/bitset"
+	"longline/env/table"
 )
 
 // Summary is the means of some columns of a table, by group.
@@ -30,17 +31,17 @@ func (r *Report) Summaries() []Summary {
 	var summaries []Summary
 	seats := seatSummaries
 	if len(r.Tables[len(r.Tables)-1].Rows) == r.Games() { // every game was for one player
-		seats = []env.Summary{{Table: "seats", By: "agent", Of: []string{"score"}}}
+		seats = []table.Summary{{Table: "seats", By: "agent", Of: []string{"score"}}}
 	}
 	for _, ask := range slices.Concat(r.study.Summaries, seats) {
-		table := r.Tables[slices.IndexFunc(r.Tables, func(t env.Table) bool { return t.Name == ask.Table })]
-		by, keys := slices.Index(table.Columns, ask.By), map[any]bool{}
-		for _, row := range table.Rows {
+		t := r.Tables[slices.IndexFunc(r.Tables, func(t table.Table) bool { return t.Name == ask.Table })]
+		by, keys := slices.Index(t.Columns, ask.By), map[any]bool{}
+		for _, row := range t.Rows {
 			keys[row[by]] = true
 		}
 		s := Summary{ask.Table, ask.By, ask.Of, []Group{}}
 		for _, key := range slices.SortedFunc(maps.Keys(keys), compareKeys) {
-			s.Groups = append(s.Groups, r.group(&table, by, key, ask.Of))
+			s.Groups = append(s.Groups, r.group(&t, by, key, ask.Of))
 		}
 		summaries = append(summaries, s)
 	}
@@ -54,18 +55,19 @@ func compareKeys(a, b any) int {
 	return cmp.Compare(a.(string), b.(string))
 }
 
-func (r *Report) group(table *env.Table, by int, key any, of []string) Group {
+func (r *Report) group(t *table.Table, by int, key any, of []string) Group {
 	g := Group{Key: key, Means: map[string]Estimate{}}
 	var share Mean
 	means := make([]Mean, len(of))
-	for _, row := range table.Rows {
+	for _, row := range t.Rows {
 		deal := r.deals[row[0].(int)-1]
-		if share.Add(deal, float64(env.Bit(row[by] == key))); row[by] != key {
+		share.Add(deal, float64(bitset.Bit(row[by] == key)))
+		if row[by] != key {
 			continue
 		}
 		g.Rows++
 		for i, column := range of {
-			switch value := row[slices.Index(table.Columns, column)].(type) {
+			switch value := row[slices.Index(t.Columns, column)].(type) {
 			case int:
 				means[i].Add(deal, float64(value))
 			case float64:
@@ -75,7 +77,8 @@ func (r *Report) group(table *env.Table, by int, key any, of []string) Group {
 	}
 	g.Share = share.Rate()
 	for i, column := range of {
-		if g.Means[column] = means[i].Estimate(); column == "won" {
+		g.Means[column] = means[i].Estimate()
+		if column == "won" {
 			g.Means[column] = means[i].Rate()
 		}
 	}
@@ -86,8 +89,8 @@ func (r *Report) group(table *env.Table, by int, key any, of []string) Group {
 func (s Summary) Name() string { return s.Table + "_by_" + s.By }
 
 // Flat is the summary as a table, with each mean and the ends of its interval.
-func (s Summary) Flat() env.Table {
-	t := env.Table{Name: s.Name(), Columns: []string{s.By, "rows"}}
+func (s Summary) Flat() table.Table {
+	t := table.Table{Name: s.Name(), Columns: []string{s.By, "rows"}}
 	for _, column := range append([]string{"share"}, s.Of...) {
 		t.Columns = append(t.Columns, column, column+"_low", column+"_high")
 	}

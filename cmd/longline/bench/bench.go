@@ -11,6 +11,7 @@ import (
 
 	"longline/env"
 	"longline/env/batch"
+	"longline/env/raw"
 )
 
 // Case is one thing to measure.
@@ -174,7 +175,7 @@ func newChooser(g *env.Game, envs int) *chooser {
 func (c *chooser) choose(masks []byte) {
 	size := len(masks) / len(c.actions)
 	for i := range c.actions {
-		copy(c.legal.Bytes(), masks[i*size:(i+1)*size])
+		copy(raw.Bytes(c.legal), masks[i*size:(i+1)*size])
 		c.actions[i] = int64(c.legal.Pick(&c.rand))
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"longline/encoding"
+	"longline/encoding/config"
 	"longline/env/games"
 )
 
@@ -14,7 +14,7 @@ func BenchmarkBatch(b *testing.B) {
 	const envs = 4096
 	for _, name := range games.Names() {
 		b.Run(name, func(b *testing.B) {
-			g, err := encoding.NewGame(name, nil)
+			g, err := config.Game(name, nil)
 			require.NoError(b, err)
 			p, err := Batch(b.Context(), g, Case{Envs: envs, Threads: 1})
 			require.NoError(b, err)

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"net"
 	"net/http"
-	"strings"
 
-	"longline/encoding"
+	"longline/cmd/longline/dial"
+	"longline/encoding/wire"
 	"longline/env"
 	"longline/env/batch"
+	"longline/env/raw"
 )
 
 // Client plays a session on a server, over msgpack with packed masks.
@@ -22,24 +22,11 @@ type Client struct {
 	*chooser
 }
 
-// Dial returns the way to a server at a URL, at HOST:PORT or at unix:PATH, and its base URL.
-func Dial(address string) (*http.Transport, string) {
-	if path, ok := strings.CutPrefix(address, "unix:"); ok {
-		return &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "unix", path)
-		}}, "http://localhost"
-	}
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
-	}
-	return &http.Transport{}, strings.TrimRight(address, "/")
-}
-
 // Connect makes a session, which Close deletes.
 func Connect(ctx context.Context, address, token string, g *env.Game, envs int) (*Client, error) {
-	transport, url := Dial(address)
+	transport, url := dial.Transport(address)
 	c := &Client{http: http.Client{Transport: transport}, url: url + "/v1/envs", token: token, chooser: newChooser(g, envs)}
-	body, err := encoding.Marshal(encoding.Msgpack, map[string]any{"game": g.Game, "config": g.Config, "num_envs": envs, "seed": 0, "autoreset": batch.SameStep})
+	body, err := wire.Marshal(wire.Msgpack, map[string]any{"game": g.Game, "config": g.Config, "num_envs": envs, "seed": 0, "autoreset": batch.SameStep})
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +34,7 @@ func Connect(ctx context.Context, address, token string, g *env.Game, envs int) 
 	if err != nil {
 		return nil, err
 	}
-	c.url += fmt.Sprint("/", encoding.LookUp(created, "id"))
+	c.url += fmt.Sprint("/", wire.LookUp(created, "id"))
 	return c, c.frame(ctx, http.MethodGet, "/observe", nil)
 }
 
@@ -60,8 +47,8 @@ func (c *Client) Close(ctx context.Context) {
 // Choose picks the next actions.
 func (c *Client) Choose() {
 	c.choose(c.masks)
-	actions := map[string]any{"dtype": "int64", "shape": []int{len(c.actions)}, "data": encoding.Bytes(c.actions)}
-	c.body, _ = encoding.Marshal(encoding.Msgpack, map[string]any{"actions": actions}) // plain values always encode
+	actions := map[string]any{"dtype": "int64", "shape": []int{len(c.actions)}, "data": raw.Bytes(c.actions)}
+	c.body, _ = wire.Marshal(wire.Msgpack, map[string]any{"actions": actions}) // plain values always encode
 }
 
 // Step takes them.
@@ -72,7 +59,8 @@ func (c *Client) Step(ctx context.Context) (steps, bytes int, err error) {
 
 func (c *Client) frame(ctx context.Context, method, path string, body []byte) error {
 	frame, err := c.call(ctx, method, path+"?mask=bits", body)
-	if c.masks, _ = encoding.LookUp(encoding.LookUp(frame, "mask_bits"), "data").([]byte); err == nil && c.masks == nil {
+	c.masks, _ = wire.LookUp(wire.LookUp(frame, "mask_bits"), "data").([]byte)
+	if err == nil && c.masks == nil {
 		return fmt.Errorf("%s sent a frame without masks", c.url)
 	}
 	return err
@@ -83,7 +71,7 @@ func (c *Client) call(ctx context.Context, method, path string, body []byte) (an
 	if err != nil {
 		return nil, err
 	}
-	request.Header = http.Header{"Content-Type": {encoding.Msgpack.MediaType()}, "Accept": {encoding.Msgpack.MediaType()}, "Authorization": {"Bearer " + c.token}}
+	request.Header = http.Header{"Content-Type": {wire.Msgpack.MediaType()}, "Accept": {wire.Msgpack.MediaType()}, "Authorization": {"Bearer " + c.token}}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, err
@@ -93,13 +81,13 @@ func (c *Client) call(ctx context.Context, method, path string, body []byte) (an
 	if _, err := c.reply.ReadFrom(response.Body); err != nil {
 		return nil, err
 	}
-	value, err := encoding.ParseBody(c.reply.Bytes(), encoding.Msgpack, encoding.FileLimits)
+	value, err := wire.ParseBody(c.reply.Bytes(), wire.Msgpack, wire.FileLimits)
 	if err != nil {
 		return nil, fmt.Errorf("%s answered %s, which is not a Longline server's reply", c.url, response.Status)
 	}
-	tree, err := value.Tree(encoding.FileLimits)
+	tree, err := value.Tree(wire.FileLimits)
 	if response.StatusCode >= http.StatusBadRequest {
-		return nil, fmt.Errorf("the server refused: %v", encoding.LookUp(encoding.LookUp(tree, "error"), "message"))
+		return nil, fmt.Errorf("the server refused: %v", wire.LookUp(wire.LookUp(tree, "error"), "message"))
 	}
 	return tree, err
 }

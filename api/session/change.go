@@ -1,0 +1,103 @@
+package session
+
+import (
+	"context"
+	"encoding/binary"
+	"sync/atomic"
+	"time"
+
+	"longline/encoding/wire"
+	"longline/env"
+	"longline/env/batch"
+	"longline/env/bitset"
+	"longline/env/raw"
+)
+
+// Step takes one action in each env that only selects, or in all if it is nil.
+func (s *Session) Step(ctx context.Context, r *Request, actions []int64, only []bool, reply Reply) error {
+	sum := wire.Checksum(wire.Checksum(0, raw.Bytes(actions)), raw.Bytes(only))
+	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) { return s.batch.Step(ctx, actions, only) })
+}
+
+// Reset deals a new game in each env that only selects, or in all if it is nil.
+func (s *Session) Reset(ctx context.Context, r *Request, seeds batch.Seeds, only []bool, reply Reply) error {
+	sum, entry := uint32(1), make([]byte, 9)
+	for i := 0; seeds != nil && i < s.Options.NumEnvs; i++ {
+		seed, given := seeds(i)
+		sum = wire.Checksum(sum, append(binary.LittleEndian.AppendUint64(entry[:0], seed), bitset.Bit(given)))
+	}
+	sum = wire.Checksum(sum, raw.Bytes(only))
+	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) { return batch.Counts{}, s.batch.Reset(ctx, seeds, only) })
+}
+
+// change applies a reset or step at most once, and replies with the frame. The sum
+// stands for its arguments, and tells a repeated request from another.
+func (s *Session) change(ctx context.Context, r *Request, sum uint32, reply Reply, apply func() (batch.Counts, error)) error {
+	// Room for the reply comes first: a refusal must leave the batch as it was.
+	if err := r.Loan.takeLast(&s.unread.changes, reply.Size, "the reply"); err != nil {
+		return err
+	}
+	defer s.Touch()
+	return s.locked(ctx, func() error {
+		now := s.batch.Frame.Seq
+		if repeated := r.HasSeq && now > 0 && r.Seq == now-1 && sum == s.durable.Last; !repeated {
+			if err := s.admit(r); err != nil {
+				return err
+			}
+			start := time.Now()
+			counts, err := apply()
+			s.meter.Changed(counts, time.Since(start), err)
+			if err != nil {
+				return err
+			}
+			s.durable.Last, s.durable.Behind = sum, false
+			s.steps.Add(uint64(counts.Steps))
+			s.seq.Store(s.batch.Frame.Seq)
+		}
+		s.show(r, reply, &s.batch.Frame)
+		return nil
+	})
+}
+
+// admit readies the session for a change, or refuses it.
+func (s *Session) admit(r *Request) error {
+	if !r.HasSeq && s.durable.Behind {
+		return env.Errorf(Behind, "the server may be behind: it was stopped without saving, and session %s is back at seq %d; send that seq to go on from there", s.ID, s.Seq())
+	}
+	if err := s.checkSeq(r); err != nil {
+		return err
+	}
+	if s.readers.Load() > 0 {
+		s.batch.MoveFrame(make([]byte, batch.FrameSize(s.Game, s.Options)))
+		s.readers = new(atomic.Int32)
+	}
+	return s.chargeRecords()
+}
+
+// chargeRecords reserves, every so often, what recorded games take beyond the estimate.
+func (s *Session) chargeRecords() error {
+	const every = 64
+	if s.Options.Record == 0 || s.Seq()%every != 0 {
+		return nil
+	}
+	more := s.batch.BeyondFootprint() - s.longRecords
+	if err := s.keep(more, "recording these long games"); err != nil {
+		return err
+	}
+	s.longRecords += more
+	return nil
+}
+
+// keep reserves memory for as long as the session lives.
+func (s *Session) keep(size int64, what string) error {
+	if err := s.manager.Memory.keep(size, what); err != nil {
+		return err
+	}
+	s.kept.Add(size)
+	if s.Ended() { // just now, and it has given back the rest
+		s.release()
+	}
+	return nil
+}
+
+func (s *Session) release() { s.manager.Memory.kept.Add(-s.kept.Swap(0)) }

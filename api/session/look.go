@@ -1,0 +1,96 @@
+package session
+
+import (
+	"context"
+
+	"longline/encoding/snapshot"
+	"longline/env"
+	"longline/env/batch"
+)
+
+// The methods here change nothing. What is slow they leave to be done on a copy,
+// after letting go of the lock.
+
+// Look calls f with the batch, under the lock.
+func (s *Session) Look(ctx context.Context, r *Request, f func(*batch.Batch) error) error {
+	defer s.Touch()
+	return s.locked(ctx, func() error {
+		if err := s.checkSeq(r); err != nil {
+			return err
+		}
+		return f(s.batch)
+	})
+}
+
+// Observe replies with the frame, or with a seat's view of it, for which it uses view's memory.
+func (s *Session) Observe(ctx context.Context, r *Request, seat int, view *batch.Frame, reply Reply) error {
+	if err := r.Loan.takeLast(&s.unread.looks, reply.Size, "the reply"); err != nil {
+		return err
+	}
+	return s.Look(ctx, r, func(b *batch.Batch) error {
+		frame := &b.Frame
+		if seat != env.Nobody {
+			frame = view
+			b.View(view, seat)
+		}
+		s.show(r, reply, frame)
+		return nil
+	})
+}
+
+// clone copies the batch, with room reserved for so many such copies.
+func (s *Session) clone(ctx context.Context, r *Request, copies int64, what string) (clone *batch.Batch, err error) {
+	err = s.Look(ctx, r, func(b *batch.Batch) error {
+		if err := r.Loan.takeLast(&s.unread.looks, copies*b.SavedSize(), what); err != nil {
+			return err
+		}
+		clone = b.Clone()
+		return nil
+	})
+	return clone, err
+}
+
+// Suggest returns the action that the player would take in each env.
+func (s *Session) Suggest(ctx context.Context, r *Request, player env.Bot) (actions []int16, err error) {
+	if env.Searches(player) {
+		b, err := s.clone(ctx, r, 1, "the search")
+		if err != nil {
+			return nil, err
+		}
+		return b.Suggest(ctx, player)
+	}
+	err = s.Look(ctx, r, func(b *batch.Batch) (err error) {
+		actions, err = b.Suggest(ctx, player)
+		return err
+	})
+	return actions, err
+}
+
+// Snapshot returns bytes from which any server can make the session again.
+func (s *Session) Snapshot(ctx context.Context, r *Request) ([]byte, error) {
+	const copies = 3 // the clone, and three smaller forms of it on their way out
+	b, err := s.clone(ctx, r, copies, "the snapshot")
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Write(b)
+}
+
+// Records returns the last games to finish, oldest first.
+func (s *Session) Records(ctx context.Context, r *Request) (records []env.Record, err error) {
+	const recordSize = 256 // without its moves, which are shared
+	err = s.Look(ctx, r, func(b *batch.Batch) error {
+		records = b.Records()
+		return r.Loan.takeLast(&s.unread.looks, recordSize*int64(len(records)), "the list of recorded games")
+	})
+	return records, err
+}
+
+// Copy returns all that is needed to make the session again. It is no use of the session.
+func (s *Session) Copy(ctx context.Context) (b *batch.Batch, d Durable, err error) {
+	err = s.locked(ctx, func() error {
+		b, d = s.batch.Clone(), s.durable
+		return nil
+	})
+	return b, d, err
+}

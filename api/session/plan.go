@@ -1,0 +1,75 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"longline/encoding/config"
+	"longline/encoding/snapshot"
+	"longline/encoding/wire"
+	"longline/env"
+	"longline/env/batch"
+	"longline/env/replay"
+)
+
+// Plan is a batch to make, and how to fill it.
+type Plan struct {
+	game    *env.Game
+	options batch.Options
+	fill    func(context.Context, *batch.Batch) error
+}
+
+// orRandom gives a random seed to each env that is given none.
+func orRandom(given batch.Seeds) batch.Seeds {
+	return func(i int) (uint64, bool) {
+		if given != nil {
+			if own, ok := given(i); ok {
+				return own, true
+			}
+		}
+		return rand.Uint64(), true //nolint:gosec // a deal, not a secret
+	}
+}
+
+// Deal plans new games.
+func Deal(g *env.Game, o batch.Options, seeds batch.Seeds) Plan {
+	return Plan{g, o, func(ctx context.Context, b *batch.Batch) error { return b.Start(ctx, orRandom(seeds)) }}
+}
+
+// Resume plans one env after so many moves of a transcript.
+func Resume(t *replay.Transcript, moves int, o batch.Options, seeds batch.Seeds) (Plan, error) {
+	if o.NumEnvs != 1 {
+		return Plan{}, errors.New("a transcript makes one env, so num_envs must be 1")
+	}
+	if moves > len(t.Moves) {
+		return Plan{}, fmt.Errorf("move is %d, but must be 0 to %d, the transcript's length", moves, len(t.Moves))
+	}
+	g, err := config.Game(t.Game, t.Config)
+	return Plan{g, o, func(ctx context.Context, b *batch.Batch) error {
+		played, err := replay.New(g, t)
+		if err == nil {
+			err = played.Seek(moves, nil)
+		}
+		if err != nil {
+			return err
+		}
+		seed, _ := orRandom(seeds)(0)
+		played.Reseed(seed)
+		return b.StartAt(ctx, played.Match)
+	}}, err
+}
+
+// Restore plans the batch of a snapshot.
+func Restore(data []byte, limits wire.Limits, loan *Loan) (Plan, error) {
+	stored, err := snapshot.Read(data, limits)
+	if err == nil {
+		err = loan.Take(stored.LoadSize(), "loading the snapshot")
+	}
+	if err != nil {
+		return Plan{}, err
+	}
+	g, err := config.Game(stored.Game, stored.Config)
+	return Plan{g, stored.Options, func(_ context.Context, b *batch.Batch) error { return stored.Load(b) }}, err
+}

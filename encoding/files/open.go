@@ -1,0 +1,71 @@
+// Package files reads users' files as people save them, and writes files whole or not at all.
+package files
+
+import (
+	"bufio"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize bounds a config, content or instance file, and one line of a transcript file.
+const MaxSize = 64 << 20
+
+// Open reads a user's file, or standard input for "-", as UTF-8 text.
+func Open(path string, read func(io.Reader) error) error {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil { //nolint:gosec // the user names the file
+			return err
+		}
+		defer file.Close()
+	}
+	text, err := asText(file)
+	if err == nil {
+		err = read(text)
+	}
+	if err != nil && path != "-" {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return err
+}
+
+// asText undoes gzip, a byte-order mark and UTF-16, each known by the first bytes.
+func asText(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(r)
+	if head, _ := buffered.Peek(2); string(head) == "\x1f\x8b" {
+		unzipped, err := gzip.NewReader(buffered)
+		if err != nil {
+			return nil, fmt.Errorf("broken gzip: %w", err)
+		}
+		buffered = bufio.NewReader(unzipped)
+	}
+	var unmarked transform.Transformer = transform.Nop
+	if head, _ := buffered.Peek(2); len(head) == 2 && head[0] != 0 && head[1] == 0 {
+		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	return transform.NewReader(buffered, unicode.BOMOverride(unmarked)), nil
+}
+
+// Read decodes a JSON or YAML file, as [wire.Value.Tree] would.
+func Read(path string) (tree any, err error) {
+	err = Open(path, func(r io.Reader) error {
+		data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+		if err != nil {
+			return err
+		}
+		if len(data) > MaxSize {
+			return fmt.Errorf("the file is over the limit of %d MiB", MaxSize>>20)
+		}
+		tree, err = Parse(data, strings.EqualFold(filepath.Ext(path), ".json"))
+		return err
+	})
+	return tree, err
+}

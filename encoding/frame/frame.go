@@ -1,0 +1,116 @@
+// Package frame writes frames as JSON or msgpack, by their table of columns.
+package frame
+
+import (
+	"bytes"
+	"io"
+	"reflect"
+	"strconv"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"longline/encoding/wire"
+	"longline/env"
+	"longline/env/batch"
+	"longline/env/bitset"
+	"longline/env/raw"
+)
+
+// The column of packed masks is sent as one bool an action, unless the client asks for bits.
+const (
+	PackedMask = "mask_bits"
+	Mask       = "mask"
+)
+
+// Reply is an encoded message that holds tensors. One Reply can be reused, and
+// then allocates nothing.
+type Reply struct {
+	format wire.Format
+	head   bytes.Buffer
+	packer *msgpack.Encoder // writes to head, which cannot fail
+	// tail follows head. It is the frame's last and largest column, not a copy.
+	tail []byte
+}
+
+// Len is the size of the message.
+func (r *Reply) Len() int { return r.head.Len() + len(r.tail) }
+
+// Cap is the memory that the reply holds on to.
+func (r *Reply) Cap() int { return r.head.Cap() }
+
+// WriteTo sends the message, and lets go of the frame.
+func (r *Reply) WriteTo(w io.Writer) (int64, error) {
+	tail := r.tail
+	r.tail = nil
+	n, err := w.Write(r.head.Bytes())
+	if err != nil || len(tail) == 0 {
+		return int64(n), err
+	}
+	m, err := w.Write(tail)
+	return int64(n + m), err
+}
+
+// Size bounds the memory that encoding the frame of such a batch takes.
+func Size(f wire.Format, g *env.Game, envs int, columns []batch.Column, bits bool) int64 {
+	size := 0
+	for _, c := range columns {
+		entries, text := c.RowSize, len("255,")
+		if c.Name == PackedMask && !bits {
+			entries, text = len(g.Actions), len("false,")
+		}
+		size += entries * max(text*int(bitset.Bit(f == wire.JSON)), 1)
+	}
+	return int64(envs) * int64(size)
+}
+
+// Frame encodes a frame, with the mask packed if bits is set. The frame's last
+// column must stay as it is until WriteTo has returned.
+func (r *Reply) Frame(f wire.Format, g *env.Game, frame *batch.Frame, bits bool) {
+	columns, last := frame.Columns[:len(frame.Columns)-1], &frame.Columns[len(frame.Columns)-1]
+	fields := 2 // seq and the last column
+	for rest := columns; len(rest) > 0; rest = rest[groupSize(rest):] {
+		fields++
+	}
+	r.begin(f, fields)
+	if f == wire.JSON {
+		r.head.Grow(int(Size(f, g, len(frame.Player), frame.Columns, bits)))
+	}
+	for ; len(columns) > 0; columns = columns[groupSize(columns):] {
+		switch c := &columns[0]; {
+		case c.Group != "":
+			r.putGroup(columns[:groupSize(columns)])
+		case c.Name == PackedMask && !bits:
+			r.putMask(c, len(g.Actions))
+		default:
+			r.putColumn(c, frame.Used(c))
+		}
+	}
+	r.key("seq")
+	if f == wire.JSON {
+		r.head.Write(strconv.AppendUint(r.head.AvailableBuffer(), frame.Seq, 10))
+		r.putColumn(last, last.Data)
+	} else {
+		_ = r.packer.EncodeUint64(frame.Seq)
+		r.tensorHead(last, len(last.Data))
+		r.tail = last.Data
+	}
+	r.close()
+}
+
+// groupSize counts the first column and those that share its group.
+func groupSize(columns []batch.Column) int {
+	n := 1
+	for n < len(columns) && columns[0].Group != "" && columns[n].Group == columns[0].Group {
+		n++
+	}
+	return n
+}
+
+// Actions encodes a bot's actions, and its name with every parameter spelled out.
+func (r *Reply) Actions(f wire.Format, actions []int16, bot string) {
+	r.begin(f, 2)
+	r.putColumn(&batch.Column{Name: "actions", Type: reflect.Int16, RowSize: 2}, raw.Bytes(actions))
+	r.key("bot")
+	r.text(bot)
+	r.close()
+}

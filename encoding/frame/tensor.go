@@ -1,0 +1,161 @@
+package frame
+
+import (
+	"bytes"
+	"encoding/binary"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"longline/encoding/wire"
+	"longline/env/batch"
+	"longline/env/bitset"
+	"longline/env/raw"
+)
+
+func (r *Reply) begin(f wire.Format, fields int) {
+	if r.packer == nil {
+		r.packer = msgpack.NewEncoder(&r.head)
+	}
+	r.format, r.tail = f, nil
+	r.head.Reset()
+	r.open(fields)
+}
+
+func (r *Reply) open(fields int) {
+	if r.format == wire.JSON {
+		r.head.WriteByte('{')
+	} else {
+		_ = r.packer.EncodeMapLen(fields)
+	}
+}
+
+func (r *Reply) close() {
+	if r.format == wire.JSON {
+		r.head.WriteByte('}')
+	}
+}
+
+// text takes names of ours, which need no escaping.
+func (r *Reply) text(name string) {
+	if r.format == wire.Msgpack {
+		_ = r.packer.EncodeString(name)
+		return
+	}
+	r.head.Write(append(append(append(r.head.AvailableBuffer(), '"'), name...), '"'))
+}
+
+func (r *Reply) key(name string) {
+	if r.format == wire.JSON && !bytes.HasSuffix(r.head.Bytes(), []byte("{")) {
+		r.head.WriteByte(',')
+	}
+	r.text(name)
+	if r.format == wire.JSON {
+		r.head.WriteByte(':')
+	}
+}
+
+func (r *Reply) putGroup(columns []batch.Column) {
+	r.key(columns[0].Group)
+	r.open(len(columns))
+	for i := range columns {
+		r.putColumn(&columns[i], columns[i].Data)
+	}
+	r.close()
+}
+
+func (r *Reply) putColumn(c *batch.Column, data []byte) {
+	if r.format == wire.JSON {
+		r.putJSON(c, len(data)/c.RowSize, func(b []byte, i int) []byte { return appendEntry(b, c.Type, data, i) })
+		return
+	}
+	r.tensorHead(c, len(data))
+	r.head.Write(data)
+}
+
+// tensorHead writes all of a msgpack tensor but its bytes.
+func (r *Reply) tensorHead(c *batch.Column, size int) {
+	r.key(c.Name)
+	r.open(3)
+	r.key("dtype")
+	r.text(c.Type.String())
+	r.key("shape")
+	_ = r.packer.EncodeArrayLen(1 + min(c.Width, 1))
+	_ = r.packer.EncodeInt(int64(size / c.RowSize))
+	if c.Width > 0 {
+		_ = r.packer.EncodeInt(int64(c.Width))
+	}
+	r.key("data")
+	_ = r.packer.EncodeBytesLen(size)
+}
+
+func appendEntry(b []byte, kind reflect.Kind, data []byte, i int) []byte {
+	switch kind {
+	case reflect.Uint8:
+		return strconv.AppendInt(b, int64(data[i]), 10)
+	case reflect.Bool:
+		return strconv.AppendBool(b, data[i] != 0)
+	case reflect.Int8:
+		return strconv.AppendInt(b, int64(int8(data[i])), 10)
+	case reflect.Int16:
+		return strconv.AppendInt(b, int64(raw.Slice[int16](data)[i]), 10)
+	case reflect.Int32:
+		return strconv.AppendInt(b, int64(raw.Slice[int32](data)[i]), 10)
+	case reflect.Float32:
+		return strconv.AppendFloat(b, float64(raw.Slice[float32](data)[i]), 'g', -1, 32)
+	default:
+		panic("a column cannot hold " + kind.String())
+	}
+}
+
+// putJSON writes a list, or a list of lists, whose i-th entry entry appends.
+func (r *Reply) putJSON(c *batch.Column, rows int, entry func(b []byte, i int) []byte) {
+	const longestEntry = 16
+	r.key(c.Name)
+	lists, length := 1, rows
+	if c.Width > 0 {
+		lists, length = rows, c.Width
+		r.head.WriteByte('[')
+	}
+	for list := range lists {
+		r.head.Grow(longestEntry*length + len(",[]"))
+		b := r.head.AvailableBuffer()
+		if list > 0 {
+			b = append(b, ',')
+		}
+		b = append(b, '[')
+		for i := range length {
+			b = append(entry(b, list*length+i), ',')
+		}
+		b[len(b)-1] = ']'
+		r.head.Write(b)
+	}
+	if c.Width > 0 {
+		r.head.WriteByte(']')
+	}
+}
+
+// putMask writes packed rows as one bool an action.
+func (r *Reply) putMask(packed *batch.Column, actions int) {
+	c, rows := &batch.Column{Name: Mask, Type: reflect.Bool, Width: actions, RowSize: actions}, len(packed.Data)/packed.RowSize
+	if r.format == wire.JSON {
+		r.putJSON(c, rows, func(b []byte, i int) []byte {
+			row, action := i/actions, i%actions
+			return strconv.AppendBool(b, packed.Data[row*packed.RowSize+action/8]>>(action%8)&1 != 0)
+		})
+		return
+	}
+	r.tensorHead(c, rows*actions)
+	r.head.Grow(rows*actions + 8)
+	b := r.head.AvailableBuffer()
+	for row := range slices.Chunk(packed.Data, packed.RowSize) {
+		end := len(b) + actions
+		for _, eight := range row {
+			b = binary.LittleEndian.AppendUint64(b, bitset.Spread(eight))
+		}
+		b = b[:end]
+	}
+	r.head.Write(b)
+}

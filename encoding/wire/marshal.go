@@ -1,0 +1,48 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"hash/crc32"
+	"io"
+
+	"github.com/vmihailenco/msgpack/v5"
+)
+
+// Marshal encodes a value by its json tags.
+func Marshal(f Format, v any) ([]byte, error) {
+	var b bytes.Buffer
+	if f == JSON {
+		e := json.NewEncoder(&b)
+		e.SetEscapeHTML(false)
+		err := e.Encode(v)
+		return b.Bytes(), err
+	}
+	err := NewPacker(&b).Encode(v)
+	return b.Bytes(), err
+}
+
+// NewPacker returns the msgpack encoder that Marshal uses.
+func NewPacker(w io.Writer) *msgpack.Encoder {
+	e := msgpack.NewEncoder(w)
+	e.SetCustomStructTag("json")
+	e.SetSortMapKeys(true)
+	e.UseCompactInts(true)
+	return e
+}
+
+// Unpack decodes msgpack that Marshal wrote, and that a checksum has vouched for.
+func Unpack(data []byte, v any) error {
+	if _, err := Parse(data, Msgpack, FileLimits); err != nil {
+		return err
+	}
+	d := msgpack.NewDecoder(bytes.NewReader(data))
+	d.SetCustomStructTag("json")
+	d.DisallowUnknownFields(true)
+	return d.Decode(v)
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// Checksum continues a CRC-32C.
+func Checksum(sum uint32, data []byte) uint32 { return crc32.Update(sum, castagnoli, data) }

@@ -1,0 +1,116 @@
+package batch
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// chunk is how many envs a thread claims at a time. A multiple of 64 keeps two
+	// threads off the same cache line of every frame column.
+	chunk = 64
+	// envsPerThread is the least work that pays for waking a thread.
+	envsPerThread = 256
+	// longestSpin is how long the caller waits for the others before it sleeps.
+	longestSpin = 100 * time.Microsecond
+)
+
+// workers spreads one call over threads. The goroutines live for that call only, so
+// an idle batch costs nothing and needs no Close.
+type workers struct {
+	batch         *Batch
+	threads, step int
+	help          func() // made once: starting it as a goroutine allocates nothing
+
+	// Each thread works through its own share first, so that the same envs stay in
+	// the same cache from step to step, and then helps with the others.
+	shares  []share
+	helpers atomic.Int32
+	busy    sync.WaitGroup
+	working atomic.Int32
+
+	mu       sync.Mutex
+	counts   Counts
+	panicked any
+}
+
+type share struct {
+	next atomic.Int64
+	_    [120]byte // a cache line or two to itself
+}
+
+// divide decides how many threads the batch is worth.
+func (w *workers) divide(b *Batch) {
+	w.batch, w.step, w.help = b, chunk, func() { w.work(int(w.helpers.Add(1))) }
+	worthwhile := len(b.slots) / envsPerThread
+	if b.searches {
+		w.step, worthwhile = 1, len(b.slots)
+	}
+	w.threads = max(1, min(worthwhile, cmp.Or(b.Options.Threads, runtime.GOMAXPROCS(0))))
+	w.shares = make([]share, w.threads)
+}
+
+// start is the first env of thread t's share.
+func (w *workers) start(t int) int {
+	n := len(w.batch.slots)
+	return min((n*t/w.threads+w.step-1)/w.step*w.step, n)
+}
+
+func (w *workers) run() Counts {
+	w.counts = Counts{}
+	if w.threads == 1 {
+		w.batch.work(0, len(w.batch.slots), &w.counts)
+		return w.counts
+	}
+	for t := range w.shares {
+		w.shares[t].next.Store(int64(w.start(t)))
+	}
+	w.helpers.Store(0)
+	w.busy.Add(w.threads)
+	w.working.Store(int32(w.threads))
+	for range w.threads - 1 {
+		go w.help()
+	}
+	w.work(0)
+	// The others are at most a chunk behind, which is less than it takes to be woken.
+	for start := time.Now(); w.working.Load() > 0 && time.Since(start) < longestSpin; {
+		runtime.Gosched()
+	}
+	w.busy.Wait()
+	if w.panicked != nil {
+		panic(w.panicked)
+	}
+	return w.counts
+}
+
+func (w *workers) work(thread int) {
+	var counts Counts
+	defer func() {
+		w.mu.Lock()
+		// A panic must reach the caller's goroutine, where it can be contained.
+		if cause := recover(); cause != nil {
+			w.panicked = fmt.Sprintf("%v\n%s", cause, debug.Stack())
+		}
+		w.counts.Steps += counts.Steps
+		w.counts.Episodes += counts.Episodes
+		w.counts.Illegal += counts.Illegal
+		w.mu.Unlock()
+		w.working.Add(-1)
+		w.busy.Done()
+	}()
+	for i := range w.threads {
+		t := (thread + i) % w.threads
+		for end := w.start(t + 1); ; {
+			first := int(w.shares[t].next.Add(int64(w.step))) - w.step
+			if first >= end {
+				break
+			}
+			w.batch.work(first, min(first+w.step, end), &counts)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+// Package search is a Monte Carlo bot for every game.
+//
+// It searches over information sets: each simulation redraws what the seat cannot
+// see, tries one action, and lets the game's fast bot play on for every seat.
+// Simulations go to the actions by sequential halving. All actions meet the same
+// redrawn worlds and the same luck, so their differences stand out from the noise.
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"longline/env"
+	"longline/env/bot"
+)
+
+// Kind is the search bot for a game whose first bot does not search.
+func Kind(g *env.Game) env.BotKind {
+	return env.BotKind{
+		Name: "mcts", Doc: "simulates each action in worlds that it cannot tell from the real one",
+		Params: []env.Param{
+			{Name: "sims", Doc: "simulations a move", Default: float64(g.Search.Sims), Min: 1, Max: 1e8, Whole: true},
+			{Name: "horizon", Doc: "moves after which a simulation is judged by the lead; 0 plays to the end", Default: float64(g.Search.Horizon), Max: 1e6, Whole: true},
+			{Name: "doubt", Doc: "standard errors by which an action must beat the fast bot's", Default: 0.5, Max: 100},
+		},
+		New: func(values map[string]float64) env.Bot {
+			return &searcher{g, bot.Fast(g), int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
+		},
+	}
+}
+
+type searcher struct {
+	game    *env.Game
+	guide   env.Bot
+	sims    int
+	horizon uint32
+	doubt   float64
+}
+
+// arm is an action, and how much better than the guide's it has done.
+type arm struct {
+	action       int
+	sum, squares float64
+}
+
+func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.Rand) int {
+	usual := b.guide.Act(ctx, s, legal, r)
+	var arms []arm
+	for action := range legal.All() {
+		if action != usual {
+			arms = append(arms, arm{action: action})
+		}
+	}
+	if len(arms) == 0 {
+		return usual
+	}
+	m, world := env.NewMatch(b.game), b.game.NewStates(1)[0]
+	seat := s.Legal(m.Legal)
+	worlds, left := 0, b.sims
+	for rounds := bits.Len(uint(len(arms))); rounds > 0 && left > len(arms); rounds-- {
+		for range max(left/rounds/(len(arms)+1), 1) {
+			if ctx.Err() != nil {
+				return usual
+			}
+			m.Chance = env.Chance{Key: r.Uint64()}
+			world.CopyFrom(s)
+			world.Redraw(seat, &m.Chance)
+			luck := r.Uint64()
+			baseline := b.simulate(ctx, m, world, seat, usual, luck)
+			for i := range arms {
+				gain := b.simulate(ctx, m, world, seat, arms[i].action, luck) - baseline
+				arms[i].sum += gain
+				arms[i].squares += float64(gain * gain) // rounded, so that no processor fuses the sum
+			}
+			worlds, left = worlds+1, left-len(arms)-1
+		}
+		slices.SortStableFunc(arms, func(a, b arm) int { return cmp.Compare(b.sum, a.sum) })
+		arms = arms[:(len(arms)+1)/2]
+	}
+	if worlds > 0 && arms[0].sum > b.doubt*arms[0].noise(worlds) {
+		return arms[0].action
+	}
+	return usual
+}
+
+// noise is the standard error of the arm's sum over so many worlds.
+func (a arm) noise(worlds int) float64 {
+	return math.Sqrt(max(a.squares-a.sum*a.sum/float64(worlds), 0))
+}
+
+// winBonus is the points that a win is worth beyond its lead, so that tie-breaks count.
+const winBonus = 2
+
+// simulate returns the seat's lead in points, with a bonus for a win.
+func (b *searcher) simulate(ctx context.Context, m *env.Match, world env.State, seat, action int, luck uint64) float64 {
+	m.State.CopyFrom(world)
+	m.Chance, m.BotKey, m.Moves = env.Chance{Key: luck}, luck, 0
+	m.Step(action)
+	for !m.Over() && (b.horizon == 0 || m.Moves < b.horizon) {
+		m.Step(m.Ask(ctx, b.guide))
+	}
+	scores := m.State.Scores()
+	value := float64(scores.Lead(seat, b.game.Players))
+	if m.Over() {
+		value += float64(winBonus * m.State.Outcome().WinPay(seat, b.game.Players))
+	}
+	return value
+}

@@ -1,0 +1,21 @@
+// Package raw views memory as another type, without a copy. Every platform that
+// Longline is built for is little-endian, as the wire and the files are.
+package raw
+
+import "unsafe"
+
+// Bytes is the memory of a slice of numbers.
+func Bytes[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0]))) //nolint:gosec // the same memory
+}
+
+// Slice is the numbers that aligned bytes stand for.
+func Slice[T any](data []byte) []T {
+	var zero T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(zero))) //nolint:gosec // the same memory
+}
+
+// Struct is the start of data as a struct of bytes.
+func Struct[T any](data []byte) *T {
+	return (*T)(unsafe.Pointer(&data[:unsafe.Sizeof(*new(T))][0])) //nolint:gosec // slicing has checked the length
+}

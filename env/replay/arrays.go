@@ -1,0 +1,77 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+
+	"longline/env"
+)
+
+// Arrays gathers transcripts as NumPy arrays with a row per move, for imitation
+// and offline learning. docs/research.md describes them. The zero Arrays is empty.
+type Arrays struct {
+	Spec                         *env.Spec
+	Games                        int32
+	Obs, Mask                    []byte
+	Action                       []int16
+	Player                       []int8
+	Game                         []int32
+	Reward, Returns, GameReturns []float32
+}
+
+// Add plays a replay to its end.
+func (a *Arrays) Add(r *Replay) error {
+	g := r.Game
+	if a.Spec == nil {
+		a.Spec = &g.Spec
+	}
+	if g.Players != a.Spec.Players || g.ObsSize != a.Spec.ObsSize || !slices.Equal(g.Actions, a.Spec.Actions) {
+		return fmt.Errorf("its players, actions or observations differ from the first game's (%s for %d): export each kind by itself", a.Spec.Game, a.Spec.Players)
+	}
+	first := len(a.Reward)
+	var paid env.Scores
+	pay := func(end env.End, outcome env.Outcome) {
+		if scores := r.State.Scores(); len(a.Reward) > first {
+			g.Pay(a.Reward[len(a.Reward)-g.Players:], &paid, &scores, end, outcome)
+			paid = scores
+		}
+	}
+	err := r.Finish(func(action int) {
+		pay(env.Running, env.Outcome{})
+		r.State.Observe(r.Seat, extend(&a.Obs, g.ObsSize))
+		mask := extend(&a.Mask, len(g.Actions))
+		for legal := range r.Legal.All() {
+			mask[legal] = 1
+		}
+		extend(&a.Reward, g.Players)
+		a.Action, a.Player, a.Game = append(a.Action, int16(action)), append(a.Player, int8(r.Seat)), append(a.Game, a.Games)
+	})
+	if err != nil {
+		return err
+	}
+	end, outcome := r.Result()
+	total := extend(&a.GameReturns, g.Players)
+	if end == env.Forfeit { // the move that forfeited is in no transcript, so the last that is pays for it
+		pay(env.Running, env.Outcome{})
+		g.Pay(total, &paid, &paid, end, outcome)
+	} else {
+		pay(end, outcome)
+	}
+	returns := extend(&a.Returns, len(a.Reward)-first)
+	for i := range slices.Backward(returns) {
+		seat := i % g.Players
+		if i >= len(returns)-g.Players {
+			a.Reward[first+i], total[seat] = a.Reward[first+i]+total[seat], 0
+		}
+		total[seat] += a.Reward[first+i]
+		returns[i] = total[seat]
+	}
+	a.Games++
+	return nil
+}
+
+// extend appends n zeros, and returns them.
+func extend[T any](s *[]T, n int) []T {
+	*s = append(*s, make([]T, n)...)
+	return (*s)[len(*s)-n:]
+}

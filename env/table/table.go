@@ -1,0 +1,16 @@
+// Package table has the rows that reports are made of.
+package table
+
+// Table is rows of events. A report puts the game's number before the columns.
+// If one is "seat" or "winner", it adds that seat's "agent", and whether it "won".
+type Table struct {
+	Name    string   `json:"name"`
+	Columns []string `json:"columns"`
+	Rows    [][]any  `json:"rows"`
+}
+
+// Summary asks for the means of some columns, in groups of equal By.
+type Summary struct {
+	Table, By string
+	Of        []string
+}
