@@ -10,12 +10,12 @@ from longline._binary import BINARY
 class Server:
     """A real `longline serve` on loopback."""
 
-    def __init__(self, *flags, wrapper=()):
-        self.flags, self.wrapper, self.address = flags, wrapper, "127.0.0.1:0"
+    def __init__(self, *flags, wrapper=(), binary=BINARY):
+        self.flags, self.launch, self.address = flags, [*wrapper, binary], "127.0.0.1:0"
         self.start()
 
     def start(self):
-        command = [*self.wrapper, BINARY, "serve", "--exit-with-parent", "--log-level=error", f"--addr={self.address}"]
+        command = [*self.launch, "serve", "--exit-with-parent", "--log-level=error", f"--addr={self.address}"]
         self.process = subprocess.Popen([*command, *self.flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.url = self.process.stdout.readline().decode().split()[-1]
         self.address = self.url.partition("//")[2]

@@ -92,7 +92,7 @@ def test_a_thousand_steps_use_one_connection_without_nagle(serve):
         envs = longline.make_vec("fleet", url=url)
         trace(envs, 1000, between=lambda step: step == 500 and threading.Event().wait(0.5))
         assert proxy.connections == 1
-        assert envs._session._remotes[0]._client._connection._socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+        assert envs._batch.shards[0]._client._connection._socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
         envs.close()
     assert sessions(server) == []
 

@@ -1,9 +1,16 @@
 """What users stored with a release opens whole."""
 
+import os
 import pickle
+import pickletools
+import re
+import shutil
+import sys
+from pathlib import Path
 
 import pytest
 import stored
+from support import highest, run, trace
 
 import longline
 
@@ -30,3 +37,43 @@ def test_stored_values_open(folder):
     assert (type(result), result.games, result.mean_score) == (longline.Evaluation, 4, stored.values()[1].mean_score)
     assert (type(error), error.code, error.message) == (longline.LonglineError, "closed", "gone")
     assert policy is longline.random_actions
+
+
+@pytest.mark.parametrize("name", ["single", "hosted", "pettingzoo"])
+def test_a_pickle_names_nothing_private_but_its_loader(name):
+    words = {arg for _, arg, _ in pickletools.genops(pickle.dumps(stored.ENVS[name]())) if isinstance(arg, str)}
+    assert {word for word in words if word.startswith("longline._")} <= {"longline._pickles"}
+    assert not words & {"_batch", "_at", "_mask", "_frame", "_everywhere"}
+
+
+def test_a_bot_is_pickled_with_all_its_parameters():
+    envs = longline.make_vec("kalapaniikki", opponents=[highest, "Heuristic"], record=1, config={"max_days": 1})
+    twin = pickle.loads(data := pickle.dumps(envs))
+    assert b"heuristic:shop=1" in data
+    trace(twin, 20)
+    assert twin.transcripts()[0]["agents"] == ["caller", "highest", "Heuristic"]
+
+
+def test_a_pickle_of_a_later_release_says_so():
+    state = longline.make_vec("fleet").__getstate__()
+    state["longline"]["version"] += 1
+    with pytest.raises(longline.LonglineError, match="this release reads versions 1 to"):
+        longline.VectorEnv.__new__(longline.VectorEnv).__setstate__(state)
+
+
+def test_renaming_private_classes_and_their_modules_breaks_no_pickle(tmp_path):
+    package = shutil.copytree(Path(longline.__file__).parent, tmp_path / "longline", ignore=lambda *_: ["__pycache__"])
+    texts = {file: file.read_text("utf-8") for file in package.glob("*.py")}
+    classes = set(re.findall(r"^class (\w+)", "".join(texts.values()), re.MULTILINE)) - set(longline.__all__)
+    assert {"Batch", "Shard", "Observer", "Frame", "_TurnEnv"} <= classes
+    modules = "_(?:single|vector|spec|errors|batch|hosted|shard)"
+    for file, text in texts.items():
+        text = re.sub(rf'(?<![\w."])({"|".join(classes)})\b(?!")', r"\1Renamed", text)
+        file.unlink()
+        renamed = file.with_stem(re.sub(f"^({modules})$", r"\1_moved", file.stem))
+        renamed.write_text(re.sub(rf"^(from longline\.{modules}) ", r"\1_moved ", text, flags=re.MULTILINE), "utf-8")
+    script = "import stored, longline._batch_moved\nfor folder in stored.FOLDERS:\n"
+    script += "    for name in 'single', 'hosted', 'same-step', 'pettingzoo': stored.check(folder, name)"
+    run(
+        sys.executable, "-c", script, env={**os.environ, "PYTHONPATH": f"{tmp_path}{os.pathsep}{Path(__file__).parent}"}
+    )

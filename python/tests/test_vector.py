@@ -112,8 +112,8 @@ def test_a_python_opponent_gives_the_frames_that_a_bot_does(game, mode):
     hosted = longline.make_vec(game, 6, opponents=lambda obs, mask: hosted.suggest()[moving()], **options)
 
     def moving():
-        frame = hosted._session._remotes[0].catch_up()
-        return (frame.player == 0) & ~frame.done
+        frame = hosted._batch.shards[0].observe()[0]
+        return (frame["player"] == 0) & ~frame.done
 
     assert_equal(trace(hosted, 120), trace(served, 120))
 
@@ -182,7 +182,7 @@ def test_evaluate_has_the_intervals_of_the_arena():
     ours = longline.evaluate("heuristic", "kalapaniikki", games=8, config={"players": 2})
     theirs = json.loads(longline_says("arena", "kalapaniikki", "heuristic", "random", "--games=8", "--json"))["bots"][0]
     assert ours.win_rate == theirs["win_rate"] == 1
-    assert ours.ci95 == pytest.approx(theirs["ci95"], abs=0.002)
+    assert ours.ci95 == pytest.approx(theirs["ci95"], abs=1e-12)
 
 
 def test_evaluate():
@@ -212,3 +212,18 @@ def test_transcripts_become_the_arrays_that_were_played(game, tmp_path):
 
 def test_the_numpy_learner_runs():
     assert "steps/s" in run_example("learn.py", "--seconds", 0.3)
+
+
+def test_evaluate_keeps_the_opponents_in_their_order_round_the_table():
+    table, options = (
+        [highest, scatter, lambda obs, mask: scatter(obs[:, 1:], mask)],
+        {"games": 60, "config": {"players": 3}},
+    )
+    rates = [longline.evaluate(table[i], "fleet", opponents=(table * 2)[i + 1 : i + 3], **options) for i in range(3)]
+    for seat in range(3):
+        assert sum(rates[i].by_seat[(seat + i) % 3] for i in range(3)) == pytest.approx(1), "they are the same games"
+
+
+def test_random_actions_are_uniform_over_the_legal_ones():
+    actions = longline.random_actions(np.tile([0, 1, 0, 1, 1], (3000, 1)), rng=0)
+    assert np.bincount(actions, minlength=5) == pytest.approx([0, 1000, 0, 1000, 1000], rel=0.1)

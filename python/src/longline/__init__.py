@@ -5,6 +5,7 @@ from importlib.metadata import version as _version
 
 import gymnasium as _gymnasium
 
+from longline import _v1
 from longline._errors import LonglineError
 from longline._evaluate import Evaluation, evaluate
 from longline._policy import Policy, random_actions
@@ -27,6 +28,11 @@ __all__ = [
     "make_vec",
     "random_actions",
 ]
+
+# Pickles name these by the package, and not by the module that they happen to be in.
+for _name in set(__all__) - {"Policy"}:
+    globals()[_name].__module__ = __name__
+_v1.answer_to_old_names(globals())
 
 for _id, _game in {
     "Fleet-v0": "fleet",

@@ -47,7 +47,7 @@ class Client:
             self._headers += f"Authorization: Bearer {token.strip()}\r\n"
         self._owner = os.getpid()
         self._answered = False
-        self._pending: bytes | None = None
+        self._pending = b""
         self._failure: OSError | None = None
 
     def head(self, method: str, path: str, headers: str = "") -> bytes:
@@ -66,13 +66,12 @@ class Client:
             data = b"" if body is None else _encode(body)
         except OverflowError:
             raise LonglineError("invalid_request", "a whole number is outside -2**63 to 2**64-1") from None
-        if self._pending is not None:
+        if self._pending:
             self._connection.close()  # an interrupted call's reply must never be read as this one's
         self._pending = b"%b%d\r\n\r\n%b" % (head, len(data), data)
         self._transmit()
 
     def _transmit(self) -> None:
-        assert self._pending is not None
         try:
             self._failure = None
             self._connection.send(self._pending)
@@ -87,7 +86,7 @@ class Client:
                 try:
                     head, body = self._connection.receive(reuse)
                     if self._answered and head.startswith(b"HTTP/1.1 200"):
-                        self._pending = None
+                        self._pending = b""
                         return body
                     return self._examine(head, body)
                 except OSError as error:
@@ -122,7 +121,7 @@ class Client:
             raise LonglineError("bad_reply", f"{self._url} speaks protocol {theirs}, and this package protocol 1")
         self._answered = True
         if status.startswith(b"2"):
-            self._pending = None
+            self._pending = b""
             return body
         # The request stays pending, so the next one gets a new connection: this one may be closing.
         raise LonglineError(**decode(body)["error"])

@@ -1,5 +1,6 @@
 """How well a policy plays, with error bars."""
 
+import json
 from contextlib import closing
 from dataclasses import dataclass
 from numbers import Integral
@@ -7,13 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from longline._binary import run
+from longline._create import Opponents, check_options, create
 from longline._errors import LonglineError
-from longline._frame import as_actions
-from longline._opponents import Opponents, open_session
-from longline._options import check_options
+from longline._frames import as_actions
 from longline._policy import Policy
-from longline._session import Session
-from longline._spec import Array
 
 _PURPOSE = int.from_bytes(b"evaluate", "big")  # keeps these deals apart from any training run's
 
@@ -62,7 +61,7 @@ def evaluate(
     for name, value, least in ("games", games, 1), ("seed", seed, 0):
         if not isinstance(value, Integral) or value < least:
             raise LonglineError("invalid_request", f"{name} is {value!r}, but must be a whole number from {least}")
-    with closing(Session(game, config=config, **options)) as probe:
+    with closing(create(game, config=config, opponents=None, **options)[0]) as probe:
         spec = probe.spec
     # Only the win reward tells who won a tie on points.
     config = {**spec.config, "reward": "win"} if "reward" in spec.config else spec.config
@@ -75,53 +74,36 @@ def evaluate(
         rotated = opponents
         if isinstance(opponents, list | tuple) and len(opponents) > 1:  # the same order round the table
             rotated = [*opponents[len(opponents) - seat :], *opponents[: len(opponents) - seat]]
-        session, observe = open_session(game, deals, rotated, scaled, dict_obs, seat=seat, **options)
-        with closing(session):
-            frame, returns = session.catch_up(), np.zeros((deals, players))
+        batch, at = create(game, deals, opponents=rotated, scaled=scaled, dict_obs=dict_obs, seat=seat, **options)
+        with closing(batch):
+            frame, returns = batch.catch_up(at), np.zeros((deals, players))
             while len(live := np.flatnonzero(~frame.done)):
                 if isinstance(policy, str):
-                    actions = session.suggest(policy)
+                    actions = batch.suggest(frame.place, policy)
                 else:
-                    actions, mask = np.zeros(deals, np.int64), frame.mask[live]
-                    actions[live] = as_actions(policy(observe(frame.obs[live], mask), mask), len(live))
-                frame = session.step(actions)
-                returns += frame.reward
-        winners = (returns >= 0) & frame.terminated[:, None]
+                    actions, mask = np.zeros(deals, np.int64), frame["action_mask"][live]
+                    actions[live] = as_actions(policy(batch.observer(frame["obs"][live], mask), mask), len(live))
+                frame = batch.step(frame.place, actions)
+                returns += frame["rewards"]
+        winners = (returns >= 0) & frame["terminated"][:, None]
         wins[:, seat] = winners[:, seat] / np.maximum(winners.sum(1), 1)
-        scores[:, seat] = frame.score[:, seat]
+        scores[:, seat] = frame["score"][:, seat]
 
-    gap, gap_ci95 = None, None
-    if "optimum" in frame.extras:
-        if (frame.extras["optimum"] < 0).any():
+    samples = {"win_rate": wins, "score": scores}
+    if "optimum" in frame:
+        if (frame["optimum"] < 0).any():
             raise LonglineError("limit_exceeded", "the solver could not prove every optimum within --max-nodes")
-        gaps = frame.extras["optimum"] - scores[:, 0]
-        gap, gap_ci95 = float(gaps.mean()), _interval(gaps)
+        samples["gap"] = frame["optimum"][:, None] - scores
+    by_deal = json.dumps({name: values.tolist() for name, values in samples.items()})
+    found = json.loads(run("internal", "estimate", stdin=by_deal))  # with the arena's own formulas
+    gap = found.get("gap")
     return Evaluation(
         games=deals * players,
         win_rate=float(wins.mean()),
-        ci95=_rate_interval(wins.mean(1), players),
+        ci95=tuple(found["win_rate"]["ci95"]),
         mean_score=float(scores.mean()),
-        score_ci95=_interval(scores.mean(1)),
+        score_ci95=tuple(found["score"]["ci95"]),
         by_seat=tuple(wins.mean(0).tolist()),
-        gap=gap,
-        gap_ci95=gap_ci95,
+        gap=gap and float(gap["mean"]),
+        gap_ci95=gap and tuple(gap["ci95"]),
     )
-
-
-def _student(freedom: int) -> float:
-    """Student's t for a 95% interval. The series in 1/freedom is within 0.01 from 3 up."""
-    series = 1.95996 + 2.37227 / freedom + 2.8225 / freedom**2 + 2.55585 / freedom**3 + 1.58953 / freedom**4
-    return {1: 12.7062, 2: 4.3027}.get(freedom, series)
-
-
-def _interval(values: Array) -> tuple[float, float]:
-    half = _student(len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values))
-    return float(values.mean() - half), float(values.mean() + half)
-
-
-def _rate_interval(rates: Array, games_per_deal: int) -> tuple[float, float]:
-    """Wilson's interval, for as many independent games as would give the variance seen over deals."""
-    p, variance, t = float(rates.mean()), float(rates.var(ddof=1)), _student(len(rates) - 1)
-    n = len(rates) * (p * (1 - p) / variance if variance > 1e-12 else games_per_deal)
-    centre, half, scale = p + t * t / (2 * n), t * (p * (1 - p) / n + t * t / (4 * n * n)) ** 0.5, 1 + t * t / n
-    return min(max((centre - half) / scale, 0), p), max(min((centre + half) / scale, 1), p)

@@ -27,7 +27,7 @@ class Connection:
         self._inbox_view = memoryview(self._inbox)
         self._room = self._reused = memoryview(bytearray())
         self._address: str | tuple[str, int] = url.removeprefix("unix:")
-        self._secure = False
+        self._secure, self._last = False, (bytearray(), 0)
         self.host, self.prefix = "localhost", ""
         if url.startswith("unix:"):
             return
@@ -75,10 +75,11 @@ class Connection:
             if (filled >= 5 and not inbox.startswith(b"HTTP/")) or (end < 0 and filled == _HEAD_ROOM):
                 raise LonglineError("bad_reply", f"{self.host} does not speak HTTP")
         head, early = inbox[:end], self._inbox_view[end + 4 : filled]
-        length = _LENGTH.search(head)
-        if length is None:
-            return head, memoryview(self._read_unsized(head, bytearray(early)))
-        size = int(length[1])
+        if head != self._last[0]:  # one step's head is mostly that of the step before
+            if (length := _LENGTH.search(head)) is None:
+                return head, memoryview(self._read_unsized(head, bytearray(early)))
+            self._last = head, int(length[1])
+        size = self._last[1]
         filled = min(len(early), size)
         if not reuse:
             body = np.empty(size, np.uint8).data

@@ -5,7 +5,8 @@ from typing import Any
 import gymnasium
 
 from longline._base import METADATA, Adapter, columns
-from longline._frame import Frame
+from longline._frames import Frame
+from longline._place import whole
 from longline._spec import Array
 
 
@@ -13,34 +14,38 @@ class Env(Adapter, gymnasium.Env[Any, Any]):
     """One game. It takes the options of `make_vec`, but for `autoreset`."""
 
     metadata = METADATA
+    _derived = ("_mask",)
 
     def __init__(self, game: str, **options: Any) -> None:
         self._open(game, 1, options, autoreset="disabled")
-        self.observation_space = self._observe.space
+        self.observation_space = self._batch.observer.space
         self.action_space = gymnasium.spaces.Discrete(len(self.game_spec.actions))
-        self._show(self._session.catch_up())
+        self._resume()
 
+    @whole
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        frame = self._session.reset(seed)
+        frame = self._batch.reset(self._at, seed)
         super().reset(seed=None if seed is None else int(seed))
         return self._show(frame)
 
+    @whole
     def observe(self) -> tuple[Any, dict[str, Any]]:
         """Returns the server's current observation and info, and goes on from there."""
-        return self._show(self._session.catch_up())
+        return self._show(self._batch.catch_up(self._at))
 
+    @whole
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        frame = self._session.step([action])
-        reward = frame.reward.item(self._player)
+        frame = self._batch.step(self._at, [action])
+        reward = frame["rewards"].take(self._at.movers).item()
         obs, info = self._show(frame)
-        return obs, reward, frame.terminated.item(), frame.truncated.item(), info
+        return obs, reward, frame["terminated"].item(), frame["truncated"].item(), info
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
-        self._mask: Array = frame.mask[0] != 0
-        self._player: int = frame.player.item()
+        self._at = frame.place
+        self._mask: Array = frame["action_mask"][0] != 0
         info = {name: column[0] for name, column in columns(frame).items()}
-        info["illegal"] = frame.illegal.item()  # Gymnasium would batch NumPy's bool as an object
-        return self._observe(frame.obs[0], info["action_mask"]), info
+        info["illegal"] = frame["illegal"].item()  # Gymnasium would batch NumPy's bool as an object
+        return self._batch.observer(frame["obs"][0], info["action_mask"]), info
 
     def action_masks(self) -> Array:
         """Returns the legal actions as bools, as MaskablePPO asks for them."""
@@ -48,13 +53,13 @@ class Env(Adapter, gymnasium.Env[Any, Any]):
 
     def suggest(self, bot: str = "heuristic") -> int:
         """Returns the action that a bot would take. It changes nothing."""
-        return int(self._session.suggest(bot)[0])
+        return int(self._batch.suggest(self._at, bot)[0])
 
     def render(self) -> Any:
         return self._render(0)
 
     def close(self) -> None:
-        self._session.close()
+        self._batch.close()
 
 
 def make(game: str, **options: Any) -> Env:

@@ -1,5 +1,6 @@
 """The Gymnasium vector env."""
 
+from functools import cache
 from typing import Any
 
 import gymnasium
@@ -8,9 +9,10 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
 from longline._base import METADATA, Adapter, columns
+from longline._batch import Seed, refuse_under_way
 from longline._errors import LonglineError
-from longline._frame import Frame
-from longline._session import Seed
+from longline._frames import Frame
+from longline._place import whole
 from longline._spec import Array
 
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
@@ -22,6 +24,7 @@ class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
     """Many games stepped as one. docs/python.md lists the options."""
 
     metadata = METADATA
+    _derived = ("_everywhere",)
 
     def __init__(
         self,
@@ -37,18 +40,19 @@ class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
         if name is None:
             raise LonglineError("invalid_request", f"autoreset is {asked!r}, but must be one of {', '.join(_MODES)}")
         self._open(game, num_envs, options | {"autoreset": name})
-        self.num_envs = self._session.num_envs
+        self.num_envs = self._batch.num_envs
         self.autoreset_mode = _MODES[name]
         self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
-        self.single_observation_space = self._observe.space
+        self.single_observation_space = self._batch.observer.space
         self.single_action_space = gymnasium.spaces.Discrete(len(self.game_spec.actions))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._everywhere = np.ones(self.num_envs, bool)
-        self._first_reward = np.arange(self.num_envs) * self.game_spec.players
-        self._own_reward: Array | None = None  # where the seats to move find theirs, in the flat rewards
-        self._stepping = False
+        self._resume()
 
+    def _resume(self) -> None:
+        self._everywhere = np.ones(self.num_envs, bool)  # and the first step looks at the batch for itself
+
+    @whole
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Deals new games: everywhere, or where `options["reset_mask"]` is true."""
         only = (options or {}).get("reset_mask")
@@ -56,53 +60,48 @@ class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
             only = np.asarray(only)
             if only.shape != (self.num_envs,) or only.dtype != bool:
                 raise LonglineError("invalid_request", f"reset_mask must be {self.num_envs} bools")
-        self._stepping = False
-        frame = self._session.reset(seed, only)
+        frame = self._batch.reset(self._at, seed, only)
         if isinstance(seed, int):
             super().reset(seed=seed)
         return self._show(frame)
 
+    @whole
     def observe(self) -> tuple[Any, dict[str, Any]]:
         """Returns the server's current observations and info, and goes on from there."""
-        self._stepping = False
-        return self._show(self._session.catch_up())
+        return self._show(self._batch.catch_up(self._at))
 
+    @whole
     def step(self, actions: Any) -> Step:
-        self.step_async(actions)
-        return self.step_wait()
+        refuse_under_way(self._at)
+        return self._stepped(self._batch.step(self._at, actions))
 
+    @whole
     def step_async(self, actions: Any) -> None:
         """Starts a step, which the server works on until `step_wait`."""
-        if self._stepping:
-            raise LonglineError("invalid_request", "a step is under way: call step_wait first")
-        if self._own_reward is None:
-            self.observe()
-        self._session.send(actions)
-        self._stepping = True
+        refuse_under_way(self._at)
+        self._at = self._batch.step_async(self._at, actions)
 
+    @whole
     def step_wait(self) -> Step:
         """Returns what `step` would have."""
-        if not self._stepping:
-            raise LonglineError("invalid_request", "no step is under way: call step_async first")
-        self._stepping = False
-        frame = self._session.receive()
-        assert self._own_reward is not None
-        reward, actor = frame.reward.take(self._own_reward), self._own_reward
+        return self._stepped(self._batch.step_wait(self._at))
+
+    def _stepped(self, frame: Frame) -> Step:
+        movers = self._at.movers
         obs, info = self._show(frame)
-        if frame.final_obs is not None and len(frame.final_obs):
-            self._add_finals(info, frame, actor - self._first_reward)
-        return obs, reward, frame.terminated, frame.truncated, info
+        if len(frame.get("final_obs", ())):
+            self._add_finals(info, frame, movers % self.game_spec.players)
+        return obs, frame["rewards"].take(movers), frame["terminated"], frame["truncated"], info
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
-        self._own_reward = self._first_reward + frame.player
-        return self._observe(frame.obs, frame.mask), _with_flags(columns(frame), self._everywhere)
+        self._at = frame.place
+        return self._batch.observer(frame["obs"], frame["action_mask"]), _with_flags(columns(frame), self._everywhere)
 
-    def _add_finals(self, info: dict[str, Any], frame: Frame, actor: Array) -> None:
-        assert frame.final_obs is not None
+    def _add_finals(self, info: dict[str, Any], frame: Frame, actor: Any) -> None:
         done, final_obs = frame.done, np.full(self.num_envs, None, object)
         rows = np.flatnonzero(done)
-        for i, row in zip(rows, frame.final_obs, strict=True):
-            final_obs[i] = self._observe.final(row)
+        for i, row in zip(rows, frame["final_obs"], strict=True):
+            final_obs[i] = self._batch.observer.final(row)
         final = {name: np.zeros_like(column) for name, column in columns(frame).items()}
         for name, column in (columns(frame) | {"player": actor}).items():
             if name != "action_mask":
@@ -112,20 +111,25 @@ class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def suggest(self, bot: str = "heuristic") -> Array:
         """Returns the actions that a bot would take. It changes nothing."""
-        return self._session.suggest(bot)
+        return self._batch.suggest(self._at, bot)
 
     def render(self) -> Any:
         return tuple(map(self._render, range(self.num_envs))) if self.render_mode else None
 
     def close_extras(self, **kwargs: Any) -> None:
-        if hasattr(self, "_session"):
-            self._session.close()
+        if hasattr(self, "_batch"):
+            self._batch.close()
+
+
+@cache
+def _flags(*keys: str) -> list[str]:
+    return ["_" + key for key in keys]
 
 
 def _with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
     """Adds Gymnasium's `_key` for each key: the envs that have it."""
-    for name in list(info):
-        info["_" + name] = present.copy()
+    for flag in _flags(*info):
+        info[flag] = present.copy()
     return info
 
 

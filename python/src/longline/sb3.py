@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from longline import _pickles
 from longline._base import METADATA, Adapter
 from longline._errors import extra
-from longline._frame import Frame
+from longline._frames import Frame
+from longline._place import whole
 from longline._spec import Array
 
 with extra("sb3"):
@@ -17,33 +19,46 @@ __all__ = ["make_vec"]
 
 
 class _VecEnv(Adapter, VecEnv):
+    _derived = ("_masks",)
+
     def __init__(self, game: str, num_envs: int, **options: Any) -> None:
         self._open(game, num_envs, options, autoreset="same_step")
-        VecEnv.__init__(self, num_envs, self._observe.space, spaces.Discrete(len(self.game_spec.actions)))
+        VecEnv.__init__(self, num_envs, self._batch.observer.space, spaces.Discrete(len(self.game_spec.actions)))
         self.metadata = dict(METADATA)
-        self._show(self._session.catch_up())
+        self._resume()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickles.blank, (__name__,), self.__getstate__()
+
+    @whole
     def reset(self) -> Any:
-        frame = self._session.reset(self._seeds if any(seed is not None for seed in self._seeds) else None)
+        frame = self._batch.reset(self._at, self._seeds if any(seed is not None for seed in self._seeds) else None)
         self._reset_seeds()
         return self._show(frame)
 
-    def step_async(self, actions: Array) -> None:
-        self._session.send(actions)
+    @whole
+    def step(self, actions: Array) -> Any:
+        return self._stepped(self._batch.step(self._at, actions))
 
+    @whole
+    def step_async(self, actions: Array) -> None:
+        self._at = self._batch.step_async(self._at, actions)
+
+    @whole
     def step_wait(self) -> Any:
-        frame = self._session.receive()
-        assert frame.final_obs is not None
-        reward, done = frame.reward[np.arange(self.num_envs), self._player], frame.done
-        infos: list[dict[str, Any]] = [{"TimeLimit.truncated": cut} for cut in frame.truncated.tolist()]
-        for i, row in zip(np.flatnonzero(done), frame.final_obs, strict=True):
-            infos[i] |= {"terminal_observation": self._observe.final(row), "score": frame.score[i]}
-            infos[i] |= {name: column[i] for name, column in frame.extras.items()}
+        return self._stepped(self._batch.step_wait(self._at))
+
+    def _stepped(self, frame: Frame) -> Any:
+        reward, done = frame["rewards"].take(self._at.movers), frame.done
+        infos: list[dict[str, Any]] = [{"TimeLimit.truncated": cut} for cut in frame["truncated"].tolist()]
+        for i, row in zip(np.flatnonzero(done), frame["final_obs"], strict=True):
+            infos[i] |= {"terminal_observation": self._batch.observer.final(row), "score": frame["score"][i]}
+            infos[i] |= {name: frame[name][i] for name in self.game_spec.extras if name in frame}
         return self._show(frame), reward, done, infos
 
     def _show(self, frame: Frame) -> Any:
-        self._masks, self._player = frame.mask.astype(bool), frame.player.copy()
-        return self._observe(frame.obs, frame.mask)
+        self._at, self._masks = frame.place, frame["action_mask"].astype(bool)
+        return self._batch.observer(frame["obs"], frame["action_mask"])
 
     def action_masks(self) -> Array:
         """Returns the last frame's masks, without asking the server."""
@@ -67,7 +82,10 @@ class _VecEnv(Adapter, VecEnv):
         return [self._render(i) for i in range(self.num_envs)]
 
     def close(self) -> None:
-        self._session.close()
+        self._batch.close()
+
+
+_pickles.KINDS[__name__] = globals()["_VecEnv"] = _VecEnv  # the second is its name in pickles of version 1
 
 
 def make_vec(game: str, num_envs: int = 1, *, scaled: bool = True, **options: Any) -> _VecEnv:

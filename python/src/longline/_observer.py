@@ -12,8 +12,8 @@ class Observer:
     """Turns rows of bytes into observations: as they are, scaled to [0, 1], or in a dict with the mask."""
 
     def __init__(self, spec: Spec, scaled: bool, dict_obs: bool) -> None:
+        self.scaled, self.dict_obs = scaled, dict_obs
         self._high = spec.high.astype(np.float32) if scaled else None
-        self._dict_obs = dict_obs
         self.space: spaces.Space[Any] = (
             spaces.Box(0, 1, (spec.obs_size,), np.float32) if scaled else spaces.Box(0, spec.high, dtype=np.uint8)
         )
@@ -25,7 +25,7 @@ class Observer:
     def __call__(self, obs: Array, mask: Array) -> Any:
         if self._high is not None:
             obs = obs / self._high
-        return {"observation": obs, "action_mask": mask.copy()} if self._dict_obs else obs
+        return {"observation": obs, "action_mask": mask.copy()} if self.dict_obs else obs
 
     def final(self, row: Array) -> Any:
         """Returns the last observation of one episode."""

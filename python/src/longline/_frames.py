@@ -1,64 +1,42 @@
 """Frames, and the actions that answer them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 import numpy as np
 
 from longline._errors import LonglineError
+from longline._place import Place
 from longline._spec import Array, Spec
 
 
-@dataclass(slots=True)
-class Frame:
-    """One row per env, as in the HTTP interface. The mask is int8."""
+class Frame(dict[str, Array]):
+    """The columns that the server sent, extras among them, by their names in `info`. The mask is unpacked, as int8."""
 
-    obs: Array
-    mask: Array
-    player: Array
-    reward: Array
-    score: Array
-    terminated: Array
-    truncated: Array
-    illegal: Array
-    final_obs: Array | None
-    extras: dict[str, Array]
+    __slots__ = ("place",)
+    place: Place
 
     @property
     def done(self) -> Array:
-        done: Array = self.terminated | self.truncated
+        done: Array = self["terminated"] | self["truncated"]
         return done
 
 
 class _Tensor(msgspec.Struct, gc=False):
-    dtype: str
-    shape: tuple[int, ...]
-    data: memoryview  # into the reply, not a copy
+    dtype: str = ""  # empty for the extras, which are a map of tensors
+    shape: tuple[int, ...] = ()
+    data: memoryview = memoryview(b"")  # into the reply, not a copy
 
 
-class _Reply(msgspec.Struct, gc=False):
-    obs: _Tensor
-    mask_bits: _Tensor
-    player: _Tensor
-    reward: _Tensor
-    score: _Tensor
-    terminated: _Tensor
-    truncated: _Tensor
-    illegal: _Tensor
-    seq: int
-    final_obs: _Tensor | None = None
-    extras: dict[str, _Tensor] = {}
+class _Extras(msgspec.Struct, gc=False):
+    extras: dict[str, _Tensor]
 
 
-_decode = msgspec.msgpack.Decoder(_Reply).decode
-_copy = np.ndarray.copy
-
-
-def _view(tensor: _Tensor) -> Array:
-    return np.ndarray(tensor.shape, tensor.dtype, tensor.data)
+_RENAMED = {"mask": "action_mask", "reward": "rewards"}
+_decode = msgspec.msgpack.Decoder(dict[str, int | _Tensor]).decode
+_decode_extras = msgspec.msgpack.Decoder(_Extras).decode
 
 
 class FrameReader:
@@ -68,45 +46,37 @@ class FrameReader:
         self._actions = actions
         self._body: memoryview | None = None
 
+    def _lay_out(self, body: memoryview) -> None:
+        self._body, fields = None, _decode(body)
+        self.seq = cast(int, fields["seq"])  # not read again from the same memory
+        tensors = {name: value for name, value in fields.items() if isinstance(value, _Tensor) and value.dtype}
+        extras = _decode_extras(body).extras if "extras" in fields else {}
+        if "mask" in tensors:
+            tensors["mask"].dtype = "int8"
+        views = {name: np.ndarray(t.shape, t.dtype, t.data) for name, t in (tensors | extras).items()}
+        self._obs, self._bits = views.pop("obs"), views.pop("mask_bits", None)
+        always_copied = {"mask", "final_obs", *extras}
+        self._rest = [(_RENAMED.get(name, name), view, name in always_copied) for name, view in views.items()]
+        self._body = body
+
     def read(self, body: memoryview, copy_obs: bool, copy_rest: bool) -> Frame:
         """A copy is aligned, and keeping it does not keep the whole reply."""
         if body is not self._body:
-            r = _decode(body)
-            self.seq: int = r.seq  # of this reply; not read again from the same memory
-            self._body, self._obs, self._bits = body, _view(r.obs), _view(r.mask_bits)
-            self._columns = [_view(t) for t in (r.player, r.reward, r.score, r.terminated, r.truncated, r.illegal)]
-            self._final_obs = None if r.final_obs is None else _view(r.final_obs)
-            self._extras = {name: _view(tensor) for name, tensor in r.extras.items()}
-        if self._actions % 8 == 0:  # all rows as one are twice as fast as row by row
-            mask = np.unpackbits(self._bits, None, None, "little")
-        else:
-            mask = np.unpackbits(self._bits, 1, self._actions, "little")
-        player, reward, score, terminated, truncated, illegal = (
-            map(_copy, self._columns) if copy_rest else self._columns
-        )
-        return Frame(
-            self._obs.copy() if copy_obs else self._obs,
-            np.ndarray((len(player), self._actions), np.int8, mask),
-            player,
-            reward,
-            score,
-            terminated,
-            truncated,
-            illegal,
-            None if self._final_obs is None else self._final_obs.copy(),
-            {name: column.copy() for name, column in self._extras.items()} if self._extras else {},
-        )
+            self._lay_out(body)
+        frame = Frame()
+        frame["obs"] = self._obs.copy() if copy_obs else self._obs
+        if self._bits is not None and self._actions % 8 == 0:  # all rows as one are twice as fast as row by row
+            frame["action_mask"] = np.unpackbits(self._bits, bitorder="little").view(np.int8).reshape(-1, self._actions)
+        elif self._bits is not None:
+            frame["action_mask"] = np.unpackbits(self._bits, 1, self._actions, "little").view(np.int8)
+        for name, view, always_copied in self._rest:
+            frame[name] = view.copy() if copy_rest or always_copied else view
+        return frame
 
 
 def join(frames: Sequence[Frame]) -> Frame:
     """Puts the frames of several servers one under the other."""
-
-    def column(parts: list[Any]) -> Any:
-        if isinstance(parts[0], dict):
-            return {name: column([part[name] for part in parts]) for name in parts[0]}
-        return None if parts[0] is None else np.concatenate(parts)
-
-    return Frame(*(column([getattr(frame, f.name) for frame in frames]) for f in fields(Frame)))
+    return Frame({name: np.concatenate([frame[name] for frame in frames]) for name in frames[0]})
 
 
 def as_actions(actions: Any, num_envs: int) -> Array:

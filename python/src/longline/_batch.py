@@ -1,0 +1,186 @@
+"""One batch, on one server or split over several. Every adapter is built on it."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from longline._client import decode
+from longline._errors import LonglineError
+from longline._frames import Frame, as_actions, check_actions, join
+from longline._observer import Observer
+from longline._place import Call, Place
+from longline._shard import Shard
+from longline._spec import Array
+
+Seed = int | Sequence[int | None] | Array | None
+
+
+class Batch:
+    """The HTTP interface as methods. Each starts from a `Place`, and a frame has the place that it leads to."""
+
+    def __init__(self, shards: Iterable[tuple[Any, ...]], scaled: bool, dict_obs: bool, copy: bool) -> None:
+        """Takes the arguments of each `Shard`."""
+        self.shards: list[Shard] = []
+        try:
+            for arguments in shards:
+                self.shards.append(Shard(*arguments))
+            self.spec, self._options = self.shards[0].spec, self.shards[0].created
+            if any(shard.spec != self.spec for shard in self.shards):
+                raise LonglineError("bad_reply", f"the servers play different versions of {self.spec.game}")
+        except BaseException:
+            self.close()
+            raise
+        ends = accumulate((shard.created["num_envs"] for shard in self.shards), initial=0)
+        self._rows = [slice(start, stop) for start, stop in pairwise(ends)]
+        self.num_envs: int = self._rows[-1].stop
+        self._first_seats = np.arange(self.num_envs) * self.spec.players
+        self.observer, self.copy = Observer(self.spec, scaled, dict_obs), copy
+
+    def first_place(self, seed: Any) -> Place:
+        return Place(tuple(shard.created["seq"] for shard in self.shards), seed=seed)
+
+    def _arrive(self, frames: list[Frame], seqs: tuple[int, ...]) -> Frame:
+        frame = frames[0] if len(frames) == 1 else join(frames)
+        frame.place = Place(seqs, self._first_seats + frame["player"])
+        if len(frames) > 1:
+            live = ~frame.done | (self._options["autoreset"] == "same_step")
+            frame.place.legal = frame["action_mask"].copy(), live
+        return frame
+
+    def catch_up(self, at: Place) -> Frame:
+        """Goes on from the servers' frame, whichever that is."""
+        at.under_way = False
+        frames, seqs = zip(*(shard.observe() for shard in self.shards), strict=True)
+        frame = self._arrive(list(frames), seqs)
+        frame.place.seed = at.seed
+        return frame
+
+    def reset(self, at: Place, seed: Seed = None, only: Array | None = None) -> Frame:
+        seeds = split_seed(at.seed if seed is None else seed, self._rows)
+        bodies = [{"seed": own, "only": _tensor(only, r)} for own, r in zip(seeds, self._rows, strict=True)]
+        call = at.begin("reset", bodies)
+        frames = [self._reset_shard(call, i) for i in range(len(self.shards))]
+        return self._arrive(frames, tuple(seq + 1 for seq in call.seqs))
+
+    def _reset_shard(self, call: Call, i: int, tries: int = 3) -> Frame:
+        """Resets even if an interrupted call has moved the server on, but not if the server is behind."""
+        try:
+            self.shards[i].send("reset", call.request[i] | {"seq": call.seqs[i]})
+            return self.shards[i].receive(False)
+        except LonglineError as error:
+            if error.code != "seq_conflict" or tries == 1:
+                raise
+        call.seqs = (*call.seqs[:i], self.shards[i].observe()[1], *call.seqs[i + 1 :])
+        return self._reset_shard(call, i, tries - 1)
+
+    def step(self, at: Place, actions: Any) -> Frame:
+        call = self._begin_step(at, actions)
+        self._send(call)
+        return self._finish_step(at, call)
+
+    def step_async(self, at: Place, actions: Any) -> Place:
+        self._send(self._begin_step(at, actions))
+        return replace(at, under_way=True)
+
+    def step_wait(self, at: Place) -> Frame:
+        sent, at.under_way = at.under_way, False
+        if at.call is None or at.call.verb != "step":
+            raise LonglineError("invalid_request", "no step is under way: call step_async first")
+        if not sent:  # an earlier wait was interrupted, and may have lost the reply
+            self._send(at.call)
+        return self._finish_step(at, at.call)
+
+    def _begin_step(self, at: Place, actions: Any, only: Array | None = None) -> Call:
+        actions = as_actions(actions, self.num_envs)
+        if at.movers is None:
+            vars(at).update(vars(self.catch_up(at).place))  # in place, so that no repeat looks again
+        if at.legal is not None:
+            (mask, live), strict = at.legal, self._options["on_illegal"] == "error"
+            check_actions(self.spec, actions, mask, live if only is None else live & only, strict)
+        bodies = []
+        for i, rows in enumerate(self._rows):
+            bodies.append({"actions": _tensor(actions, rows), "only": _tensor(only, rows), "seq": at.seqs[i]})
+        return at.begin("step", bodies)
+
+    def _send(self, call: Call) -> None:
+        if not call.done:
+            for i, shard in enumerate(self.shards):
+                shard.send("step", call.request[i])
+
+    def _finish_step(self, at: Place, call: Call) -> Frame:
+        if len(self.shards) == 1:
+            return self._arrive([self.shards[0].receive(not self.copy)], (at.seqs[0] + 1,))
+        return self._arrive([shard.receive(True) for shard in self.shards], tuple(seq + 1 for seq in at.seqs))
+
+    def _each(self, at: Place) -> Iterator[tuple[Shard, int]]:
+        """Yields each shard and its seq, for a request that changes nothing."""
+        refuse_under_way(at)
+        return zip(self.shards, (at.call or at).seqs, strict=True)
+
+    def get(self, at: Place, route: str, **query: Any) -> list[memoryview]:
+        return [shard.get(route, seq=seq, **query) for shard, seq in self._each(at)]
+
+    def view(self, at: Place, player: int) -> Frame:
+        return join([shard.observe(seq=seq, player=player)[0] for shard, seq in self._each(at)])
+
+    def suggest(self, at: Place, bot: str) -> Array:
+        tensors = (decode(reply)["actions"] for reply in self.get(at, "suggest", bot=bot))
+        return np.concatenate([np.frombuffer(t["data"], t["dtype"]) for t in tensors], dtype=np.int64)
+
+    def render(self, at: Place, env: int, player: int | None, kind: str) -> bytes:
+        for (shard, seq), rows in zip(self._each(at), self._rows, strict=True):
+            if rows.start <= env < rows.stop:
+                return bytes(shard.get("render", env=env - rows.start, player=player, format=kind, seq=seq))
+        raise LonglineError("invalid_request", f"env is {env}, but must be from 0 to {self.num_envs - 1}")
+
+    def transcripts(self, at: Place) -> list[dict[str, Any]]:
+        return [json.loads(line) for reply in self.get(at, "transcripts") for line in bytes(reply).splitlines()]
+
+    def close(self) -> None:
+        for shard in self.shards:
+            shard.close()
+
+
+def refuse_under_way(at: Place) -> None:
+    if at.under_way:
+        raise LonglineError("invalid_request", "a step is under way: call step_wait first")
+
+
+def plain_seed(seed: Any) -> Any:
+    """Returns None, an int or a list of them, or says what is wrong with the seed."""
+    seed = seed.tolist() if hasattr(seed, "tolist") else seed
+    return [_one_seed(one) for one in seed] if isinstance(seed, list | tuple | range) else _one_seed(seed)
+
+
+def _one_seed(seed: Any) -> int | None:
+    if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) < 2**64):
+        raise LonglineError("invalid_request", f"seed {seed!r} must be a whole number from 0 to 2**64-1")
+    return None if seed is None else int(seed)
+
+
+def split_seed(seed: Any, rows: list[slice]) -> list[Any]:
+    """Returns each server's part of a seed."""
+    seed = plain_seed(seed)
+    if not isinstance(seed, list):
+        return [None if seed is None else (seed + r.start) % 2**64 for r in rows]
+    if len(seed) != rows[-1].stop:
+        raise LonglineError("invalid_request", f"seed has {len(seed)} entries, but there are {rows[-1].stop} envs")
+    return [seed[r] for r in rows]
+
+
+# Looking a name up is far quicker than asking a dtype for it.
+_DTYPES = {np.dtype(code): np.dtype(code).name for code in "?bBhHiIqQ"}
+
+
+def _tensor(array: Array | None, rows: slice) -> dict[str, Any] | None:
+    if array is None:
+        return None
+    part = array[rows]
+    if (dtype := _DTYPES.get(part.dtype)) is None:
+        part, dtype = part.astype(np.int64), "int64"
+    return {"dtype": dtype, "shape": part.shape, "data": part.tobytes()}

@@ -1,0 +1,67 @@
+"""Where a caller stands in a batch, and how far its next call has come.
+
+A call leads from one place to a new one, and the adapter moves there only as the call returns. So a call that is
+interrupted leaves the caller where it was. Made again, it sends the same requests at the same seq, which a server
+applies once, and skips the parts that its `Call` has as done.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from longline._spec import Array
+
+
+@dataclass(slots=True)
+class Call:
+    verb: str
+    request: Any
+    """Tells a repeated call from another."""
+    seqs: tuple[int, ...]
+    """Where the call last knew the servers to be."""
+    done: dict[str, Any]
+
+
+@dataclass
+class Place:
+    seqs: tuple[int, ...]
+    """Each server's."""
+    movers: Any = None
+    """Where each env's seat to move is in a flat array by env and seat, or None until a frame has been seen."""
+    seed: Any = None
+    """Of the first games, which the first reset deals again unless they were played."""
+    legal: tuple[Array, Array] | None = None
+    """The masks, and the envs that take an action, for a split batch to check actions against."""
+    owed: Any = None
+    """Rewards that were earned while Python played the opponents, and are in no frame yet."""
+    ended: Any = None
+    """The envs whose end the caller has been told of, where Python plays the opponents."""
+    call: Call | None = None
+    under_way: bool = False
+    """Between step_async and step_wait."""
+
+    def begin(self, verb: str, request: Any) -> Call:
+        """Returns the call that was interrupted, if this is it again, and else a new one."""
+        self.under_way = False
+        if self.call is None or (self.call.verb, self.call.request) != (verb, request):
+            self.call = Call(verb, request, self.seqs, {})
+        return self.call
+
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def whole(method: Method) -> Method:
+    """Undoes all that a method has assigned to its object, if it does not return."""
+
+    @wraps(method)
+    def guarded(self: object, /, *args: Any, **options: Any) -> Any:
+        before = self.__dict__.copy()
+        try:
+            return method(self, *args, **options)
+        except BaseException:
+            self.__dict__.update(before)
+            raise
+
+    return cast(Method, guarded)

@@ -1,0 +1,49 @@
+"""The part of a batch that one server plays."""
+
+import secrets
+import weakref
+from typing import Any
+from urllib.parse import urlencode
+
+from longline._client import Client, decode
+from longline._frames import Frame, FrameReader
+from longline._spec import read_spec
+
+_SMALL_FRAME = 1 << 15  # bytes of observations
+
+
+class Shard:
+    """One session, which is deleted with this object."""
+
+    def __init__(self, body: dict[str, Any], url: str | None, token: str | None, timeout: float) -> None:
+        self.url, self.timeout = url, timeout
+        self._client = client = Client(url, token, timeout)
+        try:
+            created = decode(client.call("POST", "/v1/envs", body, f"Idempotency-Key: {secrets.token_hex(16)}\r\n"))
+        except BaseException:
+            client.close()
+            raise
+        self.created: dict[str, Any] = created
+        self.spec = read_spec(created.pop("spec"))
+        self._path = f"/v1/envs/{created['id']}"
+        self._small = created["num_envs"] * self.spec.obs_size < _SMALL_FRAME
+        query = "" if self._small else "?mask=bits"  # unpacking a few rows takes longer than receiving them
+        self._heads = {verb: client.head("POST", f"{self._path}/{verb}{query}") for verb in ("reset", "step")}
+        self._reader = FrameReader(len(self.spec.actions))
+        self.close = weakref.finalize(self, client.close, self._path)
+
+    def send(self, verb: str, body: dict[str, Any]) -> None:
+        self._client.send(self._heads[verb], body)
+
+    def receive(self, reuse: bool) -> Frame:
+        """Finishes a reset or step. A small frame is quicker to copy from known views than to decode."""
+        return self._reader.read(self._client.receive(reuse or self._small), self._small and not reuse, not reuse)
+
+    def observe(self, **query: Any) -> tuple[Frame, int]:
+        """Returns the server's frame, and its seq."""
+        reader = FrameReader(len(self.spec.actions))
+        return reader.read(self.get("observe", mask="bits", **query), False, True), reader.seq
+
+    def get(self, route: str, **query: Any) -> memoryview:
+        given = {name: value for name, value in query.items() if value is not None}
+        return self._client.call("GET", f"{self._path}/{route}?{urlencode(given)}")
