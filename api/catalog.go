@@ -22,14 +22,10 @@ type GameInfo struct {
 	Spec    *env.Spec     `json:"spec"`
 }
 
-// DescribeGame describes a game with a decoded config, which may be nil.
-func DescribeGame(name string, tree any) (GameInfo, error) {
-	g, err := config.Game(name, tree)
-	if err != nil {
-		return GameInfo{}, err
-	}
-	entry, err := games.Find(name)
-	return GameInfo{g.Game, entry.Summary, g.Config, schemaOf(reflect.TypeOf(g.Config), "", true), bot.Names(g), g.Bots, &g.Spec}, err
+// Describe describes a game with its config.
+func Describe(g *env.Game) GameInfo {
+	entry, _ := games.Find(g.Game) // which it was built from
+	return GameInfo{g.Game, entry.Summary, g.Config, schemaOf(reflect.TypeOf(g.Config), "", true), bot.Names(g), g.Bots, &g.Spec}
 }
 
 // GameList is the reply of /v1/games.
@@ -40,11 +36,11 @@ type GameList struct {
 // ListGames describes every game.
 var ListGames = sync.OnceValues(func() (list GameList, err error) {
 	for _, name := range games.Names() {
-		info, err := DescribeGame(name, nil)
+		g, err := config.Game(name, nil)
 		if err != nil {
-			return list, env.WithCode(internal, err)
+			return list, env.WithCode(env.Internal, err)
 		}
-		list.Games = append(list.Games, info)
+		list.Games = append(list.Games, Describe(g))
 	}
 	return list, nil
 })

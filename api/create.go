@@ -40,7 +40,7 @@ func (r *request) create() error {
 	if err != nil {
 		return err
 	}
-	made, err := r.server.sessions.Create(r.Request.Context(), key, wire.Checksum(0, r.body), func() (session.Plan, error) { return r.plan(body) })
+	made, err := r.server.sessions.Create(&r.job, key, wire.Checksum(0, r.body), func() (session.Plan, error) { return r.plan(body) })
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ const (
 	unknownRoute     env.Code = "unknown_route"
 	methodNotAllowed env.Code = "method_not_allowed"
 	timeout          env.Code = "timeout"
-	internal         env.Code = "internal"
+	compressedBody   env.Code = "unsupported_encoding"
 )
 
 // statuses is the closed set of codes.
@@ -40,8 +40,9 @@ var statuses = map[env.Code]int{
 	session.Expired:       http.StatusGone,
 	session.Failed:        http.StatusGone,
 	env.LimitExceeded:     http.StatusRequestEntityTooLarge,
+	compressedBody:        http.StatusUnsupportedMediaType,
 	env.IllegalAction:     http.StatusUnprocessableEntity,
-	internal:              http.StatusInternalServerError,
+	env.Internal:          http.StatusInternalServerError,
 }
 
 type errorReply struct {

@@ -20,7 +20,7 @@ func (r *request) guard(public bool) error {
 		return nil
 	}
 	if r.crossOrigin() {
-		return env.Errorf(forbiddenOrigin, "pages from other origins may not use this server")
+		return env.Errorf(forbiddenOrigin, "pages from other origins may not use this server; a proxy in front of it must pass the Host header on")
 	}
 	if config.Token == "" {
 		return nil

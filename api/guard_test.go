@@ -107,13 +107,16 @@ func TestIdleSessionsExpire(t *testing.T) {
 	r.refused(r.call("GET "+path+"/observe", nil), "session_expired", "expired after 20ms")
 }
 
-func TestEveryRouteOfASessionCountsAsAUse(t *testing.T) {
+func TestEveryReadCountsAsAUseUnlessItIsPassive(t *testing.T) {
 	r := serve(t, nil)
 	path := r.create(`{"game": "fleet"}`)
+	s := r.session(path)
 	for _, route := range []string{"", "/observe", "/suggest", "/render", "/snapshot", "/transcripts"} {
-		before := time.Now()
+		s.SetIdle(time.Hour)
+		r.ok("GET "+path+route+"?passive=true", nil)
+		assert.GreaterOrEqual(t, s.Idle(), time.Hour, route)
 		r.ok("GET "+path+route, nil)
-		assert.Eventually(t, func() bool { return r.session(path).Idle() <= time.Since(before) }, patience, poll, route)
+		assert.Eventually(t, func() bool { return s.Idle() < time.Hour }, patience, poll, route)
 	}
 }
 
@@ -164,11 +167,8 @@ var slowStep = object{"game": "fleet", "seed": 0, "seat": 0, "opponents": "mcts:
 
 func TestASearchStopsWhenItsClientGoes(t *testing.T) {
 	r := serve(t, func(c *Config) { c.MaxSims = 1e8 })
-	slow := r.create(slowStep)
-	before := r.observe(slow)
-
-	conn := r.dial("POST " + slow + "/step HTTP/1.1\r\nHost: localhost\r\nContent-Length: 15\r\n\r\n{\"actions\":[0]}")
-	require.Eventually(t, r.session(slow).Busy, patience, time.Millisecond)
+	before := r.observe(r.create(slowStep))
+	slow, conn := r.startSlowStep()
 	require.NoError(t, conn.Close())
 	assert.Equal(t, before, r.observe(slow))
 }
@@ -253,4 +253,33 @@ func TestMemoryIsReservedForWhatIsReallyHeld(t *testing.T) {
 	data = slices.Concat(data[:at], []byte("\xdd\x00\x20\x00\x00"), bytes.Repeat([]byte{0xc0}, 2<<20), data[at+1:len(data)-4])
 	data = binary.LittleEndian.AppendUint32(data, wire.Checksum(0, data))
 	r.refused(r.call("POST /v1/envs", object{"snapshot": data}), "limit_exceeded", "loading the snapshot")
+}
+
+func TestPicturesWaitTheirTurnWithinTheMemoryLimit(t *testing.T) {
+	r := serve(t, func(c *Config) { c.MaxMemory = 12 << 20 })
+	path := r.create(`{"game": "backpack"}`)
+	var clients sync.WaitGroup
+	for range 8 {
+		clients.Go(func() { r.ok("GET "+path+"/render?format=png", nil) })
+	}
+	clients.Wait()
+	tight := serve(t, func(c *Config) { c.MaxMemory = 4 << 20 })
+	tight.refused(tight.call("GET "+tight.create(`{"game": "backpack"}`)+"/render?format=png", nil), "limit_exceeded", "the picture needs")
+}
+
+func TestEndlessSearchesLetAShortOneThrough(t *testing.T) {
+	r := serve(t, func(c *Config) { c.MaxSims = 1e8 })
+	for range 2 * runtime.GOMAXPROCS(0) {
+		r.startSlowStep()
+	}
+	assert.Len(t, r.suggest(r.create(`{"game": "fleet", "num_envs": 3}`), "mcts:sims=50"), 3)
+}
+
+// startSlowStep leaves a session searching until the connection is closed.
+func (r *rig) startSlowStep() (path string, conn net.Conn) {
+	r.t.Helper()
+	path = r.create(slowStep)
+	conn = r.dial("POST " + path + "/step HTTP/1.1\r\nHost: localhost\r\nContent-Length: 15\r\n\r\n{\"actions\":[0]}")
+	require.Eventually(r.t, r.session(path).Busy, patience, time.Millisecond)
+	return path, conn
 }

@@ -3,12 +3,11 @@ package api
 import (
 	"cmp"
 	"net/http"
+	"strings"
 
 	"longline/api/session"
 	"longline/encoding/images"
 	"longline/encoding/transcript"
-	"longline/env"
-	"longline/env/batch"
 	"longline/env/bot"
 )
 
@@ -22,7 +21,7 @@ func (r *request) observe() error {
 		return err
 	}
 	return r.sendFrame(func(reply session.Reply) error {
-		return r.session.Observe(r.Request.Context(), &r.call, seat, &r.view, reply)
+		return r.session.Observe(&r.job, &r.call, seat, &r.view, reply)
 	})
 }
 
@@ -32,7 +31,7 @@ func (r *request) suggest() error {
 	if err != nil {
 		return err
 	}
-	actions, err := r.session.Suggest(r.Request.Context(), &r.call, player)
+	actions, err := r.session.Suggest(&r.job, &r.call, player)
 	if err != nil {
 		return err
 	}
@@ -48,20 +47,9 @@ func (r *request) render() error {
 	if err := cmp.Or(envErr, seatErr, formatErr); err != nil {
 		return err
 	}
-	var state env.State
-	err := r.session.Look(r.Request.Context(), &r.call, func(b *batch.Batch) error {
-		state = b.State(max(i, 0))
-		if seat < 0 {
-			seat = int(b.Frame.Player[max(i, 0)])
-		}
-		return nil
-	})
+	data, mediaType, err := r.session.Render(&r.job, &r.call, max(i, 0), seat, format)
 	if err != nil {
 		return err
-	}
-	data, mediaType, err := images.Render(state, seat, format)
-	if err != nil {
-		return env.WithCode(internal, err)
 	}
 	r.sendBytes(http.StatusOK, mediaType, data)
 	return nil
@@ -72,7 +60,7 @@ type snapshotReply struct {
 }
 
 func (r *request) snapshot() error {
-	data, err := r.session.Snapshot(r.Request.Context(), &r.call)
+	data, err := r.session.Snapshot(&r.job, &r.call)
 	if err != nil {
 		return err
 	}
@@ -81,11 +69,17 @@ func (r *request) snapshot() error {
 
 // transcripts streams its reply, since every line repeats the config.
 func (r *request) transcripts() error {
-	records, err := r.session.Records(r.Request.Context(), &r.call)
+	records, err := r.session.Records(&r.job, &r.call)
 	if err != nil {
 		return err
 	}
-	r.Header("Content-Type", jsonLines)
+	// Generated clients know no JSON lines, but they do know text.
+	if strings.HasPrefix(r.GetHeader("Accept"), "text/plain") {
+		r.Header("Content-Type", "text/plain; charset=utf-8")
+	} else {
+		r.Header("Content-Type", jsonLines)
+	}
+	r.Header("X-Content-Type-Options", "nosniff")
 	r.Writer.WriteHeaderNow()
 	for _, record := range records {
 		r.startClock()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"net/http"
 	"reflect"
 	"slices"
@@ -43,15 +44,18 @@ func (r *request) openAPI() error {
 	})
 }
 
-func integer(doc string) schema { return schema{"type": "integer", "minimum": 0, "description": doc} }
+func integer(doc string) schema {
+	return schema{"type": "integer", "format": "uint64", "minimum": 0, "maximum": uint64(math.MaxUint64), "description": doc}
+}
 
 var queries = map[string]schema{
-	"mask":   {"type": "string", "enum": []string{"bool", "bits"}, "description": "bits sends mask_bits in place of mask"},
-	"player": integer("the seat whose view to give; by default, that of the frame"),
-	"env":    integer("the env's index; 0 by default"),
-	"seq":    integer("refuse unless the session is at this seq"),
-	"bot":    {"type": "string", "examples": []string{"random"}, "description": "a bot's name and parameters; heuristic by default"},
-	"format": {"type": "string", "enum": images.Formats},
+	"mask":    {"type": "string", "enum": []string{"bool", "bits"}, "description": "bits sends mask_bits in place of mask"},
+	"player":  integer("the seat whose view to give; by default, that of the frame"),
+	"passive": {"type": "boolean", "description": "only watch, and do not put off the session's expiry"},
+	"env":     integer("the env's index; 0 by default"),
+	"seq":     integer("refuse unless the session is at this seq"),
+	"bot":     {"type": "string", "examples": []string{"random"}, "description": "a bot's name and parameters; heuristic by default"},
+	"format":  {"type": "string", "enum": images.Formats},
 }
 
 func content(name string) schema {
@@ -60,7 +64,12 @@ func content(name string) schema {
 	}
 	types := schema{}
 	for mediaType := range strings.FieldsSeq(name) {
-		types[mediaType] = schema{}
+		types[mediaType] = schema{"schema": schema{"type": "string"}}
+		if mediaType == wire.JSON.MediaType() {
+			types[mediaType] = schema{"schema": schema{"type": "object"}}
+		} else if strings.HasPrefix(mediaType, "image/") {
+			types[mediaType] = schema{"schema": schema{"type": "string", "format": "binary"}}
+		}
 	}
 	return types
 }
@@ -120,18 +129,18 @@ func schemas() schema {
 	reply := func(v any) schema { return schemaOf(reflect.TypeOf(v), "", false) }
 	request := func(v any) schema { return schemaOf(reflect.TypeOf(v), "", true) }
 	bytes := schema{"description": "base64 in JSON, binary in msgpack"}
-	seed := with(anyOf(integer("env i gets seed+i, modulo 2^64"), listOf(schema{"type": []string{"integer", "null"}, "minimum": 0})), "description", "one seed, or one for each env")
+	seed := with(anyOf(integer("env i gets seed+i, modulo 2^64"), listOf(with(integer("null gives no seed"), "type", []string{"integer", "null"}))), "description", "one seed, or one for each env")
 	only, seq := tensor("boolean", 1, "bool[N]: the other envs stay as they are"), integer("the last frame's seq, which makes the request safe to repeat")
 
 	create := request(creation{})
 	fields := create["properties"].(schema)
 	configs := []schema{}
 	for _, entry := range games.All {
-		configs = append(configs, with(request(entry.Config()), "title", entry.Name))
+		configs = append(configs, with(request(entry.Config()), "title", entry.Name+" config"))
 	}
 	fields["game"].(schema)["enum"] = games.Names()
 	maps.Copy(fields, schema{"config": anyOf(configs...), "seed": seed, "snapshot": bytes, "transcript": request(replay.Transcript{})})
-	create["anyOf"] = []schema{{"required": []string{"game"}}, {"required": []string{"snapshot"}}, {"required": []string{"transcript"}}}
+	create["description"] = "Give one of game, snapshot and transcript."
 	create["examples"] = []schema{{"game": games.All[0].Name, "num_envs": 2, "opponents": "random", "seed": 0}}
 
 	step := record(true, schema{"actions": tensor("integer", 1, "one for each env"), "only": only, "seq": seq}, "actions")

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,7 @@ import (
 	"longline/encoding/wire"
 	"longline/env"
 	"longline/env/batch"
+	"longline/env/pace"
 	"longline/env/prose"
 )
 
@@ -42,22 +44,27 @@ type exchange struct {
 	// session is the one that the route names, if any.
 	session *session.Session
 	call    session.Request
+	// job is the context of what the request makes the games do.
+	job pace.Job
 }
 
 var requests = sync.Pool{New: func() any { return new(request) }}
 
-var protocolHeader = []string{protocol}
+var protocolHeader, noStore = []string{protocol}, []string{"no-store"}
 
 func (s *Server) newRequest(c *gin.Context) *request {
 	r := requests.Get().(*request)
 	r.exchange = exchange{Context: c, server: s, format: formatOf(c.GetHeader("Accept")), call: session.Request{Loan: s.sessions.Memory.Loan()}}
 	c.Writer.Header()["Longline-Protocol"] = protocolHeader
+	c.Writer.Header()["Cache-Control"] = noStore
+	r.job = s.sessions.Processor.Begin(c.Request.Context())
 	return r
 }
 
 func (r *request) release() {
 	const mostPooled = 32 << 20
 	r.call.Finish()
+	r.job.End()
 	r.exchange = exchange{}
 	if cap(r.body)+r.reply.Cap()+cap(r.view.Obs)+cap(r.view.FinalObs) <= mostPooled {
 		requests.Put(r)
@@ -65,20 +72,36 @@ func (r *request) release() {
 }
 
 // formatOf reads a Content-Type or Accept. All that is not msgpack is JSON, since
-// bare curl calls its body a form.
+// bare curl calls its body a form. Of equal choices a named one goes before a wildcard, and then the first.
 func formatOf(header string) wire.Format {
+	best, most := wire.JSON, 0.0
 	for choice := range strings.SplitSeq(strings.ToLower(header), ",") {
 		media, params, _ := strings.Cut(choice, ";")
-		media = strings.TrimSpace(media)
-		switch {
-		case strings.TrimRight(strings.TrimSpace(params), ".0") == "q=":
+		format, weight := wire.JSON, quality(params)
+		switch media := strings.TrimSpace(media); {
 		case strings.HasSuffix(media, "msgpack"):
-			return wire.Msgpack
-		case media == "application/json":
-			return wire.JSON
+			format = wire.Msgpack
+		case media == "*/*" || media == "application/*":
+			weight -= 1e-6 // qualities have three decimals
+		case media != "application/json":
+			continue
+		}
+		if weight > most {
+			best, most = format, weight
 		}
 	}
-	return wire.JSON
+	return best
+}
+
+func quality(params string) float64 {
+	for param := range strings.SplitSeq(params, ";") {
+		if text, found := strings.CutPrefix(strings.TrimSpace(param), "q="); found {
+			if q, err := strconv.ParseFloat(text, 64); err == nil {
+				return q
+			}
+		}
+	}
+	return 1
 }
 
 // readBody reads and checks a body of at most limit bytes. An empty one is null.
@@ -110,6 +133,11 @@ func (r *request) readBody(limit session.Size, why string) (wire.Value, error) {
 		if len(r.body) > int(limit) {
 			err = nil
 		}
+	}
+	coding := r.GetHeader("Content-Encoding")
+	if bytes.HasPrefix(r.body, []byte("\x1f\x8b")) || len(r.body) > 0 && slices.Contains([]string{"gzip", "x-gzip", "deflate", "br", "zstd", "compress"}, strings.ToLower(coding)) {
+		r.Header("Accept-Encoding", "identity")
+		return wire.Value{}, env.Errorf(compressedBody, "the body is compressed, but must be sent as plain JSON or msgpack")
 	}
 	return wire.ParseBody(r.body, formatOf(r.GetHeader("Content-Type")), r.server.config.bodyLimits())
 }
@@ -160,7 +188,7 @@ func (r *request) choice(name string, words ...string) (string, error) {
 func (r *request) send(status int, v any) error {
 	data, err := wire.Marshal(r.format, v)
 	if err != nil {
-		return env.WithCode(internal, err)
+		return env.WithCode(env.Internal, err)
 	}
 	r.sendBytes(status, r.format.MediaType(), data)
 	return nil

@@ -34,15 +34,15 @@ func routes() []route {
 		{method: get, path: "/v1/games", name: "games", doc: "List the games, their default configs and their bots", handle: (*request).games, reply: "Games"},
 		{method: post, path: "/v1/envs", name: "create", doc: "Make a session of dealt envs", handle: (*request).create, body: "Create", reply: "Session"},
 		{method: get, path: "/v1/envs", name: "list", doc: "List the sessions", handle: (*request).list, reply: "Sessions"},
-		{method: get, path: one, name: "describe", doc: "Describe a session", handle: (*request).describe, reply: "Session"},
+		{method: get, path: one, name: "describe", doc: "Describe a session", handle: (*request).describe, query: []string{"passive"}, reply: "Session"},
 		{method: http.MethodDelete, path: one, name: "delete", doc: "End a session", handle: (*request).remove},
 		{method: post, path: one + "/reset", name: "reset", doc: "Deal new games", handle: (*request).reset, query: []string{"mask"}, body: "Reset", reply: "Frame"},
 		{method: post, path: one + "/step", name: "step", doc: "Take one action in each env", handle: (*request).step, query: []string{"mask"}, body: "Step", reply: "Frame"},
-		{method: get, path: one + "/observe", name: "observe", doc: "Get the current frame, or one seat's view", handle: (*request).observe, query: []string{"player", "mask", "seq"}, reply: "Frame"},
-		{method: get, path: one + "/suggest", name: "suggest", doc: "Ask what a bot would do", handle: (*request).suggest, query: []string{"bot", "seq"}, reply: "Actions"},
-		{method: get, path: one + "/render", name: "render", doc: "Draw one env as a seat sees it", handle: (*request).render, query: []string{"env", "player", "format", "seq"}, reply: "text/plain image/svg+xml image/png"},
-		{method: get, path: one + "/snapshot", name: "snapshot", doc: "Get bytes that recreate the session on any server", handle: (*request).snapshot, query: []string{"seq"}, reply: "Snapshot"},
-		{method: get, path: one + "/transcripts", name: "transcripts", doc: "Get the last recorded games as JSON lines", handle: (*request).transcripts, query: []string{"seq"}, reply: jsonLines},
+		{method: get, path: one + "/observe", name: "observe", doc: "Get the current frame, or one seat's view", handle: (*request).observe, query: []string{"player", "mask", "seq", "passive"}, reply: "Frame"},
+		{method: get, path: one + "/suggest", name: "suggest", doc: "Ask what a bot would do", handle: (*request).suggest, query: []string{"bot", "seq", "passive"}, reply: "Actions"},
+		{method: get, path: one + "/render", name: "render", doc: "Draw one env as a seat sees it", handle: (*request).render, query: []string{"env", "player", "format", "seq", "passive"}, reply: "text/plain image/svg+xml image/png"},
+		{method: get, path: one + "/snapshot", name: "snapshot", doc: "Get bytes that recreate the session on any server", handle: (*request).snapshot, query: []string{"seq", "passive"}, reply: "Snapshot"},
+		{method: get, path: one + "/transcripts", name: "transcripts", doc: "Get the last recorded games as JSON lines", handle: (*request).transcripts, query: []string{"seq", "passive"}, reply: "text/plain " + jsonLines},
 	}
 }
 
@@ -52,6 +52,9 @@ func (s *Server) router() http.Handler {
 	router.HandleMethodNotAllowed, router.RedirectTrailingSlash, router.ForwardedByClientIP = true, false, false
 	for _, rt := range append(routes(), viewerRoutes()...) {
 		router.Handle(rt.method, rt.path, s.handler(rt))
+		if rt.method == http.MethodGet {
+			router.HEAD(rt.path, s.handler(rt))
+		}
 	}
 	if s.config.Pprof {
 		router.GET("/debug/pprof/*name", s.handler(route{name: "pprof", handle: (*request).profile, query: []string{"seconds", "debug", "gc"}}))
@@ -72,8 +75,8 @@ func (s *Server) handler(rt route) gin.HandlerFunc {
 		start, r := time.Now(), s.newRequest(c)
 		defer func() {
 			if cause := recover(); cause != nil {
-				s.contain(cause, rt.name, r.session)
-				r.fail(env.Errorf(internal, "the server hit a fault of its own and logged it; other sessions are unharmed"))
+				r.contain(cause, rt.name)
+				r.fail(env.Errorf(env.Internal, "the server hit a fault of its own and logged it; other sessions are unharmed"))
 			}
 			r.release()
 			s.metrics.sentBytes.Add(float64(max(c.Writer.Size(), 0)))
@@ -96,12 +99,13 @@ func (s *Server) handler(rt route) gin.HandlerFunc {
 }
 
 // contain logs a panic and ends the session that it may have left half stepped.
-func (s *Server) contain(cause any, where string, in *session.Session) {
+func (r *request) contain(cause any, where string) {
+	s := r.server
 	s.metrics.panics.Inc()
 	id := ""
-	if in != nil {
-		id = in.ID
-		s.sessions.End(in, env.Errorf(session.Failed, "session %s was ended by a fault of the server, which its log describes", id))
+	if r.call.Reached {
+		id = r.session.ID
+		s.sessions.End(r.session, env.Errorf(session.Failed, "session %s was ended by a fault of the server, which its log describes", id))
 	}
 	s.log.Error("panic", "route", where, "session", id, "cause", cause, "stack", string(debug.Stack()))
 }

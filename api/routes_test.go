@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/binary"
 	"encoding/xml"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"net/http/httptest"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,7 +51,7 @@ func TestBadCreatesNameTheirCause(t *testing.T) {
 		{`{"game": "fleet", "opponents": ["random", "random"]}`, "invalid_request", "each of the 3 other seats"},
 		{`{"game": "fleet", "config": {"players": 2}, "seat": 2}`, "invalid_request", "seat is 2"},
 		{`{"game": "fleet", "autoreset": "never"}`, "invalid_request", "one of next_step"},
-		{`{"game": "fleet", "extras": ["optimum"]}`, "invalid_request", "fleet offers none"},
+		{`{"game": "fleet", "extras": ["optimum"]}`, "invalid_request", "fleet offers winners"},
 		{`{"game": "fleet", "snapshot": "AAAA"}`, "invalid_request", "game cannot be given with snapshot"},
 		{`{"snapshot": "AAAA"}`, "invalid_snapshot", "does not start as"},
 		{`{"transcript": {"game": "fleet"}}`, "invalid_transcript", `no "moves"`},
@@ -323,4 +325,31 @@ func TestAnEnvAtTheEndOfATranscriptPaysAndGoesOn(t *testing.T) {
 		assert.Contains(t, decode[frame](t, []byte(frames[0])).Reward[0], float32(1))
 		assert.Equal(t, []bool{false}, decode[frame](t, []byte(frames[1])).Terminated)
 	}
+}
+
+func TestHTTPsOwnRulesAreKept(t *testing.T) {
+	r := serve(t, nil)
+	assert.Equal(t, http.StatusOK, r.call("HEAD /healthz", nil).status)
+	for accept, want := range map[string]string{
+		"application/msgpack;q=0.1, application/json": "json", "application/json; q=0.5, application/x-msgpack": "msgpack",
+		"*/*, application/msgpack": "msgpack", "application/msgpack;q=0.5, */*": "json", "application/msgpack;q=0": "json", "text/html": "json",
+	} {
+		assert.Equal(t, "application/"+want, r.call("GET /healthz", nil, "Accept", accept).header.Get("Content-Type"), accept)
+	}
+	var zipped strings.Builder
+	w := gzip.NewWriter(&zipped)
+	_, _ = io.WriteString(w, `{"game": "fleet"}`)
+	require.NoError(t, w.Close())
+	r.refused(r.call("POST /v1/envs", zipped.String(), "Content-Encoding", "gzip"), "unsupported_encoding", "compressed")
+	assert.Equal(t, http.StatusUnsupportedMediaType, r.call("POST /v1/envs", zipped.String()).status)
+	assert.Equal(t, "no-store", r.call("GET "+r.create(`{"game": "fleet"}`)+"/observe", nil).header.Get("Cache-Control"))
+}
+
+func TestTheExtraWinnersNamesWhoWonUnderAnyReward(t *testing.T) {
+	r := serve(t, nil)
+	path := r.create(`{"game": "fleet", "seed": 0, "record": 1, "extras": "winners", "autoreset": "disabled", "config": {"reward": "score"}}`)
+	frames := r.play(path, 400)
+	winner := decodeLines(t, r.ok("GET "+path+"/transcripts", nil))[0]["winners"].([]any)[0].(float64)
+	assert.Contains(t, frames[0], `"winners":[0]`)
+	assert.Contains(t, frames[399], fmt.Sprintf(`"winners":[%d]`, 1<<int(winner)))
 }

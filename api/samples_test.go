@@ -86,7 +86,5 @@ func writeSamples(t *testing.T, dir string) {
 		r.ok("DELETE "+copied, nil)
 	}
 	r.stop()
-	require.NoError(t, os.Remove(filepath.Join(scratch, "lock")))
-	_ = os.Remove(filepath.Join(dir, "state", "clean"))
 	require.NoError(t, os.CopyFS(filepath.Join(dir, "state"), os.DirFS(scratch)))
 }

@@ -49,7 +49,7 @@ func New(c Config, log *slog.Logger) (*Server, error) {
 
 // Serve answers until ctx ends, finishes the requests in flight, and saves.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
-	const headerTimeout, idleTimeout, drainTimeout = 10 * time.Second, time.Hour, 20 * time.Second
+	const headerTimeout, idleTimeout = 10 * time.Second, time.Hour
 	server := &http.Server{
 		Handler:           s,
 		ReadHeaderTimeout: min(headerTimeout, s.config.ClientTimeout),
@@ -63,9 +63,6 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	go func() { failed <- server.Serve(l) }()
 
 	expire, save := time.Tick(min(s.config.SessionTTL/4, time.Minute)), time.Tick(s.config.SaveInterval)
-	if s.store == nil {
-		save = nil
-	}
 	for {
 		select {
 		case <-expire:
@@ -73,16 +70,31 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 				s.log.Info("session expired", "session", id)
 			}
 		case <-save:
-			_ = s.store.SaveAll(ctx, s.config.SaveInterval) // it logs, and the next save tries again
+			s.store.SaveChanged()
 		case err := <-failed:
 			return errors.Join(err, s.store.Close())
 		case <-ctx.Done():
-			drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-			if server.Shutdown(drain) != nil {
-				s.log.Warn("cutting off requests that did not finish", "waited", drainTimeout)
+			return s.stop(context.WithoutCancel(ctx), server)
+		}
+	}
+}
+
+// stop saves while it waits for the requests in flight, since whoever stops a server may not wait as long.
+func (s *Server) stop(ctx context.Context, server *http.Server) error {
+	const patience, savePause = 20 * time.Second, 200 * time.Millisecond
+	drain, done := context.WithTimeout(ctx, patience)
+	drained := make(chan error)
+	go func() { drained <- server.Shutdown(drain) }()
+	defer done()
+	for {
+		s.store.SaveChanged()
+		select {
+		case <-time.After(savePause):
+		case err := <-drained:
+			if err != nil {
+				s.log.Warn("cutting off requests that did not finish", "waited", patience)
 				_ = server.Close()
 			}
-			cancel()
 			return s.store.Close()
 		}
 	}

@@ -20,11 +20,12 @@ type sessionInfo struct {
 	Steps       uint64    `json:"steps" doc:"the caller's steps since this server got the session"`
 	IdleSeconds float64   `json:"idle_seconds"`
 	Spec        *env.Spec `json:"spec,omitempty" doc:"left out of lists"`
+	Warnings    []string  `json:"warnings,omitempty" doc:"what its config asks for that has no effect"`
 }
 
 // describe takes no lock, so it answers while the session is busy.
 func describe(s *session.Session, withSpec bool) sessionInfo {
-	info := sessionInfo{s.ID, s.Game.Game, s.Game.Players, s.Options, s.Seq(), s.Steps(), s.Idle().Seconds(), nil}
+	info := sessionInfo{s.ID, s.Game.Game, s.Game.Players, s.Options, s.Seq(), s.Steps(), s.Idle().Seconds(), nil, s.Game.Warnings}
 	if withSpec {
 		info.Spec = &s.Game.Spec
 	}
@@ -44,7 +45,7 @@ func (r *request) list() error {
 }
 
 func (r *request) describe() error {
-	defer r.session.Touch()
+	defer r.session.Use(&r.call)
 	return r.send(http.StatusOK, describe(r.session, true))
 }
 
@@ -59,6 +60,11 @@ func (r *request) findSession() (err error) {
 	if r.session, err = r.server.sessions.Get(r.Param("id")); err != nil {
 		return err
 	}
+	passive, err := r.choice("passive", "false", "true")
+	if err != nil {
+		return err
+	}
+	r.call.Passive = passive == "true"
 	if text := r.query.Get("seq"); text != "" {
 		r.call.HasSeq = true
 		if r.call.Seq, err = strconv.ParseUint(text, 10, 64); err != nil {

@@ -21,7 +21,7 @@ func (r *request) step() error {
 		return err
 	}
 	return r.sendFrame(func(reply session.Reply) error {
-		return r.session.Step(r.Request.Context(), &r.call, r.actions, only, reply)
+		return r.session.Step(&r.job, &r.call, r.actions, only, reply)
 	})
 }
 
@@ -35,7 +35,7 @@ func (r *request) reset() error {
 		return err
 	}
 	return r.sendFrame(func(reply session.Reply) error {
-		return r.session.Reset(r.Request.Context(), &r.call, seeds, only, reply)
+		return r.session.Reset(&r.job, &r.call, seeds, only, reply)
 	})
 }
 

@@ -1,12 +1,19 @@
 package api
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
+	"io"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
+
+	"longline/encoding/wire"
+	"longline/env/prose"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -32,7 +39,7 @@ func TestSessionsSurviveARestart(t *testing.T) {
 	_, err := New(r.config, slog.Default())
 	require.ErrorContains(t, err, "another server")
 	r.play(path, 4)
-	require.NoError(t, r.store.SaveAll(t.Context(), 0))
+	r.store.SaveChanged()
 	last := object{"actions": r.suggest(path, "random"), "seq": 4}
 	r.ok("POST "+path+"/step", last)
 	r.ok("DELETE "+deleted, nil)
@@ -101,4 +108,77 @@ func TestSessionsAreSavedEverySoOften(t *testing.T) {
 		}, patience, poll)
 		r.play(path, 1)
 	}
+}
+
+func TestSessionsInLongSearchesHoldUpNoOthersSave(t *testing.T) {
+	dir := t.TempDir()
+	r := serve(t, func(c *Config) { c.StateDir, c.MaxSims, c.SaveInterval = dir, 1e8, 0 })
+	for range 6 {
+		r.startSlowStep()
+	}
+	busy, conn := r.startSlowStep()
+	path := r.create(`{"game": "fleet"}`)
+	r.store.SaveChanged()
+	assert.FileExists(t, sessionFileOf(dir, path))
+	assert.NoFileExists(t, sessionFileOf(dir, busy))
+	require.NoError(t, conn.Close())
+	assert.Eventually(t, func() bool { return exists(sessionFileOf(dir, busy)) }, patience, poll, "it is saved as it finishes")
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func TestAStoppingServerSavesFirstAndLeavesOnlyTheState(t *testing.T) {
+	dir := t.TempDir()
+	r := serve(t, keepingIn(dir))
+	path := r.create(`{"game": "fleet", "seed": 0}`)
+	halfSent := r.dial("POST " + path + "/step HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 15\r\n\r\n")
+	awaitReply(t, halfSent)
+	go r.stop()
+	require.Eventually(t, func() bool { return exists(sessionFileOf(dir, path)) }, 10*time.Second, poll, "well within its patience")
+	_, err := io.WriteString(halfSent, `{"actions":[0]}`)
+	require.NoError(t, err)
+	r.stop()
+
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	assert.ElementsMatch(t, []string{"clean", "idle", filepath.Base(path) + ".session"}, prose.Each(entries, fs.DirEntry.Name))
+	assert.EqualValues(t, 1, serve(t, keepingIn(dir)).session(path).Seq())
+}
+
+func TestIdleTimeCarriesOverARestartButTimeStoppedDoesNot(t *testing.T) {
+	dir := t.TempDir()
+	r := serve(t, keepingIn(dir))
+	path := r.create(`{"game": "fleet"}`)
+	r.store.SaveChanged()
+	r.session(path).SetIdle(5 * time.Hour)
+	r.stop()
+	lastYear := time.Now().AddDate(-1, 0, 0)
+	require.NoError(t, errors.Join(os.Chtimes(filepath.Join(dir, "idle"), lastYear, lastYear), os.Chtimes(sessionFileOf(dir, path), lastYear, lastYear)))
+	assert.InDelta(t, 5, serve(t, keepingIn(dir)).session(path).Idle().Hours(), 0.1)
+}
+
+func TestAnIntactFileThatCannotBeLoadedStaysAndIsNamedForWhatItIs(t *testing.T) {
+	dir := t.TempDir()
+	var newer bytes.Buffer
+	require.NoError(t, wire.WriteSummed(&newer, func(w *bufio.Writer) error { return wire.NewPacker(w).Encode(object{"version": 99, "novel": 1}) }))
+	require.NoError(t, os.WriteFile(sessionFileOf(dir, "newer"), newer.Bytes(), 0o600))
+	require.NoError(t, os.Mkdir(sessionFileOf(dir, "unreadable"), 0o700)) // which not even root can read
+	r := serve(t, keepingIn(dir))
+	for id, words := range map[string]string{"newer": "from a newer release", "unreadable": "its file cannot be read"} {
+		r.refused(r.call("GET /v1/envs/"+id, nil), "session_failed", words)
+		assert.True(t, exists(sessionFileOf(dir, id)))
+	}
+}
+
+func TestASaveIsNeverRefusedForMemory(t *testing.T) {
+	dir := t.TempDir()
+	tight := func(c *Config) { c.StateDir, c.MaxMemory = dir, 16<<20 }
+	r := serve(t, tight)
+	path := r.create(`{"game": "fleet", "num_envs": 12000}`)
+	r.refused(r.call("GET "+path+"/snapshot", nil), "limit_exceeded", "the snapshot")
+	r.stop()
+	serve(t, tight).ok("GET "+path, nil)
 }

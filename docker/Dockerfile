@@ -4,10 +4,10 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -tags=nomsgpack -ldflags='-s -w' -o out/longline ./cmd/longline && mkdir out/state
+RUN CGO_ENABLED=0 go build -trimpath -tags=nomsgpack -ldflags='-s -w' -o out/longline ./cmd/longline && mkdir out/state && go run ./cmd/notices >out/NOTICES.txt
 
 FROM scratch
-COPY --from=build /src/out/longline /longline
+COPY --from=build /src/out/longline /src/out/NOTICES.txt /
 COPY --from=build --chown=65532:65532 /src/out/state /state
 USER 65532:65532
 # Beyond loopback the server needs LONGLINE_TOKEN, or LONGLINE_ALLOW_ANONYMOUS=true.

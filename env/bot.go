@@ -23,6 +23,8 @@ type BotKind struct {
 	Doc    string                       `json:"doc"`
 	Params []Param                      `json:"params"`
 	New    func(map[string]float64) Bot `json:"-"`
+	// Lucky is set if the same position may get different moves.
+	Lucky bool `json:"-"`
 }
 
 // Param is a number that tunes a bot.

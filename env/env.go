@@ -63,7 +63,7 @@ type Drawer interface {
 type Storer interface {
 	// Position points at all that changes in play: a struct of exported integers,
 	// bools, arrays and structs. Snapshots store each by its name, so fields may be
-	// added, dropped, moved and widened, but not renamed. One that a snapshot lacks is 0.
+	// added, dropped, reordered and widened, but keep their path. One that a snapshot lacks is 0.
 	Position() any
 	// Check returns an error unless the position can be played to its end.
 	Check() error
@@ -119,6 +119,9 @@ type Game struct {
 	// Extra computes Spec.Extras[i] for a game just dealt. It may search up to
 	// budget nodes.
 	Extra func(ctx context.Context, i int, s State, budget int) int16
+
+	// Warnings name what the config asks for that has no effect.
+	Warnings []string
 
 	Transcripts Transcripts
 	Memory      Memory

@@ -21,6 +21,9 @@ const (
 	LimitExceeded     Code = "limit_exceeded"
 )
 
+// Internal is the code of an error that is no fault of the input.
+const Internal Code = "internal"
+
 // Error says what was wrong, where, and what is allowed.
 type Error struct {
 	Code    Code   `json:"code"`

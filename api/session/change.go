@@ -37,8 +37,9 @@ func (s *Session) change(ctx context.Context, r *Request, sum uint32, reply Repl
 	if err := r.Loan.takeLast(&s.unread.changes, reply.Size, "the reply"); err != nil {
 		return err
 	}
-	defer s.Touch()
+	defer s.Use(r)
 	return s.locked(ctx, func() error {
+		r.Reached = true
 		now := s.batch.Frame.Seq
 		if repeated := r.HasSeq && now > 0 && r.Seq == now-1 && sum == s.durable.Last; !repeated {
 			if err := s.admit(r); err != nil {

@@ -78,7 +78,7 @@ func (m *Manager) Open(ctx context.Context, id string, p Plan, d Durable) (made 
 	if err := s.fill(ctx, p); err != nil {
 		return nil, err
 	}
-	s.Touch()
+	s.SetIdle(0)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if err := m.checkRoom(len(m.byID)); err != nil {

@@ -1,8 +1,11 @@
 package session
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 
+	"longline/encoding/images"
 	"longline/encoding/snapshot"
 	"longline/env"
 	"longline/env/batch"
@@ -13,8 +16,9 @@ import (
 
 // Look calls f with the batch, under the lock.
 func (s *Session) Look(ctx context.Context, r *Request, f func(*batch.Batch) error) error {
-	defer s.Touch()
+	defer s.Use(r)
 	return s.locked(ctx, func() error {
+		r.Reached = true
 		if err := s.checkSeq(r); err != nil {
 			return err
 		}
@@ -68,12 +72,14 @@ func (s *Session) Suggest(ctx context.Context, r *Request, player env.Bot) (acti
 
 // Snapshot returns bytes from which any server can make the session again.
 func (s *Session) Snapshot(ctx context.Context, r *Request) ([]byte, error) {
-	const copies = 3 // the clone, and three smaller forms of it on their way out
+	const copies = 3 // the clone, and as much again twice for the bytes and their encoding
 	b, err := s.clone(ctx, r, copies, "the snapshot")
 	if err != nil {
 		return nil, err
 	}
-	return snapshot.Write(b)
+	var data bytes.Buffer
+	err = snapshot.Write(&data, b)
+	return data.Bytes(), env.WithCode(env.Internal, err)
 }
 
 // Records returns the last games to finish, oldest first.
@@ -86,11 +92,38 @@ func (s *Session) Records(ctx context.Context, r *Request) (records []env.Record
 	return records, err
 }
 
-// Copy returns all that is needed to make the session again. It is no use of the session.
-func (s *Session) Copy(ctx context.Context) (b *batch.Batch, d Durable, err error) {
-	err = s.locked(ctx, func() error {
-		b, d = s.batch.Clone(), s.durable
+// Save calls write with all that is needed to make the session again, under the
+// lock, so that nothing is copied. It is no use of the session.
+func (s *Session) Save(ctx context.Context, write func(*batch.Batch, Durable) error) error {
+	return s.locked(ctx, func() error { return write(s.batch, s.durable) })
+}
+
+// Render draws env i as the seat sees it, or as the frame's own seat does for [env.Nobody].
+func (s *Session) Render(ctx context.Context, r *Request, i, seat int, format string) (data []byte, mediaType string, err error) {
+	var state env.State
+	err = s.Look(ctx, r, func(b *batch.Batch) error {
+		state = b.State(i)
+		if seat == env.Nobody {
+			seat = int(b.Frame.Player[i])
+		}
 		return nil
 	})
-	return b, d, err
+	if err != nil {
+		return nil, "", err
+	}
+	if size := images.MemoryFor(format); size > 0 {
+		select {
+		case s.manager.canvases <- struct{}{}:
+			defer func() { <-s.manager.canvases }()
+		case <-ctx.Done():
+			return nil, "", ctx.Err()
+		}
+		canvas := s.manager.Memory.Loan()
+		defer canvas.Return()
+		if err := canvas.Take(size, "the picture"); err != nil {
+			return nil, "", err
+		}
+	}
+	data, mediaType, err = images.Render(ctx, state, seat, format)
+	return data, mediaType, cmp.Or(ctx.Err(), env.WithCode(env.Internal, err))
 }

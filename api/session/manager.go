@@ -3,14 +3,17 @@ package session
 import (
 	"cmp"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"longline/encoding/images"
 	"longline/env"
 	"longline/env/batch"
 	"longline/env/bot"
+	"longline/env/pace"
 	"longline/env/prose"
 )
 
@@ -35,10 +38,15 @@ type Meter interface {
 type Manager struct {
 	Limits Limits
 	Memory Memory
+	// Processor is shared by the jobs of all requests.
+	Processor *pace.Budget
 	// Meter returns a game's meter. It must be set before the first session.
 	Meter func(game string) Meter
 	// OnEnd, if set, is told of each session that ends.
 	OnEnd func(id string)
+
+	// canvases has an entry for each image being drawn. The others wait, and hold no memory meanwhile.
+	canvases chan struct{}
 
 	mu    sync.Mutex
 	byID  map[string]*Session
@@ -52,7 +60,11 @@ type Manager struct {
 
 // NewManager returns a manager without sessions.
 func NewManager(limits Limits) *Manager {
+	cores := runtime.GOMAXPROCS(0)
+	// Images may fill half of the quarter that sessions leave free.
+	canvases := min(cores, max(int(int64(limits.Memory)/8/images.MemoryFor("png")), 1))
 	return &Manager{
+		Processor: pace.NewBudget(cores), canvases: make(chan struct{}, canvases),
 		Limits: limits, Memory: Memory{limit: int64(limits.Memory)},
 		byID: map[string]*Session{}, byKey: map[string]*Session{}, creating: map[string]chan struct{}{}, whyGone: map[string]error{},
 	}

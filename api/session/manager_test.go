@@ -16,7 +16,7 @@ func TestOnlyAnAbandonedSessionExpiresAndFreesItsRoom(t *testing.T) {
 	m := sessiontest.NewManager(3)
 	abandoned, active, busy := sessiontest.Create(t, m), sessiontest.Create(t, m), sessiontest.Create(t, m)
 	for _, s := range m.All() {
-		s.Neglect(2 * time.Hour)
+		s.SetIdle(2 * time.Hour)
 	}
 	require.NoError(t, active.Look(t.Context(), new(session.Request), func(*batch.Batch) error { return nil }))
 	require.NoError(t, busy.Look(t.Context(), new(session.Request), func(*batch.Batch) error {

@@ -72,8 +72,15 @@ func (s *Session) Seq() uint64 { return s.seq.Load() }
 // Steps counts the caller's steps since this server got the session.
 func (s *Session) Steps() uint64 { return s.steps.Load() }
 
-// Touch counts as a use, which puts off the session's expiry.
-func (s *Session) Touch() { s.lastUsed.Store(time.Now().UnixNano()) }
+// Use puts off the session's expiry, unless the request is passive.
+func (s *Session) Use(r *Request) {
+	if !r.Passive {
+		s.SetIdle(0)
+	}
+}
+
+// SetIdle says how long ago the session was last used.
+func (s *Session) SetIdle(idle time.Duration) { s.lastUsed.Store(time.Now().Add(-idle).UnixNano()) }
 
 // Idle is the time since its last use.
 func (s *Session) Idle() time.Duration { return max(time.Since(time.Unix(0, s.lastUsed.Load())), 0) }
@@ -106,7 +113,11 @@ type Request struct {
 	// Seq, if HasSeq, is where the client takes the session to be.
 	Seq    uint64
 	HasSeq bool
-	Loan   Loan
+	// Passive marks a read that only watches, and so is no use of the session.
+	Passive bool
+	Loan    Loan
+	// Reached is set once the request has had the batch in its hands.
+	Reached bool
 	// reading is the count of readers that this request is one of, if any.
 	reading *atomic.Int32
 }

@@ -1,19 +1,21 @@
 // Package store keeps sessions in a state folder, so that they outlive the server. It holds:
 //
-//	ID.session  msgpack of a sessionFile, then its CRC-32C, little-endian
+//	ID.session  a head as msgpack, the session's snapshot, and a CRC-32C of both
+//	idle        msgpack of how long each session had been idle at the last save
 //	clean       only while no server runs, and the last one saved everything
 //	lock        held by the running server
 package store
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -21,24 +23,32 @@ import (
 
 	"longline/api/session"
 	"longline/encoding/wire"
-	"longline/env"
-	"longline/env/prose"
 )
 
 const (
 	sessionSuffix = ".session"
 	partSuffix    = ".part"
 	cleanMarker   = "clean"
-	version       = 1
+	idleFile      = "idle"
+	lockFile      = "lock"
+	version       = 2
 )
 
-type sessionFile struct {
-	Version  int             `json:"version"`
-	Session  session.Durable `json:"session"`
-	Snapshot []byte          `json:"snapshot"`
+// head starts a session's file.
+type head struct {
+	Version int             `json:"version"`
+	Session session.Durable `json:"session"`
+	// Snapshot is where version 1 has it. Later versions have it after the head, so that it can stream.
+	Snapshot []byte `json:"snapshot,omitempty"`
 }
 
-// Store is an open state folder.
+// idleTimes is the file of that name.
+type idleTimes struct {
+	Version int                      `json:"version"`
+	ByID    map[string]time.Duration `json:"nanoseconds"`
+}
+
+// Store is a state folder.
 type Store struct {
 	Dir      string
 	Sessions *session.Manager
@@ -48,40 +58,63 @@ type Store struct {
 	Failed func()
 
 	lock *flock.Flock
-	// mu guards saved. It also orders a save's rename against a delete, so that neither revives a session.
-	mu sync.Mutex
-	// saved has each session's seq in the folder.
-	saved map[string]uint64
+	// waiters are the saves that wait for a busy session.
+	waiters sync.WaitGroup
 	// unsure is set if a file that may be behind was left unloaded, and so unmarked.
 	unsure bool
+
+	// mu guards the rest. It also orders a save's rename against a delete, so that neither revives a session.
+	mu sync.Mutex
+	// saved has each session's seq in the folder, and saving those with a save under way.
+	saved  map[string]uint64
+	saving map[string]bool
 }
 
 func (st *Store) path(name string) string { return filepath.Join(st.Dir, name) }
 
 // Open takes the folder, and gives its sessions to the manager.
 func (st *Store) Open() error {
+	if err := st.take(); err != nil {
+		return err
+	}
+	st.saved, st.saving, st.Sessions.OnEnd = map[string]uint64{}, map[string]bool{}, st.forget
+	var idle idleTimes
+	if data, err := os.ReadFile(st.path(idleFile)); err == nil {
+		_ = wire.Unpack(data, &idle) // without it, sessions only live longer
+	}
+	// A server that could not save would leave the next one to take the old state for current.
+	err := st.replace(idleFile, func(io.Writer) error { return nil })
+	marker := os.Remove(st.path(cleanMarker))
+	if clean := marker == nil; err == nil && (clean || errors.Is(marker, fs.ErrNotExist)) {
+		st.sync()
+		return st.restoreAll(clean, idle.ByID)
+	}
+	return errors.Join(fmt.Errorf("the folder cannot be written to: %w", cmp.Or(err, marker)), st.release())
+}
+
+func (st *Store) take() error {
 	if err := os.MkdirAll(st.Dir, 0o700); err != nil {
 		return err
 	}
-	st.lock, st.saved = flock.New(st.path("lock")), map[string]uint64{}
-	if locked, err := st.lock.TryLock(); err != nil {
-		return err
-	} else if !locked {
-		return fmt.Errorf("another server is using %s", st.Dir)
+	st.lock = flock.New(st.path(lockFile))
+	locked, err := st.lock.TryLock()
+	if err != nil {
+		return fmt.Errorf("the folder cannot be written to: %w", err)
 	}
-	st.Sessions.OnEnd = st.forget
-	clean := os.Remove(st.path(cleanMarker)) == nil
-	st.sync()
-	files, err := os.ReadDir(st.Dir)
-	for _, file := range files {
-		if id, ok := strings.CutSuffix(file.Name(), sessionSuffix); ok {
-			st.restore(id, clean)
-		} else if strings.HasSuffix(file.Name(), sessionSuffix+partSuffix) {
-			_ = os.Remove(st.path(file.Name())) // a save that was cut short
+	if locked {
+		// A stopping server removes the file, and may have done so after it was opened here.
+		held, _ := st.lock.Stat()
+		if named, err := os.Stat(st.path(lockFile)); err == nil && os.SameFile(held, named) {
+			return nil
 		}
+		_ = st.lock.Unlock()
 	}
-	st.Log.Info("state folder opened", "sessions", st.Sessions.Count(), "clean_stop", clean)
-	return err
+	return fmt.Errorf("another server is using %s", st.Dir)
+}
+
+func (st *Store) release() error {
+	_ = os.Remove(st.path(lockFile)) // Windows keeps a file that is open
+	return st.lock.Unlock()
 }
 
 // Close saves every session, and lets go of the folder. A nil store has none.
@@ -89,57 +122,19 @@ func (st *Store) Close() error {
 	if st == nil {
 		return nil
 	}
-	err := st.SaveAll(context.Background(), 0)
+	st.waiters.Wait()
+	var failures []error
+	for _, s := range st.Sessions.All() {
+		if st.claim(s) {
+			failures = append(failures, st.write(context.Background(), s))
+		}
+	}
+	st.saveIdleTimes()
+	err := errors.Join(failures...)
 	if err == nil && !st.unsure {
-		err = writeDurably(st.path(cleanMarker), nil)
+		err = st.replace(cleanMarker, func(io.Writer) error { return nil })
 		st.sync()
 	}
 	st.Log.Info("state folder closed", "sessions", st.Sessions.Count(), "all_saved", err == nil)
-	return errors.Join(err, st.lock.Unlock())
-}
-
-// restore loads one session. A file that is damaged is set aside; one that only
-// breaks today's limits stays, for a start with higher ones.
-func (st *Store) restore(id string, clean bool) {
-	path := st.path(id + sessionSuffix)
-	err := st.load(id, path, clean)
-	if err == nil {
-		return
-	}
-	if coded, ok := errors.AsType[*env.Error](err); !ok || coded.Code != env.LimitExceeded {
-		aside := fmt.Sprintf("%s.damaged-%d", path, time.Now().Unix())
-		if os.Rename(path, aside) == nil {
-			path = aside
-		}
-	} else if !clean {
-		st.unsure = true
-	}
-	st.Failed()
-	st.Log.Error("session not loaded", "session", id, "file", path, "error", err)
-	st.Sessions.Explain(id, env.Errorf(session.Failed, "session %s could not be loaded when the server started, as its log explains", prose.Quote(id)))
-}
-
-func (st *Store) load(id, path string, clean bool) error {
-	data, err := os.ReadFile(path) //nolint:gosec // a file of the operator's state folder
-	if err != nil {
-		return err
-	}
-	end := len(data) - 4
-	if end < 0 || wire.Checksum(0, data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
-		return errors.New("its checksum is wrong: it is damaged or cut off")
-	}
-	var file sessionFile
-	if err := wire.Unpack(data[:end], &file); err != nil {
-		return err
-	}
-	if file.Version != version {
-		return fmt.Errorf("it has version %d, and this release reads version %d", file.Version, version)
-	}
-	plan, err := session.Restore(file.Snapshot, st.Limits, nil) // nobody else is being served yet
-	if err != nil {
-		return err
-	}
-	file.Session.Behind = file.Session.Behind || !clean
-	_, err = st.Sessions.Open(context.Background(), id, plan, file.Session)
-	return err
+	return errors.Join(err, st.release())
 }

@@ -20,7 +20,7 @@ func TestASaveDoesNotBringBackASessionDeletedMeanwhile(t *testing.T) {
 		if s == deleted {
 			st.Sessions.End(s, nil)
 		}
-		require.NoError(t, st.commit(s, seq))
+		require.NoError(t, st.commit(s, seq, nil))
 	}
 	assert.NoFileExists(t, st.path(deleted.ID+sessionSuffix))
 	assert.FileExists(t, st.path(kept.ID+sessionSuffix))

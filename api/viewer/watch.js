@@ -41,7 +41,7 @@ function list(sessions) {
 
 async function draw() {
   if (!watched || !lens.checkValidity()) return;
-  show("#watch", await picture(`v1/envs/${watched}`, { env: lens.env.value, player: lens.player.value }));
+  show("#watch", await picture(`v1/envs/${watched}`, { env: lens.env.value, player: lens.player.value, passive: true }));
 }
 
 /** Polls twice a second, while the view is open. */

@@ -1,12 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
-	"longline/encoding/files"
 	"longline/encoding/transcript"
 	"longline/env"
 	"longline/env/arena"
@@ -18,7 +17,7 @@ type arenaCommand struct {
 	Bots  []string `arg:"" sep:"none" help:"The bots, as in random or mcts:sims=2000. Unless the config says otherwise, each gets a seat."`
 	Games int      `default:"1000" help:"Games to play, rounded up to whole deals."`
 	Seed  uint64   `help:"Chooses the deals."`
-	Out   string   `placeholder:"FILE" help:"Write the transcripts here; gzipped if it ends in .gz."`
+	Out   string   `placeholder:"FILE" help:"Write the transcripts here, or to standard output for -; gzipped if it ends in .gz."`
 	configFlags
 	reporter
 }
@@ -28,10 +27,7 @@ func (a *arenaCommand) Run(c *console) error {
 	if a.Games < 1 || len(a.Bots) > mostBots {
 		return errors.New("a tournament needs --games of 1 or more, and at most 16 bots")
 	}
-	if err := notOver(a.Out, a.Config); err != nil {
-		return err
-	}
-	g, err := a.seated(a.Game, len(a.Bots), 2)
+	g, err := a.seated(c, a.Game, len(a.Bots), 2)
 	if err != nil {
 		return err
 	}
@@ -39,31 +35,32 @@ func (a *arenaCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	o := arena.Options{Deals: max(1+(a.Games-1)/tournament.GamesPerDeal(), 2), Seed: a.Seed}
-	bar := c.progress(o.Deals*tournament.GamesPerDeal(), "games")
-	o.Played = func() { _ = bar.Add(1) }
-	var result *arena.Result
-	play := func(out io.Writer) (err error) {
-		if out != nil {
-			o.Keep = func(r *env.Record, agents []string) error { return transcript.Write(out, g, r, agents) }
-		}
-		result, err = tournament.Run(c.ctx, o)
-		return err
-	}
-	if a.Out == "" {
-		err = play(nil)
-	} else {
-		err = files.Create(a.Out, play)
-	}
-	_ = bar.Close()
+	out, err := c.create(a.Out)
 	if err != nil {
 		return err
 	}
+	defer out.Discard()
+	o := arena.Options{Deals: max(1+(a.Games-1)/tournament.GamesPerDeal(), 2), Seed: a.Seed}
+	bar := c.progress(o.Deals*tournament.GamesPerDeal(), "games")
+	o.Played = func() { _ = bar.Add(1) }
+	if out != nil {
+		o.Keep = func(r *env.Record, agents []string) error { return transcript.Write(out, g, r, agents) }
+	}
+	result, stopped := tournament.Run(c.ctx, o)
+	_ = bar.Close()
+	if result == nil || result.Games == 0 {
+		return stopped
+	}
+	if out != nil && stopped != nil && out.Replaces {
+		c.warn(fmt.Sprintf("%s is left as it was, and the games so far are not kept", a.Out))
+	} else if out != nil {
+		err = out.Commit()
+	}
 	if a.JSON {
-		return c.printJSON(result)
+		return cmp.Or(err, c.printJSON(result), stopped)
 	}
 	c.printStandings(result)
-	return nil
+	return cmp.Or(err, stopped)
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }

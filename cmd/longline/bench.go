@@ -79,7 +79,7 @@ func (b *benchCommand) Run(c *console) error {
 	var results []bench.Result
 	bar := c.progress(len(b.Games)*len(b.cases("")), "cases")
 	for _, name := range b.Games {
-		g, err := b.seated(name)
+		g, err := b.seated(c, name)
 		if err != nil {
 			return err
 		}

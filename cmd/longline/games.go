@@ -22,14 +22,11 @@ func (g *gamesCommand) Run(c *console) error {
 	if g.Name == "" {
 		return g.list(c)
 	}
-	tree, err := g.read()
+	game, err := g.seated(c, g.Name)
 	if err != nil {
 		return err
 	}
-	info, err := api.DescribeGame(g.Name, tree)
-	if err != nil {
-		return err
-	}
+	info := api.Describe(game)
 	if g.JSON {
 		return c.printJSON(info)
 	}

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 
 	"longline/api"
 	_ "longline/cmd/longline/ginmode"
+	"longline/encoding/files"
+	"longline/env/prose"
 )
 
 type commands struct {
@@ -37,21 +40,39 @@ type console struct {
 	ctx      context.Context //nolint:containedctx // kong passes a command one such value
 	in       io.Reader
 	out, err io.Writer
+	files    files.Files
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, stop) // a second signal kills
-	if err := run(&console{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]); err != nil {
-		if errors.Is(err, context.Canceled) {
-			err = errors.New("interrupted")
-		}
+	if err := run(ctx, os.Stdin, os.Stdout, os.Stderr, os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "longline:", err)
 		os.Exit(1)
 	}
 }
 
-func run(c *console, args []string) error {
+// run returns an error that is safe to print.
+func run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, args []string) error {
+	out := &watchedWriter{Writer: stdout}
+	c := &console{ctx: ctx, in: stdin, out: out, err: stderr}
+	c.files = files.Files{Stdin: stdin, Stdout: stdout, Warn: c.warn}
+	switch err := c.parseAndRun(args); {
+	case errors.Is(err, context.Canceled):
+		return errors.New("interrupted")
+	case out.failure != nil:
+		return fmt.Errorf("cannot write to standard output: %w", cmp.Or(errors.Unwrap(out.failure), out.failure))
+	case err != nil:
+		return errors.New(prose.Escape(err.Error()))
+	}
+	return nil
+}
+
+func (c *console) parseAndRun(args []string) error {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

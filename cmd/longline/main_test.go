@@ -21,7 +21,7 @@ import (
 func try(t *testing.T, stdin, line string) (string, error) {
 	t.Helper()
 	var out strings.Builder
-	err := run(&console{t.Context(), strings.NewReader(stdin), &out, io.Discard}, strings.Fields(line))
+	err := run(t.Context(), strings.NewReader(stdin), &out, io.Discard, strings.Fields(line))
 	return out.String(), err
 }
 
@@ -130,7 +130,7 @@ func TestServeAndBench(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		stdout, printed := io.Pipe()
 		done := make(chan error)
-		go func() { done <- run(&console{ctx, nil, printed, io.Discard}, []string{"serve", "--addr", addr}) }()
+		go func() { done <- run(ctx, nil, printed, io.Discard, []string{"serve", "--addr", addr}) }()
 		line, err := bufio.NewReader(stdout).ReadString('\n')
 		require.NoError(t, err)
 		url := strings.TrimPrefix(line, "listening on ")

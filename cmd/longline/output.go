@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,9 @@ import (
 	"text/tabwriter"
 	"time"
 	"unicode"
+
+	"longline/encoding/files"
+	"longline/env/prose"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -62,12 +66,28 @@ func (c *console) progress(total int, what string) *progressbar.ProgressBar {
 		progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 }
 
-// notOver refuses to write a command's output over its input.
-func notOver(output, input string) error {
-	out, outErr := os.Stat(output)
-	in, inErr := os.Stat(input)
-	if outErr == nil && inErr == nil && os.SameFile(out, in) {
-		return fmt.Errorf("%s is also the input, which would be lost", output)
+func (c *console) warn(text string) { fmt.Fprintln(c.err, "longline: warning:", prose.Escape(text)) }
+
+// create begins the file that a flag names, if it names one. If that is standard
+// output, what the command has to say goes to standard error instead.
+func (c *console) create(path string) (out *files.Output, err error) {
+	if path != "" {
+		out, err = c.files.Create(path)
 	}
-	return nil
+	if out != nil && out.Stdout {
+		c.out = c.err
+	}
+	return out, err
+}
+
+// watchedWriter keeps its first error, which the many prints to it do not check.
+type watchedWriter struct {
+	io.Writer
+	failure error
+}
+
+func (w *watchedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	w.failure = cmp.Or(w.failure, err)
+	return n, err
 }

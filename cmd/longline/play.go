@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"longline/encoding/files"
 	"longline/encoding/transcript"
 	"longline/env"
 	"longline/env/batch"
@@ -30,10 +30,7 @@ type playCommand struct {
 var errQuit = errors.New("quit")
 
 func (p *playCommand) Run(c *console) error {
-	if err := notOver(p.Out, p.Config); err != nil {
-		return err
-	}
-	g, err := p.seated(p.Game, len(p.Opponents)+1)
+	g, err := p.seated(c, p.Game, len(p.Opponents)+1)
 	if err != nil {
 		return err
 	}
@@ -43,6 +40,11 @@ func (p *playCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	out, err := c.create(p.Out)
+	if err != nil {
+		return err
+	}
+	defer out.Discard()
 	m, seed := env.NewMatch(g), rand.Uint64() //nolint:gosec // a deal, not a secret
 	m.Chance.Tape = new(env.Tape)
 	if p.Seed != nil {
@@ -62,12 +64,12 @@ func (p *playCommand) Run(c *console) error {
 		m.Step(action)
 	}
 	fmt.Fprintf(c.out, "\n%s", m.State.(env.Texter).Text(p.Seat))
-	if p.Out == "" {
+	if out == nil {
 		return nil
 	}
 	var record env.Record
 	m.Record(&record)
-	return files.Create(p.Out, func(w io.Writer) error { return transcript.Write(w, g, &record, seating.Agents) })
+	return cmp.Or(transcript.Write(out, g, &record, seating.Agents), out.Commit())
 }
 
 // readLines reads in the background, so that Ctrl-C ends a wait for input.

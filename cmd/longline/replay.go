@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"longline/encoding/arrays"
-	"longline/encoding/files"
 	"longline/encoding/transcript"
 	"longline/env"
 	"longline/env/replay"
@@ -31,7 +30,7 @@ type replayedGame struct {
 func (c *console) readTranscripts(path string, each func(*replay.Replay) error) error {
 	bar := c.progress(-1, "games")
 	defer bar.Close()
-	return files.Open(path, func(file io.Reader) error {
+	return c.files.Open(path, func(file io.Reader) error {
 		return transcript.Read(file, func(g *env.Game, t *replay.Transcript) error {
 			played, err := replay.New(g, t)
 			if err := cmp.Or(c.ctx.Err(), err); err != nil {
@@ -44,18 +43,30 @@ func (c *console) readTranscripts(path string, each func(*replay.Replay) error) 
 }
 
 func (r *replayCommand) Run(c *console) error {
-	if err := notOver(r.Arrays, r.File); err != nil {
+	out, err := c.create(r.Arrays)
+	if err != nil {
 		return err
 	}
+	defer out.Discard()
 	var games []replayedGame
-	var moved replay.Arrays
-	moves := 0
-	err := c.readTranscripts(r.File, func(played *replay.Replay) error {
-		t, shown := played.Transcript, len(games)+1 == r.Game && !r.JSON
-		games, moves = append(games, replayedGame{played.Game.Game, len(t.Moves), t.Scores, t.Winners}), moves+len(t.Moves)
-		if r.Arrays != "" {
-			return moved.Add(played)
+	var rows replay.Arrays
+	var spool arrays.Spool
+	defer spool.Close()
+	count, moves, listed := 0, 0, r.JSON || !r.Check && r.Game == 0 && out == nil
+	err = c.readTranscripts(r.File, func(played *replay.Replay) error {
+		t := played.Transcript
+		count, moves = count+1, moves+len(t.Moves)
+		if listed {
+			games = append(games, replayedGame{played.Game.Game, len(t.Moves), t.Scores, t.Winners})
 		}
+		if out != nil {
+			rows.Clear()
+			if err := rows.Add(played); err != nil {
+				return err
+			}
+			return spool.Add(&rows)
+		}
+		shown := count == r.Game && !r.JSON
 		err := played.Finish(func(action int) {
 			if shown {
 				fmt.Fprintf(c.out, "%s\n>>> move %d: %s\n\n", played.State.(env.Texter).Text(played.Seat), played.Moves+1, played.Game.Actions[action])
@@ -66,23 +77,26 @@ func (r *replayCommand) Run(c *console) error {
 		}
 		return err
 	})
-	if err == nil && r.Arrays != "" {
-		err = files.Create(r.Arrays, func(w io.Writer) error { return arrays.Write(w, &moved) })
+	if err == nil && out != nil {
+		err = spool.Write(out)
+	}
+	if err == nil && out != nil {
+		err = out.Commit()
 	}
 	switch {
 	case err != nil:
 		return err
-	case r.Game < 0 || r.Game > len(games):
-		return fmt.Errorf("--game is %d, but the file has games 1 to %d", r.Game, len(games))
+	case r.Game < 0 || r.Game > count:
+		return fmt.Errorf("--game is %d, but the file has games 1 to %d", r.Game, count)
 	case r.JSON:
-		return c.printJSON(map[string]any{"count": len(games), "moves": moves, "games": games})
-	case !r.Check && r.Game == 0 && r.Arrays == "":
+		return c.printJSON(map[string]any{"count": count, "moves": moves, "games": games})
+	case listed:
 		rows := [][]string{{"#", "game", "moves", "scores", "winners"}}
 		for i, g := range games {
 			rows = append(rows, []string{fmt.Sprint(i + 1), g.Game, fmt.Sprint(g.Moves), fmt.Sprint(g.Scores), fmt.Sprint(g.Winners)})
 		}
 		c.table(rows)
 	}
-	fmt.Fprintf(c.out, "ok: %d games and %d moves agree with the rules\n", len(games), moves)
+	fmt.Fprintf(c.out, "ok: %d games and %d moves agree with the rules\n", count, moves)
 	return nil
 }

@@ -23,6 +23,14 @@ type reportCommand struct {
 }
 
 func (r *reportCommand) Run(c *console) error {
+	for _, dir := range []string{r.CSV, r.Plots} {
+		if dir == "" {
+			continue
+		}
+		if err := files.CheckFolder(dir); err != nil {
+			return err
+		}
+	}
 	var found report.Report
 	err := c.readTranscripts(r.File, func(played *replay.Replay) error {
 		return found.Add(played.Match, played.Transcript.Agents, func() error { return played.Finish(nil) })
@@ -31,7 +39,7 @@ func (r *reportCommand) Run(c *console) error {
 		return err
 	}
 	summaries := found.Summaries()
-	if err := r.save(found.Tables, summaries); err != nil {
+	if err := r.save(&c.files, found.Tables, summaries); err != nil {
 		return err
 	}
 	if r.JSON {
@@ -72,11 +80,11 @@ func summaryRows(s report.Summary) [][]string {
 	return rows
 }
 
-func (r *reportCommand) save(events []table.Table, summaries []report.Summary) (err error) {
+func (r *reportCommand) save(f *files.Files, events []table.Table, summaries []report.Summary) (err error) {
 	write := func(dir, name string, content func(io.Writer) error) {
 		if dir != "" && err == nil {
-			if err = os.MkdirAll(dir, 0o750); err == nil {
-				err = files.Create(filepath.Join(dir, name), content)
+			if err = os.MkdirAll(files.Expand(dir), 0o750); err == nil {
+				err = f.Write(filepath.Join(dir, name), content)
 			}
 		}
 	}

@@ -2,17 +2,13 @@ package main
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"log/slog"
-	"net"
 	"os"
 	"runtime/debug"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -21,7 +17,7 @@ import (
 )
 
 type serveCommand struct {
-	Addr           string `default:"127.0.0.1:8642" help:"HOST:PORT, where port 0 is any free one, or unix:PATH."`
+	Addr           string `default:"127.0.0.1:8642" help:"HOST:PORT, where port 0 is any free one, or unix:PATH; unix: alone is a socket in a new private folder."`
 	AllowAnonymous bool   `help:"Listen beyond loopback without a token."`
 	TLSCert        string `help:"Certificate for HTTPS, as PEM." placeholder:"FILE" and:"tls"`
 	TLSKey         string `help:"Its private key, as PEM." placeholder:"FILE" and:"tls"`
@@ -91,51 +87,6 @@ func (s *serveCommand) Run(c *console) error {
 	log.Info("listening", "url", url, "version", api.Version, "token_required", s.Token != "")
 	fmt.Fprintln(c.out, "listening on", url)
 	return server.Serve(ctx, listener)
-}
-
-func (s *serveCommand) listen(ctx context.Context) (_ net.Listener, url string, err error) {
-	if path, ok := strings.CutPrefix(s.Addr, "unix:"); ok {
-		if s.TLSCert != "" {
-			return nil, "", errors.New("--tls-cert cannot be used with a Unix socket")
-		}
-		listener, err := listenUnix(ctx, path)
-		return listener, s.Addr, err
-	}
-	addr, err := net.ResolveTCPAddr("tcp", s.Addr)
-	if err != nil {
-		return nil, "", fmt.Errorf("--addr must be HOST:PORT or unix:PATH: %w", err)
-	}
-	if !addr.IP.IsLoopback() && s.Token == "" && !s.AllowAnonymous {
-		return nil, "", fmt.Errorf("%s reaches beyond this machine: give a --token, or --allow-anonymous to let anyone in", s.Addr)
-	}
-	s.LocalOnly = s.Token == "" && !s.AllowAnonymous
-	var certificate tls.Certificate
-	if s.TLSCert != "" {
-		if certificate, err = tls.LoadX509KeyPair(s.TLSCert, s.TLSKey); err != nil {
-			return nil, "", fmt.Errorf("--tls-cert and --tls-key: %w", err)
-		}
-	}
-	listener, err := net.ListenTCP("tcp", addr)
-	if err != nil {
-		return nil, "", err
-	}
-	if s.TLSCert == "" {
-		return listener, "http://" + listener.Addr().String(), nil
-	}
-	secure := tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12})
-	return secure, "https://" + listener.Addr().String(), nil
-}
-
-// listenUnix takes over the socket that a killed server left, but no live one.
-func listenUnix(ctx context.Context, path string) (net.Listener, error) {
-	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSocket != 0 {
-		if conn, err := new(net.Dialer).DialContext(ctx, "unix", path); err == nil {
-			_ = conn.Close()
-		} else if errors.Is(err, syscall.ECONNREFUSED) {
-			_ = os.Remove(path)
-		}
-	}
-	return new(net.ListenConfig).Listen(ctx, "unix", path)
 }
 
 // watchParent calls stop when the parent is gone. End-of-file alone would miss a

@@ -38,7 +38,7 @@ func (s *solveCommand) Run(c *console) error {
 	if s.Budget < 0 {
 		return errors.New("--budget cannot be negative")
 	}
-	puzzle, err := readPuzzle(s.File)
+	puzzle, err := readPuzzle(&c.files, s.File)
 	if err != nil {
 		return err
 	}
@@ -74,10 +74,13 @@ func (s *solveCommand) Run(c *console) error {
 	return nil
 }
 
-func readPuzzle(path string) (*polyomino.Puzzle, error) {
-	tree, err := files.Read(path)
+func readPuzzle(f *files.Files, path string) (*polyomino.Puzzle, error) {
+	tree, err := f.Read(path)
 	if err != nil {
 		return nil, err
+	}
+	if tree == nil {
+		return nil, fmt.Errorf("%s: the file is empty, but for any comments", path)
 	}
 	var file struct {
 		Instances []polyomino.Instance `json:"instances" single:"true" wrapped:"instances"`

@@ -7,39 +7,95 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"os"
 
 	"longline/env/raw"
 	"longline/env/replay"
 )
 
+type array struct {
+	name, dtype string
+	// width is the entries in a row, or 0 for a vector.
+	width int
+	data  []byte
+}
+
+func arraysOf(a *replay.Arrays) []array {
+	seats := a.Spec.Players
+	return []array{
+		{"obs", "|u1", a.Spec.ObsSize, a.Obs},
+		{"mask", "|b1", len(a.Spec.Actions), a.Mask},
+		{"action", "<i2", 0, raw.Bytes(a.Action)},
+		{"player", "|i1", 0, raw.Bytes(a.Player)},
+		{"game", "<i4", 0, raw.Bytes(a.Game)},
+		{"reward", "<f4", seats, raw.Bytes(a.Reward)},
+		{"returns", "<f4", seats, raw.Bytes(a.Returns)},
+		{"game_returns", "<f4", seats, raw.Bytes(a.GameReturns)},
+	}
+}
+
+// Spool gathers rows in temporary files, since an archive holds each array whole and
+// gives its length first. So memory does not grow with the games. The zero Spool is empty.
+type Spool struct {
+	arrays []array
+	files  []*os.File
+}
+
+// Add takes more rows.
+func (s *Spool) Add(rows *replay.Arrays) error {
+	s.arrays = arraysOf(rows)
+	for i, a := range s.arrays {
+		if i == len(s.files) {
+			file, err := os.CreateTemp("", "longline-*."+a.name)
+			if err != nil {
+				return err
+			}
+			_ = os.Remove(file.Name()) // at once where the system allows, so that a kill leaves nothing
+			s.files = append(s.files, file)
+		}
+		if _, err := s.files[i].Write(a.data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close removes the temporary files.
+func (s *Spool) Close() {
+	for _, file := range s.files {
+		_ = file.Close()
+		_ = os.Remove(file.Name())
+	}
+}
+
 // Write writes the arrays for numpy.load.
-func Write(w io.Writer, a *replay.Arrays) error {
-	archive, moves, seats := zip.NewWriter(w), len(a.Action), a.Spec.Players
-	for _, array := range []struct {
-		name, dtype, shape string
-		data               []byte
-	}{
-		{"obs", "|u1", fmt.Sprintf("%d, %d", moves, a.Spec.ObsSize), a.Obs},
-		{"mask", "|b1", fmt.Sprintf("%d, %d", moves, len(a.Spec.Actions)), a.Mask},
-		{"action", "<i2", fmt.Sprintf("%d,", moves), raw.Bytes(a.Action)},
-		{"player", "|i1", fmt.Sprintf("%d,", moves), raw.Bytes(a.Player)},
-		{"game", "<i4", fmt.Sprintf("%d,", moves), raw.Bytes(a.Game)},
-		{"reward", "<f4", fmt.Sprintf("%d, %d", moves, seats), raw.Bytes(a.Reward)},
-		{"returns", "<f4", fmt.Sprintf("%d, %d", moves, seats), raw.Bytes(a.Returns)},
-		{"game_returns", "<f4", fmt.Sprintf("%d, %d", a.Games, seats), raw.Bytes(a.GameReturns)},
-	} {
-		// The .npy format, version 1: magic, the header's length, and a header that
-		// brings the data to a multiple of 64 bytes.
-		const magic, headerSize = "\x93NUMPY\x01\x00", 118
-		header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s)}", array.dtype, array.shape)
-		head := fmt.Appendf(binary.LittleEndian.AppendUint16([]byte(magic), headerSize), "%-*s\n", headerSize-1, header)
-		file, err := archive.Create(array.name + ".npy")
+func (s *Spool) Write(w io.Writer) error {
+	archive := zip.NewWriter(w)
+	for i, a := range s.arrays {
+		size, err := s.files[i].Seek(0, io.SeekCurrent)
+		if err != nil {
+			return err
+		}
+		entry, err := archive.Create(a.name + ".npy")
 		if err == nil {
-			_, err = io.Copy(file, io.MultiReader(bytes.NewReader(head), bytes.NewReader(array.data)))
+			_, err = io.Copy(entry, io.MultiReader(bytes.NewReader(a.head(size)), io.NewSectionReader(s.files[i], 0, size)))
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return archive.Close()
+}
+
+// head starts an .npy file of version 1 with so many bytes of data: magic, the
+// header's length, and a header that brings the data to a multiple of 64 bytes.
+func (a array) head(size int64) []byte {
+	const magic, headerSize = "\x93NUMPY\x01\x00", 118
+	entries := size / int64(a.dtype[2]-'0')
+	shape := fmt.Sprintf("%d,", entries)
+	if a.width > 0 {
+		shape = fmt.Sprintf("%d, %d", entries/int64(a.width), a.width)
+	}
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s)}", a.dtype, shape)
+	return fmt.Appendf(binary.LittleEndian.AppendUint16([]byte(magic), headerSize), "%-*s\n", headerSize-1, header)
 }

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,13 +11,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"longline/encoding/files"
 	"longline/encoding/files/filetest"
 	"longline/env"
+	"longline/env/fleet"
 )
 
 func TestFilesReadAsPeopleSaveThem(t *testing.T) {
 	build := func(path string) *env.Game {
-		config, err := Read(path)
+		config, err := Read(new(files.Files), "kalapaniikki", path)
 		require.NoError(t, err)
 		g, err := Game("Kalapaniikki", config)
 		require.NoError(t, err)
@@ -42,7 +46,7 @@ func TestAConfigNamesFilesBesideIt(t *testing.T) {
 	path := filetest.Save(t, "config.yaml", "Instances: mine.json\n")
 	const instances = `{"version": 1, "instances": [{"board": ["##"], "pieces": [{"shape": ["#"], "value": 7}]}]}`
 	require.NoError(t, os.WriteFile(filepath.Join(filepath.Dir(path), "mine.json"), []byte(instances), 0o600))
-	config, err := Read(path)
+	config, err := Read(new(files.Files), "backpack", path)
 	require.NoError(t, err)
 	g, err := Game("backpack", config)
 	require.NoError(t, err)
@@ -62,10 +66,104 @@ func TestUnclearFilesSayWhy(t *testing.T) {
 		{"a.yaml", "instances: {version: 2, instances: []}", "version is 2, but must be 1"},
 		{"a.yaml", "instances: gone.json", "gone.json"},
 	} {
-		config, err := Read(filetest.Save(t, c[0], c[1]))
+		config, err := Read(new(files.Files), "backpack", filetest.Save(t, c[0], c[1]))
 		if err == nil {
 			_, err = Game("backpack", config)
 		}
 		assert.ErrorContains(t, err, c[2])
+	}
+}
+
+func read(t *testing.T, game, name, text string) (g *env.Game, warnings []string, err error) {
+	t.Helper()
+	tree, err := Read(&files.Files{Warn: func(w string) { warnings = append(warnings, w) }}, game, filetest.Save(t, name, text))
+	if err == nil {
+		g, err = Game(game, tree)
+	}
+	return g, warnings, err
+}
+
+func TestYAMLsWordsMeanWhatTheirKeyNeeds(t *testing.T) {
+	g, _, err := read(t, "backpack", "a.yaml", `%YAML 1.2
+---
+lookahead: 01
+instances:
+  - name: 007
+    board: ["###"]
+    pieces:
+      - &first {name: 1, shape: ["#"], value: 010, arrow: yes, required: Off, count: 0x2}
+      - <<: *first
+      - name: no
+        shape: ["#"]
+        value: !!int 09
+        arrow: TRUE
+      - name: |-
+          5
+        shape: ["#"]
+        value: 1_0
+`)
+	require.NoError(t, err)
+	got, err := json.Marshal(g.Config)
+	require.NoError(t, err)
+	const first = `{"name": "1", "shape": ["#"], "value": 10, "arrow": true, "count": 2}`
+	assert.JSONEq(t, `{"source": "day", "width": 5, "height": 5, "lookahead": 1, "split": "all", "instances": [{"name": "007", "board": ["###"],
+		"pieces": [`+first+`, `+first+`, {"name": "no", "shape": ["#"], "value": 9, "arrow": true}, {"name": "5", "shape": ["#"], "value": 10}]}]}`, string(got))
+}
+
+func TestAFileOfCommentsAloneIsRefusedAsEmpty(t *testing.T) {
+	for name, text := range map[string]string{"a.yaml": "# later\n", "a.json": "// later\n", "a": "/* later */"} {
+		for game, key := range map[string]string{"backpack": "instances", "fleet": "content"} {
+			err := Inline(new(files.Files), game, map[string]any{key: filetest.Save(t, name, text)}, ".")
+			assert.ErrorContains(t, err, "the file is empty", name)
+		}
+	}
+}
+
+func TestATildeIsTheHomeFolder(t *testing.T) {
+	home := filepath.Dir(filetest.Save(t, "x.json", `{"boats": {"cod": {"vp": 9}}}`))
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	g, _, err := read(t, "fleet", "config.yaml", "content: ~/x.json")
+	require.NoError(t, err)
+	assert.Equal(t, 9, g.Config.(fleet.Config).Content.Boats.Cod.VP)
+}
+
+func TestAnEditAnywhereInWhatGamesPrintedCounts(t *testing.T) {
+	type keys = map[string]any
+	const days, reward = "max_days", "reward"
+	for _, c := range []struct {
+		printed, top, first, second, want keys
+		warning, refusal                  string
+	}{
+		{top: keys{days: 9}, want: keys{days: 9}},
+		{first: keys{days: 9}, want: keys{days: 9}},
+		{second: keys{days: 9}, want: keys{days: 9}},
+		{top: keys{"Players": 2}, first: keys{reward: "score"}, second: keys{days: 9}, want: keys{"players": 2, reward: "score", days: 9}},
+		{printed: keys{days: 20}, first: keys{days: 9}, want: keys{days: 9}},
+		{printed: keys{days: 20}, second: keys{days: 60}, want: keys{days: 60}},
+		{printed: keys{days: 20}, first: keys{days: 60}, want: keys{days: 60}},
+		{second: keys{reward: "score"}, want: keys{reward: "score"}, warning: "the second is used"},
+		{top: keys{"max_day": 9}, want: keys{days: 60}, warning: `"max_day" is no key`},
+		{top: keys{days: 9}, first: keys{days: 8}, refusal: "max_days is 9, but config.max_days is 8"},
+		{first: keys{days: 9}, second: keys{days: 8}, refusal: "config.max_days is 9, but spec.config.max_days is 8"},
+	} {
+		g, err := Game("kalapaniikki", plain(c.printed))
+		require.NoError(t, err)
+		document := plain(keys{"name": g.Game, "config": g.Config, "spec": g.Spec}).(keys)
+		maps.Copy(document, c.top)
+		maps.Copy(document["config"].(keys), c.first)
+		maps.Copy(document["spec"].(keys)["config"].(keys), c.second)
+		text, err := json.Marshal(document)
+		require.NoError(t, err)
+
+		g, warnings, err := read(t, "kalapaniikki", "printed.json", string(text))
+		if c.refusal != "" {
+			assert.ErrorContains(t, err, c.refusal)
+			continue
+		}
+		require.NoError(t, err, c)
+		assert.Subset(t, plain(g.Config), plain(c.want), c)
+		assert.Equal(t, c.warning != "", len(warnings) > 0, "%v: %v", c, warnings)
+		assert.Contains(t, strings.Join(warnings, ""), c.warning)
 	}
 }

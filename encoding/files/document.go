@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"math"
+	"strings"
 
 	"longline/encoding/wire"
-
-	"github.com/goccy/go-yaml"
 )
 
-// Parse decodes the text of a JSON or YAML file.
+// Parse decodes the text of a JSON or YAML file. JSON lines are a list.
 func Parse(data []byte, namedJSON bool) (any, error) {
 	data = bytes.ReplaceAll(bytes.ReplaceAll(wire.Tidy(data), []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	data = bytes.ReplaceAll(data, []byte("\u00a0"), []byte(" ")) // as pasted from a web page
@@ -22,53 +19,36 @@ func Parse(data []byte, namedJSON bool) (any, error) {
 		return nil, errors.New("the file is empty")
 	case err == nil:
 		return value.Tree(wire.FileLimits)
-	case namedJSON:
+	}
+	if items, isLines, err := parseLines(data); isLines {
+		return items, err
+	}
+	if namedJSON {
 		return nil, err
 	}
 	return parseYAML(data)
 }
 
-func parseYAML(data []byte) (tree any, err error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(append(data, '\n')))
-	if err := decoder.Decode(&tree); err != nil && !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("neither JSON nor YAML: %s", yaml.FormatError(err, false, false))
-	}
-	var more any
-	if decoder.Decode(&more) == nil && more != nil {
-		return nil, errors.New("the YAML holds more than one document: join them, or keep one")
-	}
-	budget := 4*len(data) + 1<<16
-	return fromYAML(tree, wire.FileLimits.Depth, &budget)
-}
-
-// fromYAML copies a tree into the types of [wire.Value.Tree]. The budget stops aliases
-// from making a small file huge.
-func fromYAML(tree any, depth int, budget *int) (_ any, err error) {
-	*budget--
-	if *budget < 0 || depth < 0 {
-		return nil, errors.New("the YAML nests too deeply, or its aliases expand too far")
-	}
-	switch v := tree.(type) {
-	case []any:
-		items := make([]any, len(v))
-		for i := 0; i < len(v) && err == nil; i++ {
-			items[i], err = fromYAML(v[i], depth-1, budget)
+// parseLines reads a value from each line, if the first with any is a whole object and more follow.
+func parseLines(data []byte) (items []any, isLines bool, err error) {
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		value, err := wire.ParseRelaxed(wire.Tidy(line), wire.FileLimits)
+		if err == nil && len(value.Bytes()) == 0 || len(items) > 0 && bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
+			continue
 		}
-		return items, err
-	case map[string]any:
-		fields := make(map[string]any, len(v))
-		for key, field := range v {
-			if fields[key], err = fromYAML(field, depth-1, budget); err != nil {
-				break
-			}
+		if len(items) == 0 && (err != nil || value.Bytes()[0] != '{') || len(items) == 1 && !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+			return nil, false, nil
 		}
-		return fields, err
-	case uint64:
-		if v <= math.MaxInt64 {
-			return int64(v), nil
+		var item any
+		if err == nil {
+			item, err = value.Tree(wire.FileLimits)
 		}
-	case int:
-		return int64(v), nil
+		if err != nil {
+			return nil, true, fmt.Errorf("line %d: %s", number, strings.Replace(err.Error(), "line 1, ", "", 1))
+		}
+		items = append(items, item)
 	}
-	return tree, nil
+	return items, len(items) > 1, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -17,4 +18,14 @@ func TestASmallFileCannotBecomeHuge(t *testing.T) {
 	require.ErrorContains(t, err, "aliases expand too far")
 	_, err = Parse([]byte("// deep\n"+strings.Repeat("[", 1<<20)), true)
 	require.ErrorContains(t, err, "nested more than 32 deep")
+}
+
+func TestJSONLinesAreAListAndABrokenOneIsNamed(t *testing.T) {
+	for _, named := range []bool{true, false} {
+		tree, err := Parse([]byte("// two\n{\"a\": 1}\r\n\r\n{\"a\": 2,}\n"), named)
+		require.NoError(t, err)
+		assert.Equal(t, []any{map[string]any{"a": int64(1)}, map[string]any{"a": int64(2)}}, tree)
+		_, err = Parse([]byte("{\"a\": 1}\n\n{\"a\": x}\n"), named)
+		assert.ErrorContains(t, err, "line 3: broken JSON at column 7")
+	}
 }

@@ -1,4 +1,3 @@
-// Package files reads users' files as people save them, and writes files whole or not at all.
 package files
 
 import (
@@ -18,16 +17,22 @@ import (
 const MaxSize = 64 << 20
 
 // Open reads a user's file, or standard input for "-", as UTF-8 text.
-func Open(path string, read func(io.Reader) error) error {
-	file := os.Stdin
+func (f *Files) Open(path string, read func(io.Reader) error) error {
+	stream := f.Stdin
 	if path != "-" {
-		var err error
-		if file, err = os.Open(path); err != nil { //nolint:gosec // the user names the file
+		file, err := os.Open(Expand(path))
+		if err != nil {
 			return err
 		}
 		defer file.Close()
+		stream = file
 	}
-	text, err := asText(file)
+	info := infoOf(stream)
+	if among(f.outputs, info) {
+		return fmt.Errorf("cannot write over %s: %w", path, errAlsoInput)
+	}
+	f.inputs = append(f.inputs, info)
+	text, err := asText(stream)
 	if err == nil {
 		err = read(text)
 	}
@@ -55,8 +60,8 @@ func asText(r io.Reader) (io.Reader, error) {
 }
 
 // Read decodes a JSON or YAML file, as [wire.Value.Tree] would.
-func Read(path string) (tree any, err error) {
-	err = Open(path, func(r io.Reader) error {
+func (f *Files) Read(path string) (tree any, err error) {
+	err = f.Open(path, func(r io.Reader) error {
 		data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
 		if err != nil {
 			return err
@@ -64,7 +69,7 @@ func Read(path string) (tree any, err error) {
 		if len(data) > MaxSize {
 			return fmt.Errorf("the file is over the limit of %d MiB", MaxSize>>20)
 		}
-		tree, err = Parse(data, strings.EqualFold(filepath.Ext(path), ".json"))
+		tree, err = Parse(data, strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json"))
 		return err
 	})
 	return tree, err

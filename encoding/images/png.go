@@ -2,8 +2,10 @@ package images
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"image/png"
+	"io"
 	"sync"
 
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
@@ -12,6 +14,7 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/opentype"
 
+	"longline/env/pace"
 	"longline/env/picture"
 )
 
@@ -22,11 +25,13 @@ var fonts = sync.OnceValues(func() (map[bool]*opentype.Font, error) {
 	return map[bool]*opentype.Font{false: regular, true: bold}, errors.Join(regularErr, boldErr)
 })
 
-func drawPNG(p *picture.Picture) ([]byte, error) {
+func drawPNG(ctx context.Context, p *picture.Picture) ([]byte, error) {
 	faces, err := fonts()
 	if err != nil {
 		return nil, err
 	}
+	turn := pace.For(ctx)
+	defer turn.Leave()
 	c := gg.NewContext(int(p.Width), int(p.Height))
 	paint := func(color picture.Color, how func()) {
 		if color != "" {
@@ -35,6 +40,9 @@ func drawPNG(p *picture.Picture) ([]byte, error) {
 		}
 	}
 	for _, figure := range p.Figures {
+		if err := turn.Next(); err != nil {
+			return nil, err
+		}
 		switch f := figure.(type) {
 		case picture.Box:
 			c.DrawRoundedRectangle(f.X, f.Y, f.W, f.H, f.Radius)
@@ -56,6 +64,19 @@ func drawPNG(p *picture.Picture) ([]byte, error) {
 		c.ClearPath()
 	}
 	var b bytes.Buffer
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&b, c.Image())
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(pacedWriter{&b, &turn}, c.Image())
 	return b.Bytes(), err
+}
+
+// pacedWriter makes the encoder take turns too.
+type pacedWriter struct {
+	io.Writer
+	turn *pace.Turn
+}
+
+func (w pacedWriter) Write(p []byte) (int, error) {
+	if err := w.turn.Next(); err != nil {
+		return 0, err
+	}
+	return w.Writer.Write(p)
 }

@@ -58,8 +58,7 @@ func stepRandomly(tb testing.TB, b *batch.Batch) {
 // FuzzSnapshots mends the checksum, so that the fuzzer gets past it.
 func FuzzSnapshots(f *testing.F) {
 	for _, name := range games.Names() {
-		data, err := Write(recorded(f, name))
-		require.NoError(f, err)
+		data := written(f, recorded(f, name))
 		f.Add(data[:len(data)-4])
 	}
 	old, err := os.ReadFile("../../api/testdata/v1/search.snapshot")

@@ -29,18 +29,18 @@ func refusal(err error) error {
 }
 
 func read(data []byte, limits wire.Limits) (*Snapshot, error) {
-	end := len(data) - 4
-	if end < prefixSize || !bytes.HasPrefix(data, []byte(magic)) {
+	if len(data) < prefixSize+4 || !bytes.HasPrefix(data, []byte(magic)) {
 		return nil, errors.New("it does not start as a Longline snapshot does")
 	}
 	s := &Snapshot{Recipe: Recipe{Options: batch.Defaults()}, version: binary.LittleEndian.Uint32(data[len(magic):])}
 	if s.version < 1 || s.version > version {
 		return nil, fmt.Errorf("it has version %d, and this release reads versions 1 to %d", s.version, version)
 	}
-	size := int64(binary.LittleEndian.Uint32(data[len(magic)+4:]))
-	if wire.Checksum(0, data[:end]) != binary.LittleEndian.Uint32(data[end:]) || size > int64(end-prefixSize) {
-		return nil, errors.New("its checksum is wrong: it is damaged or cut off")
+	data, err := wire.Summed(data)
+	if err != nil {
+		return nil, err
 	}
+	size := min(int64(binary.LittleEndian.Uint32(data[len(magic)+4:])), int64(len(data)-prefixSize))
 	head, err := wire.Parse(data[prefixSize:][:size], wire.Msgpack, limits)
 	if err != nil {
 		return nil, err
@@ -52,8 +52,8 @@ func read(data []byte, limits wire.Limits) (*Snapshot, error) {
 	if err := wire.Bind("head", tree, s); err != nil {
 		return nil, err
 	}
-	s.Spelled = s.Bots
-	s.contents, err = wire.Parse(data[prefixSize+int(size):end], wire.Msgpack, limits)
+	s.StoredBots = s.Bots
+	s.contents, err = wire.Parse(data[prefixSize+int(size):], wire.Msgpack, limits)
 	return s, err
 }
 

@@ -61,18 +61,24 @@ func fieldsOf(name string, t reflect.Type) (fields []field) {
 // converter reads stored rows into today's structs. It matches fields by name,
 // drops those that are gone, and leaves new ones at 0.
 type converter struct {
-	stored, current []field
-	offsets         map[string][2]int // of a stored field: in stored, and in its row
-	row             []byte
+	stored  map[string]placed
+	current []field
+	row     []byte
+}
+
+// placed is a field, and where in its row it starts.
+type placed struct {
+	field
+	offset int
 }
 
 func newConverter(stored, current []field) (*converter, error) {
-	c, offset := &converter{stored, current, map[string][2]int{}, make([]byte, rowSize(current))}, 0
-	for i, f := range stored {
+	c, offset := &converter{map[string]placed{}, current, make([]byte, rowSize(current))}, 0
+	for _, f := range stored {
 		if widths[f.Type] == 0 || f.Count < 0 || f.Count > math.MaxUint16 {
 			return nil, fmt.Errorf("its field %s has no known type and size", prose.Quote(f.Name))
 		}
-		c.offsets[f.Name] = [2]int{i, offset}
+		c.stored[f.Name] = placed{f, offset}
 		offset += f.size()
 	}
 	return c, nil
@@ -81,7 +87,7 @@ func newConverter(stored, current []field) (*converter, error) {
 func (c *converter) decode(stored []byte, header, position any) error {
 	row := c.row
 	for _, to := range c.current {
-		if at, kept := c.offsets[to.Name]; kept && !convert(c.stored[at[0]], stored[at[1]:], to, row) {
+		if from, kept := c.stored[to.Name]; kept && !convert(from.field, stored[from.offset:], to, row) {
 			return fmt.Errorf("its field %s holds more than this release has room for", to.Name)
 		}
 		row = row[to.size():]

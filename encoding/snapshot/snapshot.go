@@ -8,9 +8,12 @@
 package snapshot
 
 import (
-	"bytes"
+	"bufio"
+	"cmp"
 	"encoding/binary"
+	"io"
 	"path"
+	"reflect"
 
 	"longline/encoding/wire"
 	"longline/env"
@@ -57,35 +60,43 @@ type contents struct {
 // key is a column's name among all of a frame's.
 func key(c *batch.Column) string { return path.Join(c.Group, c.Name) }
 
-// Write returns the batch's snapshot.
-func Write(b *batch.Batch) ([]byte, error) {
-	_, _, position := b.Stored(0)
-	c := contents{Fields: rowFields(batch.Header{}, position), Records: b.Records(), Columns: map[string][]byte{}, Seq: b.Frame.Seq}
-	c.Envs = make([]byte, 0, b.Options.NumEnvs*rowSize(c.Fields))
-	for i := range b.Options.NumEnvs {
-		header, tape, position := b.Stored(i)
-		for _, part := range [...]any{&header, position} {
-			var err error
-			if c.Envs, err = binary.Append(c.Envs, binary.LittleEndian, part); err != nil {
-				return nil, err
-			}
-		}
-		if tape != nil {
-			c.Tapes = append(c.Tapes, tape)
-		}
-	}
-	for _, column := range b.Frame.Columns {
-		if !column.View {
-			c.Columns[key(&column)] = b.Frame.Used(&column)
-		}
-	}
+// Write streams the batch's snapshot. What memory it takes does not grow with the envs.
+func Write(w io.Writer, b *batch.Batch) error {
 	head, err := wire.Marshal(wire.Msgpack, Snapshot{Recipe: Recipe{b.Game.Game, b.Game.Config, b.Options}, Bots: b.Spelled, GameVersion: b.Game.Version})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	data := binary.LittleEndian.AppendUint32([]byte(magic), version)
-	data = binary.LittleEndian.AppendUint32(data, uint32(len(head)))
-	out := bytes.NewBuffer(append(data, head...))
-	err = wire.NewPacker(out).Encode(&c)
-	return binary.LittleEndian.AppendUint32(out.Bytes(), wire.Checksum(0, out.Bytes())), err
+	return wire.WriteSummed(w, func(out *bufio.Writer) error {
+		prefix := binary.LittleEndian.AppendUint32([]byte(magic), version)
+		_, _ = out.Write(append(binary.LittleEndian.AppendUint32(prefix, uint32(len(head))), head...))
+		return writeContents(out, b)
+	})
+}
+
+// writeContents writes what decodes as [contents]. The writer keeps its first error for Flush.
+func writeContents(out *bufio.Writer, b *batch.Batch) error {
+	_, firstTape, position := b.Stored(0)
+	n, fields, columns := b.Options.NumEnvs, rowFields(batch.Header{}, position), map[string][]byte{}
+	for _, column := range b.Frame.Columns {
+		if !column.View {
+			columns[key(&column)] = b.Frame.Used(&column)
+		}
+	}
+	e := wire.NewPacker(out)
+	err := cmp.Or(e.EncodeMapLen(reflect.TypeFor[contents]().NumField()),
+		e.EncodeMulti("fields", fields, "columns", columns, "seq", b.Frame.Seq, "records", b.Records(), "envs"),
+		e.EncodeBytesLen(n*rowSize(fields)))
+	for i := 0; i < n && err == nil; i++ {
+		header, _, position := b.Stored(i)
+		err = cmp.Or(binary.Write(out, binary.LittleEndian, &header), binary.Write(out, binary.LittleEndian, position))
+	}
+	if firstTape == nil {
+		n = 0
+	}
+	err = cmp.Or(err, e.EncodeString("tapes"), e.EncodeArrayLen(n))
+	for i := 0; i < n && err == nil; i++ {
+		_, tape, _ := b.Stored(i)
+		err = e.Encode(tape)
+	}
+	return err
 }

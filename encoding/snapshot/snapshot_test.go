@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 	"testing"
@@ -13,6 +14,13 @@ import (
 	"longline/env"
 	"longline/env/batch"
 )
+
+func written(tb testing.TB, b *batch.Batch) []byte {
+	tb.Helper()
+	var data bytes.Buffer
+	require.NoError(tb, Write(&data, b))
+	return data.Bytes()
+}
 
 func load(data []byte, g *env.Game) (*batch.Batch, error) {
 	s, err := Read(data, wire.FileLimits)
@@ -47,8 +55,7 @@ func (c *contents) set(name string, value byte) {
 
 func TestASnapshotThatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {
 	b := recorded(t, "fleet")
-	data, err := Write(b)
-	require.NoError(t, err)
+	data := written(t, b)
 	flipped, newer := slices.Clone(data), slices.Clone(data)
 	flipped[len(data)/2] ^= 1
 	newer[len(magic)] = version + 1
@@ -76,7 +83,7 @@ func TestASnapshotThatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 	b.Game.Version--
-	_, err = load(data, b.Game)
+	_, err := load(data, b.Game)
 	assert.ErrorContains(t, err, "from version 1 of fleet")
 }
 
@@ -88,8 +95,7 @@ func TestAStoredBotKeepsItsParametersAndItsName(t *testing.T) {
 	b, err := batch.New(g, o)
 	require.NoError(t, err)
 	require.NoError(t, b.Start(t.Context(), batch.From(0)))
-	data, err := Write(b)
-	require.NoError(t, err)
+	data := written(t, b)
 
 	g.Bots[0].Params = []env.Param{{Name: "shop", Default: 0, Max: 1}} // as if a later release had another default
 	loaded, err := load(data, g)

@@ -18,7 +18,7 @@ import (
 )
 
 func check(path string) (games int, err error) {
-	err = files.Open(path, func(r io.Reader) error {
+	err = new(files.Files).Open(path, func(r io.Reader) error {
 		return Read(r, func(g *env.Game, recorded *replay.Transcript) error {
 			games++
 			played, err := replay.New(g, recorded)
@@ -43,7 +43,7 @@ func TestRecordedGamesAgree(t *testing.T) {
 
 func firstGame(t *testing.T) (line string) {
 	t.Helper()
-	require.NoError(t, files.Open("../../testdata/fleet.jsonl.gz", func(r io.Reader) error {
+	require.NoError(t, new(files.Files).Open("../../testdata/fleet.jsonl.gz", func(r io.Reader) error {
 		data, err := io.ReadAll(r)
 		line, _, _ = strings.Cut(string(data), "\n")
 		return err

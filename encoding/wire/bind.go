@@ -30,6 +30,11 @@ func bind(path string, tree any, to reflect.Value, tag reflect.StructTag) error 
 	if tree == nil {
 		return nil
 	}
+	if word, ok := tree.(Word); ok && to.Kind() == reflect.String {
+		tree = string(word)
+	} else if ok && to.Kind() != reflect.Pointer && to.Kind() != reflect.Slice {
+		tree = word.Meaning()
+	}
 	switch to.Kind() {
 	case reflect.Interface:
 		to.Set(reflect.ValueOf(tree))

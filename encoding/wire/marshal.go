@@ -1,8 +1,12 @@
 package wire
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"hash/crc32"
 	"io"
 
@@ -46,3 +50,22 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Checksum continues a CRC-32C.
 func Checksum(sum uint32, data []byte) uint32 { return crc32.Update(sum, castagnoli, data) }
+
+// WriteSummed writes what write does, and then its checksum, little-endian.
+func WriteSummed(w io.Writer, write func(*bufio.Writer) error) error {
+	sum := crc32.New(castagnoli)
+	out := bufio.NewWriterSize(io.MultiWriter(w, sum), 64<<10)
+	if err := cmp.Or(write(out), out.Flush()); err != nil {
+		return err
+	}
+	return binary.Write(w, binary.LittleEndian, sum.Sum32())
+}
+
+// Summed returns what WriteSummed was given, or an error if it has changed since.
+func Summed(data []byte) ([]byte, error) {
+	end := len(data) - 4
+	if end < 0 || Checksum(0, data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
+		return nil, errors.New("its checksum is wrong: it is damaged or cut off")
+	}
+	return data[:end], nil
+}

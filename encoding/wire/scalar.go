@@ -34,6 +34,8 @@ func describe(tree any) string {
 	switch v := tree.(type) {
 	case nil:
 		return "null"
+	case Word:
+		return describe(v.Meaning())
 	case string:
 		return prose.Quote(v)
 	case float64:

@@ -2,6 +2,7 @@ package arena
 
 import (
 	"cmp"
+	"slices"
 
 	"longline/env"
 	"longline/env/bitset"
@@ -75,7 +76,7 @@ func (t *tally) add(deal []env.Record) {
 }
 
 func (t *tally) result() *Result {
-	r := &Result{Game: t.game.Game, Players: t.game.Players, Deals: t.deals, Games: t.deals * len(t.seatings), Truncated: t.truncated}
+	r := &Result{Game: t.game.Game, Players: t.game.Players, Deals: t.deals * int(1+slices.Max(t.repeats)), Games: t.deals * len(t.seatings), Truncated: t.truncated}
 	for i, e := range t.entrants {
 		wins, score := e.wins.Rate(), e.score.Estimate()
 		s := Standing{Name: t.names[i], WinRate: wins.Mean, CI95: wins.CI95, MeanScore: score.Mean, ScoreCI95: score.CI95}

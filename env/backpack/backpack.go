@@ -73,6 +73,7 @@ func New(c Config) (*env.Game, error) {
 		Search:      env.Search{Sims: 3000},
 		Study:       &study,
 		Extra:       optimum,
+		Warnings:    c.unused(),
 		Transcripts: env.Transcripts{Config: func(s env.State) any { return s.(*state).config() }},
 		Memory: env.Memory{
 			LongGame:         polyomino.MaxItems,
@@ -81,6 +82,19 @@ func New(c Config) (*env.Game, error) {
 		},
 		PositionV1: new(positionV1),
 	}, nil
+}
+
+// unused names the keys that were changed, but that the source of instances does not read.
+func (c *Config) unused() []string {
+	usual := Defaults()
+	resized := c.Width != usual.Width || c.Height != usual.Height
+	switch {
+	case c.Instances != nil && (resized || c.Source != usual.Source):
+		return []string{"config.source, width and height have no effect beside instances"}
+	case c.Source == "day" && resized:
+		return []string{`config.width and height have no effect with the source "day", which is 5 by 5: set source to "planted" or "random"`}
+	}
+	return nil
 }
 
 func (r *rules) setLookahead(c *Config) error {

@@ -21,7 +21,7 @@ type Batch struct {
 	slots []slot
 	// legal is the slots' masks, side by side.
 	legal  env.Mask
-	extras []int // indices into Game.Extras
+	extras []int // indices into Game.Extras, or one past them for Winners
 	// ended holds, by env, a finished game until the step's serial part collects it in env order.
 	ended   []env.Record
 	records ring
@@ -87,6 +87,7 @@ func (b *Batch) newFrame() Frame {
 func (b *Batch) Start(ctx context.Context, seeds Seeds) error {
 	b.call = call{ctx: ctx, reset: true, seeds: seeds}
 	b.workers.run()
+	b.call = call{}
 	return ctx.Err()
 }
 
@@ -100,7 +101,7 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 	// An end that bots have just brought about is still to be paid, and under
 	// SameStep only a step can deal again. Both take the pass that begin allows for.
 	if m.Over() && b.Options.Autoreset != SameStep {
-		s.End, _ = s.Result()
+		b.end(s)
 	}
 	b.Frame.report(0, s)
 	b.Frame.show(0, s, int(s.Viewer))

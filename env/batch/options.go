@@ -22,6 +22,9 @@ const (
 	Forfeit = "forfeit"
 )
 
+// Winners is the extra that every game has: once an episode has ended, bit i is set if seat i won.
+const Winners = "winners"
+
 // Options say how a batch plays its game.
 type Options struct {
 	NumEnvs   int      `json:"num_envs" min:"1" doc:"games played at once"`
@@ -30,10 +33,10 @@ type Options struct {
 	Autoreset string   `json:"autoreset" enum:"next_step,same_step,disabled" doc:"when a finished env is dealt again"`
 	OnIllegal string   `json:"on_illegal" enum:"error,forfeit" doc:"refuse the step, or end that episode"`
 	Record    int      `json:"record" min:"0" max:"1000000" doc:"finished games to keep as transcripts"`
-	Extras    []string `json:"extras" single:"true" doc:"tensors to add to each frame, of those in the spec"`
+	Extras    []string `json:"extras" single:"true" doc:"tensors to add to each frame, of those in the spec and winners"`
 
-	// Spelled, if it has a bot for each of Opponents, is what plays under those names.
-	Spelled []string `json:"-"`
+	// StoredBots, if it has a bot for each of Opponents, is what plays under those names.
+	StoredBots []string `json:"-"`
 	// Threads is the most goroutines that one step uses; 0 is one per core.
 	Threads int        `json:"-"`
 	Budget  bot.Budget `json:"-"`
@@ -64,8 +67,8 @@ func NewSeating(g *env.Game, o Options) (Seating, error) {
 		return s, env.Errorf(env.InvalidRequest, "opponents has %d bots: give one, or one for each of the %d other seats", n, g.Players-1)
 	}
 	texts := o.Opponents
-	if len(o.Spelled) == len(texts) {
-		texts = o.Spelled
+	if len(o.StoredBots) == len(texts) {
+		texts = o.StoredBots
 	}
 	for i, text := range texts {
 		player, spelled, err := bot.New(g, text, o.Budget)
@@ -88,15 +91,17 @@ func (b *Batch) applyOptions() (err error) {
 		return err
 	}
 	b.searches = slices.ContainsFunc(b.Bots[:], env.Searches)
+	offered := append(slices.Clone(g.Extras), Winners)
 	for i, name := range o.Extras {
-		at := prose.Find(g.Extras, name)
+		at := prose.Find(offered, name)
 		if at < 0 {
-			return env.Errorf(env.InvalidRequest, "unknown extra %s: %s offers %s", prose.Quote(name), g.Game, prose.List(g.Extras))
+			return env.Errorf(env.InvalidRequest, "unknown extra %s: %s offers %s", prose.Quote(name), g.Game, prose.List(offered))
 		}
 		if prose.Find(o.Extras, name) != i {
 			return env.Errorf(env.InvalidRequest, "extras has %s twice", prose.Quote(name))
 		}
-		o.Extras[i], b.extras, b.searches = g.Extras[at], append(b.extras, at), true
+		o.Extras[i], b.extras = offered[at], append(b.extras, at)
+		b.searches = b.searches || offered[at] != Winners
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"context"
+	"slices"
 
 	"longline/env"
 	"longline/env/bitset"
@@ -145,9 +146,20 @@ func (b *Batch) deal(i int, s *slot) {
 func (b *Batch) begin(ctx context.Context, s *slot) {
 	s.episode = episode{Viewer: uint8(b.Options.Seat)}
 	for k, extra := range b.extras {
-		s.Extras[k] = b.Game.Extra(ctx, extra, s.State, b.Options.Budget.Nodes)
+		if extra < len(b.Game.Extras) {
+			s.Extras[k] = b.Game.Extra(ctx, extra, s.State, b.Options.Budget.Nodes)
+		}
 	}
 	b.playBots(ctx, s)
+}
+
+// end ends an episode. If the game is not over, the seat to move forfeits.
+func (b *Batch) end(s *slot) (outcome env.Outcome) {
+	s.End, outcome = s.Result()
+	if k := slices.Index(b.extras, len(b.Game.Extras)); k >= 0 {
+		s.Extras[k] = int16(outcome.Winners)
+	}
+	return outcome
 }
 
 func (b *Batch) playBots(ctx context.Context, s *slot) {
@@ -171,7 +183,7 @@ func (b *Batch) step(i int, s *slot, counts *Counts) {
 	}
 	var outcome env.Outcome
 	if !legal || s.Over() {
-		s.End, outcome = s.Result()
+		outcome = b.end(s)
 	}
 	if s.End != env.Running || b.Game.Reward != env.RewardWin {
 		scores := s.State.Scores()

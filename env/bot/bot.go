@@ -12,8 +12,12 @@ import (
 )
 
 // Random plays every game.
-var Random = env.Plain("random", "takes each legal action with the same chance",
-	func(_ env.State, legal env.Mask, r *env.Rand) int { return legal.Pick(r) })
+var Random = env.BotKind{
+	Name: "random", Doc: "takes each legal action with the same chance", Params: []env.Param{}, Lucky: true,
+	New: func(map[string]float64) env.Bot {
+		return env.BotFunc(func(_ env.State, legal env.Mask, r *env.Rand) int { return legal.Pick(r) })
+	},
+}
 
 // Budget caps the search of one decision. A bot's parameters "sims" and "nodes"
 // may not exceed it. Zero means no cap.
@@ -22,6 +26,12 @@ type Budget struct{ Sims, Nodes int }
 // Names lists the kinds of bot that play the game.
 func Names(g *env.Game) []string {
 	return prose.Each(g.Bots, func(k env.BotKind) string { return k.Name })
+}
+
+// Lucky reports whether the bot that New has spelled out may play one position in different ways.
+func Lucky(g *env.Game, spelled string) bool {
+	name, _, _ := strings.Cut(spelled, ":")
+	return g.Bots[prose.Find(Names(g), name)].Lucky
 }
 
 // Fast is the game's best bot that does not search, with its defaults.

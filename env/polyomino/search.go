@@ -6,6 +6,7 @@ import (
 
 	"longline/env"
 	"longline/env/bitset"
+	"longline/env/pace"
 )
 
 // MaxItems is the most pieces that a problem may have.
@@ -36,7 +37,7 @@ type Item struct {
 // that can cover a square are found by striking out, for each taken square near
 // it, all the poses that would need that one.
 type search struct {
-	ctx           context.Context //nolint:containedctx // for the length of one solve
+	turn          pace.Turn
 	nodes, budget int
 	stopped       bool
 
@@ -79,7 +80,7 @@ type poseWord struct {
 type alive [MaxItems * Orientations / 64]uint64
 
 func (s *search) prepare(ctx context.Context, p *Problem, budget int) (free uint64, live alive) {
-	s.ctx, s.budget, s.grid, s.smallest = ctx, budget, p.Grid, 64
+	s.turn, s.budget, s.grid, s.smallest = pace.For(ctx), budget, p.Grid, 64
 	s.transposed = p.Cols > p.Rows
 	if s.transposed {
 		s.grid = Grid{p.Cols, p.Rows}
@@ -193,11 +194,11 @@ func (s *search) usable(free uint64) uint64 {
 	return free & s.stencil.Beside(free)
 }
 
-// spend counts a node, and reports whether the search may go on.
+// spend counts a node, and reports whether the search may go on. A short search waits for no turn.
 func (s *search) spend() bool {
 	const pollEvery, memoFrom, memoSize = 1 << 12, 1 << 14, 1 << 18
 	s.nodes++
-	if s.nodes%pollEvery == 0 && s.ctx.Err() != nil || s.nodes > s.budget && s.budget > 0 {
+	if s.nodes%pollEvery == 0 && s.turn.Next() != nil || s.nodes > s.budget && s.budget > 0 {
 		s.stopped = true
 	}
 	if s.nodes == memoFrom { // only a long search pays for a table

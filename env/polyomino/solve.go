@@ -24,6 +24,7 @@ type Packing struct {
 func (p *Problem) Best(ctx context.Context, budget int) Packing {
 	b := bestSearch{value: -1}
 	free, live := b.prepare(ctx, p, budget)
+	defer b.turn.Leave()
 	var left uint32
 	for i, it := range b.items[:b.count] {
 		if it.required {
@@ -129,6 +130,7 @@ type Tally struct {
 func (p *Problem) Count(ctx context.Context, budget int) Tally {
 	var s search
 	free, live := s.prepare(ctx, p, budget)
+	defer s.turn.Leave()
 	area := 0
 	for _, it := range p.Items {
 		area += it.Size()

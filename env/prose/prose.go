@@ -118,3 +118,16 @@ func Each[T any](items []T, name func(T) string) []string {
 	}
 	return names
 }
+
+// Escape spells out the characters that would steer a terminal, and leaves the rest as it is.
+func Escape(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if strconv.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}

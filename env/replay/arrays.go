@@ -70,6 +70,11 @@ func (a *Arrays) Add(r *Replay) error {
 	return nil
 }
 
+// Clear drops the rows, once they are written. Later games are still numbered on, and held to the first one's spec.
+func (a *Arrays) Clear() {
+	*a = Arrays{a.Spec, a.Games, a.Obs[:0], a.Mask[:0], a.Action[:0], a.Player[:0], a.Game[:0], a.Reward[:0], a.Returns[:0], a.GameReturns[:0]}
+}
+
 // extend appends n zeros, and returns them.
 func extend[T any](s *[]T, n int) []T {
 	*s = append(*s, make([]T, n)...)

@@ -15,12 +15,13 @@ import (
 
 	"longline/env"
 	"longline/env/bot"
+	"longline/env/pace"
 )
 
 // Kind is the search bot for a game whose first bot does not search.
 func Kind(g *env.Game) env.BotKind {
 	return env.BotKind{
-		Name: "mcts", Doc: "simulates each action in worlds that it cannot tell from the real one",
+		Name: "mcts", Lucky: true, Doc: "simulates each action in worlds that it cannot tell from the real one",
 		Params: []env.Param{
 			{Name: "sims", Doc: "simulations a move", Default: float64(g.Search.Sims), Min: 1, Max: 1e8, Whole: true},
 			{Name: "horizon", Doc: "moves after which a simulation is judged by the lead; 0 plays to the end", Default: float64(g.Search.Horizon), Max: 1e6, Whole: true},
@@ -60,9 +61,11 @@ func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.
 	m, world := env.NewMatch(b.game), b.game.NewStates(1)[0]
 	seat := s.Legal(m.Legal)
 	worlds, left := 0, b.sims
+	turn := pace.For(ctx)
+	defer turn.Leave()
 	for rounds := bits.Len(uint(len(arms))); rounds > 0 && left > len(arms); rounds-- {
 		for range max(left/rounds/(len(arms)+1), 1) {
-			if ctx.Err() != nil {
+			if turn.Next() != nil {
 				return usual
 			}
 			m.Chance = env.Chance{Key: r.Uint64()}
