@@ -46,6 +46,10 @@ class ServerHook(BuildHookInterface):  # type: ignore[type-arg,unused-ignore]
             self.scratch = tempfile.TemporaryDirectory()
             binary = Path(self.scratch.name) / name
             build_data["force_include"][str(binary)] = f"longline/bin/{name}"
+            here = {key: value for key, value in os.environ.items() if key not in ("GOOS", "GOARCH")}
+            notices = subprocess.check_output(["go", "run", "./cmd/notices", platform], cwd=module, env=here)
+            binary.with_name("NOTICES.txt").write_bytes(notices)
+            build_data["force_include"][str(binary.with_name("NOTICES.txt"))] = "longline/bin/NOTICES.txt"
         flags = ["-trimpath", "-buildvcs=false", "-tags=nomsgpack", "-ldflags=-s -w"]
         environment = {**os.environ, "CGO_ENABLED": "0"}
         subprocess.run(["go", "build", *flags, "-o", binary, "./cmd/longline"], cwd=module, env=environment, check=True)

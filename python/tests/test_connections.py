@@ -6,7 +6,9 @@ import signal
 import socket
 import socketserver
 import threading
+import time
 from contextlib import contextmanager, suppress
+from http.client import HTTPResponse
 from urllib.request import urlopen
 
 import numpy as np
@@ -66,6 +68,7 @@ def sessions(server):
         (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nhi\r\n0\r\n\r\n", "not a Longline server"),
         (b"HTTP/1.1 201 Created\r\nLongline-Protocol: 2\r\nContent-Length: 0\r\n\r\n", "speaks protocol 2"),
         (b"SSH-2.0-mock\r\n", "does not speak HTTP"),
+        (b"HTTP/1.1 413 Too Large\r\nContent-Length: 0\r\n\r\n", r"proxy .* limits the request.*limit_exceeded"),
         (b"", "no answer from"),
     ],
 )
@@ -75,6 +78,54 @@ def test_a_wrong_server_raises_one_readable_error(reply, words):
         pytest.raises(longline.LonglineError, match=words),
     ):
         longline.make_vec("fleet", url=url, timeout=0.3)
+
+
+def chunked(body):
+    return b"".join(b"%x;note=1\r\n%b\r\n" % (len(part), part) for part in (body[:9], body[9:]) if part)
+
+
+OURS = b"Longline-Protocol: 1\r\n"
+# Each takes a status and a body. Those that do not say how long it is are followed by a hang-up.
+FRAMINGS = {
+    "closed": lambda status, body: b"HTTP/1.1 %d OK\r\n%b\r\n%b" % (status, OURS, body),
+    "old": lambda status, body: b"HTTP/1.0 %d OK\r\n%bContent-Length: %d\r\n\r\n%b" % (status, OURS, len(body), body),
+    "trailers": lambda status, body: (
+        b"HTTP/1.1 %d OK\r\n%btransfer-encoding:\tChunked\r\n\r\n%b0\r\nSum: 1\r\n\r\n" % (status, OURS, chunked(body))
+    ),
+    "interim": lambda status, body: (
+        b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n"
+        b"HTTP/1.1 %d \r\n%bContent-Length:\t%d \r\n\r\n%b" % (status, OURS, len(body), body)
+    ),
+    "bare line feeds": lambda status, body: (
+        b"HTTP/1.1 %d OK\nLongline-Protocol:1\nContent-Length: %d\n\n%b" % (status, len(body), body)
+    ),
+}
+
+
+@pytest.mark.parametrize("dribbled", [False, True])
+@pytest.mark.parametrize("framing", FRAMINGS)
+def test_the_client_reads_whatever_http_allows(framing, dribbled, serve):
+    server, connections = serve(), []
+
+    def reframe(client):
+        connections.append(client)
+        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        with socket.create_connection(server.address.split(":")) as upstream:
+            while request := client.recv(1 << 16):
+                upstream.sendall(request)
+                (reply := HTTPResponse(upstream)).begin()
+                data = FRAMINGS[framing](reply.status, reply.read())
+                for part in (data[:3], data[3:30], data[30:]) if dribbled else (data,):
+                    client.sendall(part)
+                    time.sleep(0.001)
+                if framing in ("closed", "old"):
+                    return
+
+    with listening(reframe) as url:
+        envs = longline.make_vec("fleet", 3, url=url, timeout=2)
+        assert_equal(trace(envs, 5), trace(longline.make_vec("fleet", 3), 5))
+        assert len(connections) == (7 if framing in ("closed", "old") else 1)
+        envs.close()
 
 
 def test_a_closed_port_and_a_wrong_token(serve):

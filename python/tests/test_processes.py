@@ -1,18 +1,21 @@
 """The bundled server's life."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from numpy.testing import assert_equal
-from support import run, trace
+from support import longline_says, run, trace
 
 import longline
+from longline._binary import BINARY
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and signals")
 
@@ -58,6 +61,7 @@ def test_the_server_dies_with_a_killed_trainer(fork, tmp_path):
         while running(pid) and time.monotonic() < deadline:
             time.sleep(0.02)
         assert not running(pid)
+    assert list(tmp_path.iterdir()) == [], "it takes its socket's folder with it"
 
 
 def test_the_server_outlives_the_thread_that_started_it():
@@ -91,3 +95,48 @@ def test_a_dead_server_and_a_closed_env_say_so():
     with pytest.raises(longline.LonglineError, match="is closed"):
         envs.reset()
     assert_equal(trace(longline.make_vec("fleet"), 3), before)
+
+
+def test_on_windows_the_launcher_lets_the_server_save_after_ctrl_c(tmp_path):
+    script = "import os, longline._binary as b\nos.name = 'nt'\nb.main()"
+    command = [sys.executable, "-c", script, "serve", "--addr=127.0.0.1:0", f"--state-dir={tmp_path}"]
+    with subprocess.Popen(command, stdout=-1, stderr=subprocess.DEVNULL, start_new_session=True) as launcher:
+        envs = longline.make_vec("fleet", 100_000, url=launcher.stdout.readline().split()[-1].decode())
+        os.killpg(launcher.pid, signal.SIGINT)  # as a console does
+        assert launcher.wait() == 0
+    assert sorted(path.suffix or path.name for path in tmp_path.iterdir()) == [".session", "clean", "idle"]
+    envs.close()
+
+
+@pytest.mark.parametrize("how", ["SIGINT", "SIGHUP"])
+@pytest.mark.parametrize("earlier", [None, "earlier games"])
+def test_an_interrupted_arena_keeps_its_games_where_that_replaces_nothing(how, earlier, tmp_path):
+    (link := tmp_path / "latest").symlink_to("games.jsonl")
+    if earlier:
+        link.write_text(earlier)
+    command = [BINARY, "arena", "fleet", "heuristic", "random", "--games=1000000000", f"--out={link}"]
+    usual = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)}  # also under nohup
+    with subprocess.Popen(command, stdout=-1, stderr=-1, text=True, **usual) as arena:
+        while arena.poll() is None and not any(part.stat().st_size for part in tmp_path.glob(".*.part")):
+            time.sleep(0.002)
+        arena.send_signal(getattr(signal, how))
+        out, complaints = arena.communicate()
+    assert (arena.returncode, complaints.splitlines()[-1]) == (1, "longline: interrupted")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["games.jsonl", "latest"]
+    if earlier:
+        assert (link.read_text(), "left as it was" in complaints) == (earlier, True)
+    else:
+        assert f"ok: {out.split()[3]} games" in longline_says("replay", "--check", link)
+
+
+@pytest.mark.parametrize("stopped", [signal.SIGTERM, signal.SIGKILL])
+def test_a_read_only_state_folder_is_refused(stopped, serve):
+    with tempfile.TemporaryDirectory() as folder:
+        state, binary = Path(folder) / "state", shutil.copy(BINARY, folder)
+        serve(f"--state-dir={state}").stop(stopped)
+        for path in Path(folder), state, *state.iterdir():
+            path.chmod(0o555)
+        somebody = {"user": 65534} if os.geteuid() == 0 else {}  # root may write anywhere
+        command = [binary, "serve", "--addr=127.0.0.1:0", f"--state-dir={state}"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=30, **somebody)
+    assert (done.returncode, "cannot be written to" in done.stderr) == (1, True)

@@ -43,7 +43,7 @@ def test_stored_values_open(folder):
 def test_a_pickle_names_nothing_private_but_its_loader(name):
     words = {arg for _, arg, _ in pickletools.genops(pickle.dumps(stored.ENVS[name]())) if isinstance(arg, str)}
     assert {word for word in words if word.startswith("longline._")} <= {"longline._pickles"}
-    assert not words & {"_batch", "_at", "_mask", "_frame", "_everywhere"}
+    assert not words & {"_batch", "_mask", "_frame", "_everywhere"}
 
 
 def test_a_bot_is_pickled_with_all_its_parameters():
@@ -56,7 +56,7 @@ def test_a_bot_is_pickled_with_all_its_parameters():
 
 def test_a_pickle_of_a_later_release_says_so():
     state = longline.make_vec("fleet").__getstate__()
-    state["longline"]["version"] += 1
+    state["<longline>"]["version"] += 1
     with pytest.raises(longline.LonglineError, match="this release reads versions 1 to"):
         longline.VectorEnv.__new__(longline.VectorEnv).__setstate__(state)
 

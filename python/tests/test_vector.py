@@ -44,7 +44,8 @@ def test_reused_buffers_and_async_steps_give_the_same_frames(num_envs, opponents
 
 @pytest.mark.parametrize("opponents", ["heuristic", None, highest])
 def test_rewards_sum_to_the_score(opponents):
-    envs = longline.make_vec("fleet", 32, opponents=opponents, seat=1, config=SHORT["fleet"], autoreset="disabled")
+    seat = 1 if opponents else 0
+    envs = longline.make_vec("fleet", 32, opponents=opponents, seat=seat, config=SHORT["fleet"], autoreset="disabled")
     obs, info = envs.reset(seed=0)
     own, by_seat, done = np.zeros(32), np.zeros((32, 2)), np.zeros(32, bool)
     while not done.all():

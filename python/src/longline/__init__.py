@@ -29,9 +29,6 @@ __all__ = [
     "random_actions",
 ]
 
-# Pickles name these by the package, and not by the module that they happen to be in.
-for _name in set(__all__) - {"Policy"}:
-    globals()[_name].__module__ = __name__
 _v1.answer_to_old_names(globals())
 
 for _id, _game in {

@@ -1,16 +1,18 @@
 """What every adapter offers beyond its library's interface."""
 
 import io
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from longline import _pickles, _v1
 from longline._batch import Batch
 from longline._create import check_options, create
-from longline._errors import LonglineError, extra
+from longline._errors import LonglineError, warn
 from longline._frames import Frame
-from longline._place import Place
 from longline._spec import Array, Spec
 
 RENDER_MODES = ["ansi", "rgb_array"]
@@ -22,49 +24,67 @@ class Adapter:
     """The game's actions and observation fields. (`spec` is Gymnasium's.)"""
     render_mode: str | None
     _batch: Batch
-    _at: Place
     _derived: tuple[str, ...] = ()
     """The attributes that `_resume` makes, which are in no pickle."""
+    _render_modes = RENDER_MODES
+
+    def __init_subclass__(cls, made_by: str | None = None, **options: Any) -> None:
+        """Pickles know each of the package's adapters by the function that makes it, and not by its class."""
+        super().__init_subclass__(**options)
+        if made_by:
+            _pickles.KINDS[made_by] = cls
 
     def _open(self, game: str, num_envs: int, options: dict[str, Any], **fixed: Any) -> None:
         """Takes the user's options, and those that the adapter does not leave to the user."""
         check_options(options, without=fixed)
         options = options | fixed
         self.render_mode = options.pop("render_mode", None)
-        if self.render_mode not in (None, *RENDER_MODES):
-            problem = f"render_mode is {self.render_mode!r}, but must be in {RENDER_MODES}"
+        if self.render_mode not in (None, *self._render_modes):
+            problem = f"render_mode is {self.render_mode!r}, but must be in {self._render_modes}"
             raise LonglineError("invalid_request", problem)
-        self._batch, self._at = create(game, num_envs, **options)
+        self._batch = create(game, num_envs, **options)
         self.game_spec = self._batch.spec
 
     def _resume(self) -> None:
         """Goes on from where the batch is, once it is made or loaded."""
-        self._show(self._batch.catch_up(self._at))
+        self._show(self._batch.catch_up(self._batch.at))
 
     def _show(self, frame: Frame) -> Any:
         """Moves to the frame's place, and returns the frame in the library's form."""
         raise NotImplementedError
 
+    def __copy__(self) -> "Adapter":
+        """Shares the batch, as a shallow copy should."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        kinds = [kind for kind, cls in _pickles.KINDS.items() if cls is type(self)]
+        if kinds:
+            return _pickles.blank, (kinds[0],), self.__getstate__()
+        return object.__new__, (type(self),), self.__getstate__()  # a user's subclass
+
     def __getstate__(self) -> dict[str, Any]:
         """Keeps the attributes of the library and the user as they are, beside the batch as plain data."""
-        ours = {"_batch", "_at", "game_spec", *self._derived}
-        others = {name: value for name, value in vars(self).items() if name not in ours}
-        return others | {"longline": _pickles.save(self._batch, self._at)}
+        ours = {"_batch", "game_spec", *self._derived}
+        state = {name: value for name, value in vars(self).items() if name not in ours}
+        return state | {_pickles.KEY: _pickles.save(self._batch)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        state = dict(state) if "longline" in state else _v1.upgrade(state)
-        self._batch, self._at = _pickles.load(state.pop("longline"))
+        state = dict(state) if _pickles.KEY in state else _v1.upgrade(state)
+        self._batch = _pickles.load(state.pop(_pickles.KEY))
         vars(self).update(state, game_spec=self._batch.spec)
         self._resume()
 
     def draw(self, format: str = "text", env: int = 0, player: int | None = None) -> str | bytes:
         """Returns one env as a seat sees it: "text" and "svg" as text, "png" as bytes."""
-        data = self._batch.render(self._at, env, player, format)
+        data = self._batch.render(self._batch.at, env, player, format)
         return data if format == "png" else data.decode()
 
     def transcripts(self) -> list[dict[str, Any]]:
         """Returns the last `record` finished games of each server, oldest first."""
-        return self._batch.transcripts(self._at)
+        return self._batch.transcripts(self._batch.at)
 
     def _repr_svg_(self) -> str | bytes:
         return self.draw("svg")
@@ -72,9 +92,9 @@ class Adapter:
     def _render(self, env: int) -> Any:
         if self.render_mode != "rgb_array":
             return self.draw("text", env) if self.render_mode else None
-        with extra("render"):
-            from PIL import Image
-        return np.array(Image.open(io.BytesIO(self._batch.render(self._at, env, None, "png"))).convert("RGB"))
+        from PIL import Image  # slow to import, and seldom needed
+
+        return np.array(Image.open(io.BytesIO(self._batch.render(self._batch.at, env, None, "png"))).convert("RGB"))
 
 
 def columns(frame: Frame) -> dict[str, Array]:
@@ -83,3 +103,43 @@ def columns(frame: Frame) -> dict[str, Array]:
     del info["obs"], info["terminated"], info["truncated"]
     info.pop("final_obs", None)
     return info
+
+
+class GymnasiumAdapter(Adapter):
+    """Keeps the token out of `spec`, where Gymnasium notes an env's arguments for its wrappers to copy and pickle."""
+
+    @property
+    def spec(self) -> Any:
+        return vars(self).get("spec")
+
+    @spec.setter
+    def spec(self, spec: Any) -> None:
+        if "token" in getattr(spec, "kwargs", ()):
+            spec = replace(spec, kwargs={name: value for name, value in spec.kwargs.items() if name != "token"})
+        vars(self)["spec"] = spec
+
+
+def warn_of_options(options: Mapping[str, Any] | None, known: Iterable[str] = ()) -> None:
+    """Does not refuse them, since the libraries' own checks pass options that no env knows."""
+    for name in options or ():
+        if name not in known:
+            warn(f"reset has no option {name!r}, and ignores it; it has {', '.join(known) or 'none'}")
+
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def whole(method: Method) -> Method:
+    """Makes an adapter's method happen whole or not at all: if it does not return, all that it assigned is undone."""
+
+    @wraps(method)
+    def guarded(self: Adapter, /, *args: Any, **options: Any) -> Any:
+        attributes, at = self.__dict__.copy(), self._batch.at
+        try:
+            return method(self, *args, **options)
+        except BaseException:
+            self._batch.at = at
+            self.__dict__.update(attributes)
+            raise
+
+    return cast(Method, guarded)

@@ -1,6 +1,7 @@
 """One batch, on one server or split over several. Every adapter is built on it."""
 
 import json
+import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -12,8 +13,9 @@ import numpy as np
 from longline._client import decode
 from longline._errors import LonglineError
 from longline._frames import Frame, as_actions, check_actions, join
+from longline._numbers import whole_number
 from longline._observer import Observer
-from longline._place import Call, Place
+from longline._place import FRESH, Call, Place
 from longline._shard import Shard
 from longline._spec import Array
 
@@ -22,6 +24,9 @@ Seed = int | Sequence[int | None] | Array | None
 
 class Batch:
     """The HTTP interface as methods. Each starts from a `Place`, and a frame has the place that it leads to."""
+
+    at: Place
+    """Where the adapter that holds this batch stands."""
 
     def __init__(self, shards: Iterable[tuple[Any, ...]], scaled: bool, dict_obs: bool, copy: bool) -> None:
         """Takes the arguments of each `Shard`."""
@@ -38,6 +43,7 @@ class Batch:
         ends = accumulate((shard.created["num_envs"] for shard in self.shards), initial=0)
         self._rows = [slice(start, stop) for start, stop in pairwise(ends)]
         self.num_envs: int = self._rows[-1].stop
+        self.extras: list[str] = self._options["extras"]
         self._first_seats = np.arange(self.num_envs) * self.spec.players
         self.observer, self.copy = Observer(self.spec, scaled, dict_obs), copy
 
@@ -61,6 +67,8 @@ class Batch:
         return frame
 
     def reset(self, at: Place, seed: Seed = None, only: Array | None = None) -> Frame:
+        if seed is None and at.seed == FRESH:
+            at.seed = secrets.randbits(64)  # kept, so that a repeat asks for the same
         seeds = split_seed(at.seed if seed is None else seed, self._rows)
         bodies = [{"seed": own, "only": _tensor(only, r)} for own, r in zip(seeds, self._rows, strict=True)]
         call = at.begin("reset", bodies)
@@ -81,11 +89,11 @@ class Batch:
     def step(self, at: Place, actions: Any) -> Frame:
         call = self._begin_step(at, actions)
         self._send(call)
-        return self._finish_step(at, call)
+        return self._finish(at, call)
 
     def step_async(self, at: Place, actions: Any) -> Place:
         self._send(self._begin_step(at, actions))
-        return replace(at, under_way=True)
+        return replace(at, under_way=True, seed=None)
 
     def step_wait(self, at: Place) -> Frame:
         sent, at.under_way = at.under_way, False
@@ -93,11 +101,19 @@ class Batch:
             raise LonglineError("invalid_request", "no step is under way: call step_async first")
         if not sent:  # an earlier wait was interrupted, and may have lost the reply
             self._send(at.call)
-        return self._finish_step(at, at.call)
+        return self._finish(at, at.call)
+
+    def _finish(self, at: Place, call: Call) -> Frame:
+        try:
+            return self._finish_step(at, call)
+        except LonglineError as error:
+            if error.code in ("invalid_action", "illegal_action") and not call.done:
+                at.call = None  # it was refused, so there is nothing to go on with
+            raise
 
     def _begin_step(self, at: Place, actions: Any, only: Array | None = None) -> Call:
         actions = as_actions(actions, self.num_envs)
-        if at.movers is None:
+        if at.mover_indices is None:
             vars(at).update(vars(self.catch_up(at).place))  # in place, so that no repeat looks again
         if at.legal is not None:
             (mask, live), strict = at.legal, self._options["on_illegal"] == "error"
@@ -133,10 +149,11 @@ class Batch:
         return np.concatenate([np.frombuffer(t["data"], t["dtype"]) for t in tensors], dtype=np.int64)
 
     def render(self, at: Place, env: int, player: int | None, kind: str) -> bytes:
-        for (shard, seq), rows in zip(self._each(at), self._rows, strict=True):
-            if rows.start <= env < rows.stop:
-                return bytes(shard.get("render", env=env - rows.start, player=player, format=kind, seq=seq))
-        raise LonglineError("invalid_request", f"env is {env}, but must be from 0 to {self.num_envs - 1}")
+        env = whole_number("env", env, 0, self.num_envs - 1)
+        player = None if player is None else whole_number("player", player, 0, self.spec.players - 1)
+        parts = zip(self._each(at), self._rows, strict=True)
+        (shard, seq), rows = next(part for part in parts if env < part[1].stop)
+        return bytes(shard.get("render", env=env - rows.start, player=player, format=kind, seq=seq))
 
     def transcripts(self, at: Place) -> list[dict[str, Any]]:
         return [json.loads(line) for reply in self.get(at, "transcripts") for line in bytes(reply).splitlines()]
@@ -158,6 +175,7 @@ def plain_seed(seed: Any) -> Any:
 
 
 def _one_seed(seed: Any) -> int | None:
+    seed = seed.tolist() if hasattr(seed, "tolist") else seed
     if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) < 2**64):
         raise LonglineError("invalid_request", f"seed {seed!r} must be a whole number from 0 to 2**64-1")
     return None if seed is None else int(seed)

@@ -2,13 +2,14 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from longline._errors import LonglineError
+from longline._errors import LonglineError, warn
 
 BINARY = Path(__file__).parent / "bin" / ("longline.exe" if os.name == "nt" else "longline")
 
@@ -17,6 +18,8 @@ Config = Mapping[str, Any] | str | os.PathLike[str] | None
 
 def main() -> None:
     if os.name == "nt":  # exec there returns to the shell at once
+        # The console sends Ctrl-C to the command too, which must be left to save and stop by itself.
+        signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call([BINARY, *sys.argv[1:]]))
     os.execv(BINARY, ["longline", *sys.argv[1:]])
 
@@ -24,8 +27,11 @@ def main() -> None:
 def run(code: str, *args: str, stdin: str = "") -> bytes:
     """Returns the command's output, or raises its complaint under the code."""
     done = subprocess.run([BINARY, *args], input=stdin.encode(), capture_output=True, check=False)
+    lines = [line.removeprefix("longline: ") for line in done.stderr.decode(errors="replace").splitlines()]
     if done.returncode != 0:
-        raise LonglineError(code, done.stderr.decode(errors="replace").strip().removeprefix("longline: "))
+        raise LonglineError(code, "\n".join(lines))
+    for line in lines:
+        warn(line.removeprefix("warning: "))
     return done.stdout
 
 

@@ -41,6 +41,8 @@ class Client:
         self._url, self._timeout = url, timeout
         self._connection = Connection(url, None if self._server else timeout)
         self._headers = f"Host: {self._connection.host}\r\nAccept: application/msgpack\r\n"
+        if not self._server:
+            self._headers += "Accept-Encoding: identity\r\n"  # or a proxy may compress
         if token:
             if not token.strip().isprintable():
                 raise LonglineError("invalid_request", "the token has a control character in it")
@@ -92,7 +94,7 @@ class Client:
                 except OSError as error:
                     self._failure = error
             self._connection.close()
-            deadline = deadline or time.monotonic() + self._timeout
+            deadline = deadline or time.monotonic() + (self._timeout or 0)
             self._give_up_if_hopeless(deadline)
             time.sleep(pause)
             pause = min(2 * pause + 0.005, 0.5)
@@ -113,8 +115,11 @@ class Client:
         status, protocol = head[9:12], _PROTOCOL_HEADER.search(head)
         if protocol is None:
             answer = f"{self._url} answered {head.splitlines()[0][9:80].decode(errors='replace')!r}"
-            if self._answered and status in _GATEWAY_DOWN:
-                raise ConnectionError(answer)
+            if status in _GATEWAY_DOWN:
+                raise ConnectionResetError(answer)  # so it is asked again
+            if status == b"413":
+                advice = "a proxy in front of the server limits the request's size (client_max_body_size in nginx)"
+                raise LonglineError("limit_exceeded", f"{answer}: {advice}")
             raise LonglineError("bad_reply", f"{answer}, which is not a Longline server's reply")
         if protocol[1] != _PROTOCOL:
             theirs = protocol[1][:20].decode(errors="replace")

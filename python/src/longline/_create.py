@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from numbers import Integral
 from typing import Any
 
 from longline._batch import Batch, plain_seed, split_seed
 from longline._binary import Config, read_config
-from longline._errors import LonglineError
+from longline._errors import LonglineError, UnknownOptionError, warn
 from longline._hosted import HostedBatch
-from longline._place import Place
+from longline._numbers import seconds, whole_number
+from longline._place import FRESH
 from longline._policy import Policy
 
 Opponents = str | Policy | Sequence[str | Policy] | None
@@ -29,33 +29,46 @@ def create(
     extras: Sequence[str] = (),
     url: str | Sequence[str] | None = None,
     token: str | None = None,
-    timeout: float = 60,
+    timeout: Any = 60,
     copy: bool = True,
     scaled: bool = False,
     dict_obs: bool = False,
-) -> tuple[Batch, Place]:
+    max_episode_steps: int | None = None,
+) -> Batch:
     """docs/python.md describes the arguments."""
     listed = opponents if isinstance(opponents, list | tuple) else [opponents]
     if opponents is not None and not (listed and all(isinstance(one, str) or callable(one) for one in listed)):
         raise LonglineError("invalid_request", f"opponents is {opponents!r}: give bots' names or functions, or None")
-    if not isinstance(num_envs, Integral) or num_envs < 1:
-        raise LonglineError("invalid_request", f"num_envs is {num_envs!r}, but must be a whole number from 1")
-    urls: list[str | None] = [url] if url is None or isinstance(url, str) else [*url[:num_envs]]
+    num_envs, timeout = whole_number("num_envs", num_envs, 1), seconds("timeout", timeout)
+    max_steps = None if max_episode_steps in (None, -1) else whole_number("max_episode_steps", max_episode_steps, 1)
+    urls: list[str | None] = [url] if url is None or isinstance(url, str) else [*url]
     if not urls:
         raise LonglineError("invalid_request", "url is an empty list")
+    if len(urls) > num_envs:
+        warn(f"url has {len(urls)} servers, but {num_envs} envs can use only the first {num_envs}")
+        del urls[num_envs:]
+    if token and url is None:
+        warn("token has no effect without url")
+    if seat and opponents is None:
+        warn("seat has no effect without opponents: you play every seat")
+
     body = {"game": game, "config": read_config(game, config), "opponents": opponents, "seat": seat}
     body |= {"autoreset": autoreset, "on_illegal": on_illegal, "record": record, "extras": extras}
-    hosted = any(callable(one) for one in listed)
-    if hosted:
-        body |= {"opponents": None, "autoreset": "disabled"}
-    rows = [slice(*ends) for ends in pairwise(int(num_envs) * i // len(urls) for i in range(len(urls) + 1))]
+    hosted = listed if any(callable(one) for one in listed) else []
+    if hosted or max_steps:
+        body |= {"opponents": None if hosted else opponents, "autoreset": "disabled"}
+    rows = [slice(*ends) for ends in pairwise(num_envs * i // len(urls) for i in range(len(urls) + 1))]
     parts = zip(rows, split_seed(seed, rows), urls, strict=True)
     shards = [({**body, "num_envs": r.stop - r.start, "seed": own}, to, token, timeout) for r, own, to in parts]
-    if hosted:
-        batch: Batch = HostedBatch(shards, scaled, dict_obs, listed, autoreset)
+    if hosted or max_steps:
+        batch: Batch = HostedBatch(shards, scaled, dict_obs, hosted, autoreset, max_steps)
     else:
         batch = Batch(shards, scaled, dict_obs, copy)
-    return batch, batch.first_place(plain_seed(seed))
+    batch.at = batch.first_place(FRESH if seed is None else plain_seed(seed))
+    if body["config"] is config:  # of a file, the command that read it has warned
+        for warning in batch.shards[0].created.get("warnings", ()):
+            warn(warning)
+    return batch
 
 
 def check_options(options: Mapping[str, Any], without: Iterable[str] = ()) -> None:
@@ -65,4 +78,5 @@ def check_options(options: Mapping[str, Any], without: Iterable[str] = ()) -> No
     for name in options:
         if name not in allowed:
             advice = "" if name in known else "; a game's own settings go in config={...}"
-            raise LonglineError("invalid_request", f"{name} is no option here: there are {', '.join(allowed)}{advice}")
+            problem = f"got an unexpected keyword argument {name!r}: {name} is no option here"
+            raise UnknownOptionError("invalid_request", f"{problem}: there are {', '.join(allowed)}{advice}")

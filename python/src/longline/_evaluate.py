@@ -3,7 +3,6 @@
 import json
 from contextlib import closing
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,9 @@ from longline._binary import run
 from longline._create import Opponents, check_options, create
 from longline._errors import LonglineError
 from longline._frames import as_actions
+from longline._numbers import whole_number
 from longline._policy import Policy
+from longline._spec import has_winners
 
 _PURPOSE = int.from_bytes(b"evaluate", "big")  # keeps these deals apart from any training run's
 
@@ -23,7 +24,7 @@ class Evaluation:
 
     games: int
     win_rate: float
-    """A win shared by k counts 1/k, and a truncated or forfeited game 0."""
+    """A win shared by k counts 1/k, and a truncated or forfeited game 0. It is NaN for a game that has no winners."""
     ci95: tuple[float, float]
     mean_score: float
     score_ci95: tuple[float, float]
@@ -35,9 +36,9 @@ class Evaluation:
 
     def __str__(self) -> str:
         text = f"mean score {self.mean_score:.2f} ({self.score_ci95[0]:.2f} to {self.score_ci95[1]:.2f})"
-        if self.gap_ci95 is None:
+        if self.gap_ci95 is None and not np.isnan(self.win_rate):
             text = f"wins {self.win_rate:.1%} ({self.ci95[0]:.1%} to {self.ci95[1]:.1%}), {text}"
-        else:
+        if self.gap_ci95 is not None:
             text += f", {self.gap:.3f} below the optimum ({self.gap_ci95[0]:.3f} to {self.gap_ci95[1]:.3f})"
         return f"{text}, over {self.games} games"
 
@@ -55,16 +56,14 @@ def evaluate(
     **options: Any,
 ) -> Evaluation:
     """Plays a policy, or a bot by name, from every seat of each deal. docs/research.md lists the options."""
-    check_options(options, without=["seat", "autoreset", "extras", "record", "render_mode"])
+    check_options(options, without=["seat", "autoreset", "extras", "record", "render_mode", "max_episode_steps"])
     if opponents is None:
         raise LonglineError("invalid_request", "evaluate needs opponents")
-    for name, value, least in ("games", games, 1), ("seed", seed, 0):
-        if not isinstance(value, Integral) or value < least:
-            raise LonglineError("invalid_request", f"{name} is {value!r}, but must be a whole number from {least}")
-    with closing(create(game, config=config, opponents=None, **options)[0]) as probe:
+    games, seed = whole_number("games", games, 1), whole_number("seed", seed, 0)
+    with closing(create(game, config=config, opponents=None, **options)) as probe:
         spec = probe.spec
     # Only the win reward tells who won a tie on points.
-    config = {**spec.config, "reward": "win"} if "reward" in spec.config else spec.config
+    config = {**spec.config, "reward": "win"} if has_winners(spec) else spec.config
     deals, players = max(-(-games // spec.players), 2), spec.players
     seeds = np.random.SeedSequence([seed, _PURPOSE]).generate_state(deals, np.uint64)
     options |= {"config": config, "seed": seeds, "autoreset": "disabled"}
@@ -74,9 +73,9 @@ def evaluate(
         rotated = opponents
         if isinstance(opponents, list | tuple) and len(opponents) > 1:  # the same order round the table
             rotated = [*opponents[len(opponents) - seat :], *opponents[: len(opponents) - seat]]
-        batch, at = create(game, deals, opponents=rotated, scaled=scaled, dict_obs=dict_obs, seat=seat, **options)
+        batch = create(game, deals, opponents=rotated, scaled=scaled, dict_obs=dict_obs, seat=seat, **options)
         with closing(batch):
-            frame, returns = batch.catch_up(at), np.zeros((deals, players))
+            frame, returns = batch.catch_up(batch.at), np.zeros((deals, players))
             while len(live := np.flatnonzero(~frame.done)):
                 if isinstance(policy, str):
                     actions = batch.suggest(frame.place, policy)
@@ -96,6 +95,8 @@ def evaluate(
         samples["gap"] = frame["optimum"][:, None] - scores
     by_deal = json.dumps({name: values.tolist() for name, values in samples.items()})
     found = json.loads(run("internal", "estimate", stdin=by_deal))  # with the arena's own formulas
+    if not has_winners(spec):
+        wins[:], found["win_rate"]["ci95"] = np.nan, [np.nan, np.nan]
     gap = found.get("gap")
     return Evaluation(
         games=deals * players,

@@ -1,11 +1,15 @@
-"""Just enough HTTP/1.1 for one request at a time on one connection.
+"""HTTP/1.1 for one request at a time on one connection.
 
-http.client spends several times a whole one-env step on headers, and cannot read into NumPy's memory.
+The usual reply, with a length and nothing else of note, is read here: http.client spends more than a whole one-env step
+on its headers, and cannot read into NumPy's memory. Every other reply is left to http.client.
 """
 
+import http.client
+import io
 import re
 import socket
 import ssl
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -13,8 +17,8 @@ import numpy as np
 from longline._errors import LonglineError
 
 _HEAD_ROOM = 1 << 16
-_LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)", re.IGNORECASE)
-_CHUNKED = re.compile(rb"\r\ntransfer-encoding: *chunked", re.IGNORECASE)
+_USUAL = re.compile(rb"HTTP/1\.1 20[01] .*\r\ncontent-length: *(\d+)(?:\r|$)", re.IGNORECASE | re.DOTALL)
+_UNUSUAL = re.compile(rb"\n(?:transfer-encoding|connection: *(?!keep-alive)\S|[ \t])|[^\r]\n", re.IGNORECASE)
 
 
 class Connection:
@@ -27,7 +31,7 @@ class Connection:
         self._inbox_view = memoryview(self._inbox)
         self._room = self._reused = memoryview(bytearray())
         self._address: str | tuple[str, int] = url.removeprefix("unix:")
-        self._secure, self._last = False, (bytearray(), 0)
+        self._secure, self._last = False, (bytearray(b"none yet"), 0)
         self.host, self.prefix = "localhost", ""
         if url.startswith("unix:"):
             return
@@ -68,17 +72,14 @@ class Connection:
 
     def receive(self, reuse: bool) -> tuple[bytearray, memoryview]:
         """Returns head and body. With `reuse`, bodies share memory, and are one object while their size holds."""
-        inbox, filled, end = self._inbox, 0, -1
-        while end < 0:
-            filled += self._read(self._inbox_view[filled:])
-            end = inbox.find(b"\r\n\r\n", 0, filled)
-            if (filled >= 5 and not inbox.startswith(b"HTTP/")) or (end < 0 and filled == _HEAD_ROOM):
-                raise LonglineError("bad_reply", f"{self.host} does not speak HTTP")
-        head, early = inbox[:end], self._inbox_view[end + 4 : filled]
+        inbox, filled = self._inbox, self._read(self._inbox_view)
+        end = inbox.find(b"\r\n\r\n", 0, filled)
+        head, early = inbox[: max(end, 0)], self._inbox_view[end + 4 : filled]
         if head != self._last[0]:  # one step's head is mostly that of the step before
-            if (length := _LENGTH.search(head)) is None:
-                return head, memoryview(self._read_unsized(head, bytearray(early)))
-            self._last = head, int(length[1])
+            usual = _USUAL.match(head)
+            if usual is None or _UNUSUAL.search(head):
+                return self._receive_any(bytes(inbox[:filled]))
+            self._last = head, int(usual[1])
         size = self._last[1]
         filled = min(len(early), size)
         if not reuse:
@@ -98,20 +99,46 @@ class Connection:
             raise ConnectionResetError("the connection was closed")
         return count
 
-    def _read_unsized(self, head: bytearray, raw: bytearray) -> bytearray:
-        body = bytearray()
-        if not _CHUNKED.search(head):
-            if head[9:12] != b"204":
-                self.close()  # no Longline server sends this, so only the head matters
-            return body
-        while True:
-            line, found, _ = raw[:64].partition(b"\r\n")
-            size = int(line.split(b";")[0], 16) if found else 0
-            end = len(line) + 2 + size + 2
-            if not found or len(raw) < end:
-                raw += self._inbox_view[: self._read(self._inbox_view)]
-            elif size == 0:
-                return body
-            else:
-                body += raw[len(line) + 2 : end - 2]
-                del raw[:end]
+    def _receive_any(self, start: bytes) -> tuple[bytearray, memoryview]:
+        assert self._socket is not None
+        rest = _Rest(start, self._socket)
+        try:
+            replies: list[http.client.HTTPResponse] = []  # kept, since dropping one closes their shared buffer
+            while not replies or replies[-1].status < 200:  # interim ones, such as 103, come first
+                replies.append(reply := http.client.HTTPResponse(cast(socket.socket, rest)))
+                reply.begin()
+            body = bytearray(reply.read())
+        except http.client.IncompleteRead:
+            raise ConnectionResetError("the connection was closed") from None
+        except (http.client.HTTPException, ValueError):
+            if b"HTTP/1.1 200".startswith(start[:12]) and rest.ended:
+                raise ConnectionResetError("the connection was closed") from None
+            raise LonglineError("bad_reply", f"{self.host} does not speak HTTP") from None
+        if reply.will_close:
+            self.close()
+        if rest.ended and not re.search(rb"\n\r?\n", rest.first):
+            raise ConnectionResetError("the connection was closed")  # amid the head, which http.client lets pass
+        lines = [f"HTTP/1.1 {reply.status} {reply.reason}", *(f"{name}: {value}" for name, value in reply.getheaders())]
+        return bytearray("\r\n".join(lines), "latin-1"), memoryview(body)
+
+
+class _Rest(io.RawIOBase):
+    """A socket as http.client reads it, from a few bytes back."""
+
+    def __init__(self, start: bytes, sock: socket.socket) -> None:
+        self.first, self.ended, self._unread, self._socket = start, False, io.BytesIO(start), sock
+        self._file = io.BufferedReader(self)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if count := self._unread.readinto(buffer):
+            return count
+        count = self._socket.recv_into(buffer)
+        self.first += bytes(buffer[: min(count, max(_HEAD_ROOM - len(self.first), 0))])
+        self.ended = count == 0
+        return count
+
+    def makefile(self, mode: str) -> Any:
+        return self._file

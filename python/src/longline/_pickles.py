@@ -3,45 +3,50 @@
 from importlib import import_module
 from typing import Any
 
-import numpy as np
-
-from longline._batch import Batch
+from longline._batch import Batch, plain_seed
 from longline._client import decode
 from longline._errors import LonglineError
-from longline._hosted import HostedBatch
-from longline._place import Place
+from longline._hosted import HostedBatch, reached
 
 VERSION = 2
+KEY = "<longline>"
+"""Where an adapter's state has this data. No attribute can have that name."""
 KINDS: dict[str, type] = {}
-"""The adapters whose classes are private, by the module that offers each."""
+"""The adapters' classes, by the function that users make each with."""
 
 
-def blank(module: str) -> object:
+def blank(kind: str) -> object:
     """Pickles call this function by its name, which therefore stays."""
-    import_module(module)
-    return object.__new__(KINDS[module])
+    import_module(kind.rpartition(".")[0])
+    return object.__new__(KINDS[kind])
 
 
-def save(batch: Batch, at: Place) -> dict[str, Any]:
+def save(batch: Batch) -> dict[str, Any]:
+    at = batch.at
     servers = [{"url": shard.url, "timeout": shard.timeout} for shard in batch.shards]
     servers = [server | decode(reply) for server, reply in zip(servers, batch.get(at, "snapshot"), strict=True)]
     data = {"version": VERSION, "servers": servers, "seed": at.seed, "copy": batch.copy}
     data |= {"scaled": batch.observer.scaled, "dict_obs": batch.observer.dict_obs}
     if isinstance(batch, HostedBatch):
         data |= {"opponents": batch.opponents, "names": batch.names, "autoreset": batch.autoreset}
-        data |= {"owed": at.owed.tolist(), "ended": at.ended.tolist()}
+        data |= {name: getattr(reached(at), name).tolist() for name in ("owed", "ended", "steps")}
+        data["max_steps"] = batch.max_steps
     return data
 
 
-def load(data: dict[str, Any]) -> tuple[Batch, Place]:
+def load(data: dict[str, Any]) -> Batch:
     if data["version"] > VERSION:
         problem = f"the pickle has version {data['version']}, and this release reads versions 1 to {VERSION}"
         raise LonglineError("invalid_snapshot", problem)
     shards = [({"snapshot": s["snapshot"]}, s["url"], None, s["timeout"]) for s in data["servers"]]
+    seed = data["seed"] if isinstance(data["seed"], str) else plain_seed(data["seed"])
     if "opponents" not in data:
         batch = Batch(shards, data["scaled"], data["dict_obs"], data["copy"])
-        return batch, batch.first_place(data["seed"])
-    hosted = HostedBatch(shards, data["scaled"], data["dict_obs"], data["opponents"], data["autoreset"])
-    hosted.names, at = data["names"], hosted.first_place(data["seed"])
-    at.owed, at.ended = np.array(data["owed"], np.float32), np.array(data["ended"], bool)
-    return hosted, at
+        batch.at = batch.first_place(seed)
+        return batch
+    hosted = HostedBatch(
+        shards, data["scaled"], data["dict_obs"], data["opponents"], data["autoreset"], data["max_steps"]
+    )
+    hosted.names, hosted.at = data["names"], hosted.first_place(seed)
+    hosted.at.owed[:], hosted.at.ended[:], hosted.at.steps[:] = data["owed"], data["ended"], data["steps"]
+    return hosted

@@ -5,12 +5,13 @@ interrupted leaves the caller where it was. Made again, it sends the same reques
 applies once, and skips the parts that its `Call` has as done.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from longline._spec import Array
+
+FRESH = "fresh"
+"""Stands for the seed of an env that was never seeded, reset or stepped. Each copy of it draws its own."""
 
 
 @dataclass(slots=True)
@@ -21,22 +22,27 @@ class Call:
     seqs: tuple[int, ...]
     """Where the call last knew the servers to be."""
     done: dict[str, Any]
+    """The results of its parts so far, by the part's name, where a call is several requests."""
+    reached: "Place | None" = None
+    """The place after the latest of them."""
 
 
 @dataclass
 class Place:
     seqs: tuple[int, ...]
     """Each server's."""
-    movers: Any = None
+    mover_indices: Any = None
     """Where each env's seat to move is in a flat array by env and seat, or None until a frame has been seen."""
     seed: Any = None
-    """Of the first games, which the first reset deals again unless they were played."""
+    """Of the first games, which the first reset deals again unless they were played. Else FRESH or None."""
     legal: tuple[Array, Array] | None = None
     """The masks, and the envs that take an action, for a split batch to check actions against."""
     owed: Any = None
     """Rewards that were earned while Python played the opponents, and are in no frame yet."""
     ended: Any = None
     """The envs whose end the caller has been told of, where Python plays the opponents."""
+    steps: Any = None
+    """The caller's steps in each episode, likewise."""
     call: Call | None = None
     under_way: bool = False
     """Between step_async and step_wait."""
@@ -47,21 +53,3 @@ class Place:
         if self.call is None or (self.call.verb, self.call.request) != (verb, request):
             self.call = Call(verb, request, self.seqs, {})
         return self.call
-
-
-Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-def whole(method: Method) -> Method:
-    """Undoes all that a method has assigned to its object, if it does not return."""
-
-    @wraps(method)
-    def guarded(self: object, /, *args: Any, **options: Any) -> Any:
-        before = self.__dict__.copy()
-        try:
-            return method(self, *args, **options)
-        except BaseException:
-            self.__dict__.update(before)
-            raise
-
-    return cast(Method, guarded)

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import threading
 import weakref
+from pathlib import Path
 
 from longline._binary import BINARY
 from longline._errors import LonglineError
@@ -25,18 +26,18 @@ _FLAGS = [
     "--max-sims=100000000",
 ]
 _INHERITED = ("LONGLINE_THREADS", "LONGLINE_MAX_NODES")
-_LONGEST_SOCKET_PATH = 100
+_LONGEST_FOLDER = 70  # that leaves a socket's path within the limit of every system
 
 
 class Server:
     """A running server. It stops when the last reference to it goes."""
 
     def __init__(self) -> None:
-        folder = tempfile.mkdtemp(prefix="longline-")
         environment = {k: v for k, v in os.environ.items() if not k.startswith("LONGLINE_") or k in _INHERITED}
-        address = f"unix:{folder}/socket"
+        # The server makes the socket's private folder itself, and so removes it even if this process is killed.
+        address, environment["TMPDIR"] = "unix:", tempfile.gettempdir()
         self.token: str | None = None
-        if not hasattr(socket, "AF_UNIX") or len(os.fsencode(address)) > _LONGEST_SOCKET_PATH:
+        if not hasattr(socket, "AF_UNIX") or len(os.fsencode(tempfile.gettempdir())) > _LONGEST_FOLDER:
             address = "127.0.0.1:0"
             self.token = environment["LONGLINE_TOKEN"] = secrets.token_urlsafe()
         try:
@@ -51,25 +52,28 @@ class Server:
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
-            shutil.rmtree(folder)
             raise LonglineError("connection_failed", f"the bundled server cannot start: {error}") from None
-        weakref.finalize(self, _stop, self.process, folder, os.getpid())
+        folders: list[Path] = []
+        weakref.finalize(self, _stop, self.process, folders, os.getpid())
         assert self.process.stdout is not None
         with self.process.stdout as stdout:
             line = os.fsdecode(stdout.readline())
         if not line.startswith("listening on "):
             raise LonglineError("connection_failed", "the bundled server did not start; its message is above")
         self.url = line.removeprefix("listening on ").rstrip("\r\n")
+        if self.token is None:
+            folders.append(Path(self.url.removeprefix("unix:")).parent)
 
 
-def _stop(process: "subprocess.Popen[bytes]", folder: str, owner: int) -> None:
+def _stop(process: "subprocess.Popen[bytes]", folders: list[Path], owner: int) -> None:
     if os.getpid() != owner:
         return
     process.kill()  # it has nothing to save
     process.wait()
     assert process.stdin is not None
     process.stdin.close()
-    shutil.rmtree(folder, ignore_errors=True)
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 _lock = threading.Lock()

@@ -1,16 +1,16 @@
 """The Gymnasium env."""
 
+import sys
 from typing import Any
 
 import gymnasium
 
-from longline._base import METADATA, Adapter, columns
+from longline._base import METADATA, GymnasiumAdapter, columns, warn_of_options, whole
 from longline._frames import Frame
-from longline._place import whole
 from longline._spec import Array
 
 
-class Env(Adapter, gymnasium.Env[Any, Any]):
+class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
     """One game. It takes the options of `make_vec`, but for `autoreset`."""
 
     metadata = METADATA
@@ -24,27 +24,29 @@ class Env(Adapter, gymnasium.Env[Any, Any]):
 
     @whole
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        frame = self._batch.reset(self._at, seed)
+        warn_of_options(options)
+        frame = self._batch.reset(self._batch.at, seed)
         super().reset(seed=None if seed is None else int(seed))
         return self._show(frame)
 
     @whole
     def observe(self) -> tuple[Any, dict[str, Any]]:
         """Returns the server's current observation and info, and goes on from there."""
-        return self._show(self._batch.catch_up(self._at))
+        return self._show(self._batch.catch_up(self._batch.at))
 
     @whole
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        frame = self._batch.step(self._at, [action])
-        reward = frame["rewards"].take(self._at.movers).item()
+        frame = self._batch.step(self._batch.at, [action])
+        reward = frame["rewards"].take(self._batch.at.mover_indices).item()
         obs, info = self._show(frame)
         return obs, reward, frame["terminated"].item(), frame["truncated"].item(), info
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
-        self._at = frame.place
+        self._batch.at = frame.place
         self._mask: Array = frame["action_mask"][0] != 0
         info = {name: column[0] for name, column in columns(frame).items()}
-        info["illegal"] = frame["illegal"].item()  # Gymnasium would batch NumPy's bool as an object
+        # Gymnasium would batch NumPy's bool as an object, and TorchRL cannot read Python's. Both take an array.
+        info["illegal"] = frame["illegal"].reshape(()) if "torchrl" in sys.modules else frame["illegal"].item()
         return self._batch.observer(frame["obs"][0], info["action_mask"]), info
 
     def action_masks(self) -> Array:
@@ -53,7 +55,7 @@ class Env(Adapter, gymnasium.Env[Any, Any]):
 
     def suggest(self, bot: str = "heuristic") -> int:
         """Returns the action that a bot would take. It changes nothing."""
-        return int(self._batch.suggest(self._at, bot)[0])
+        return int(self._batch.suggest(self._batch.at, bot)[0])
 
     def render(self) -> Any:
         return self._render(0)

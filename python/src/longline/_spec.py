@@ -56,3 +56,8 @@ class Spec:
 def read_spec(reply: dict[str, Any]) -> Spec:
     """Keeps the keys that this release knows: a later server may send more."""
     return Spec(**{f.name: reply[f.name] for f in fields(Spec)})
+
+
+def has_winners(spec: Spec) -> bool:
+    """A game that can be won or lost offers the reward "win". In any other, only the score counts."""
+    return "reward" in spec.config

@@ -4,6 +4,8 @@ import sys
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
+from longline import _pickles
+
 # The attributes that the adapters kept for themselves.
 _PRIVATE = {"_session", "_observe", "game_spec", "_everywhere", "_first_reward", "_own_reward", "_stepping"}
 _PRIVATE |= {"_mask", "_masks", "_player", "_frame"}
@@ -37,5 +39,5 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
         opponents = [opponent for opponent, _ in session._sides]
         names = [one if isinstance(one, str) else getattr(one, "__name__", "policy") for one in opponents]
         data |= {"opponents": opponents, "names": names, "autoreset": session._mode}
-        data |= {"owed": session._owed, "ended": session._ended}
-    return {name: value for name, value in state.items() if name not in _PRIVATE} | {"longline": data}
+        data |= {"owed": session._owed, "ended": session._ended, "steps": 0, "max_steps": None}
+    return {name: value for name, value in state.items() if name not in _PRIVATE} | {_pickles.KEY: data}

@@ -8,11 +8,10 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
-from longline._base import METADATA, Adapter, columns
-from longline._batch import Seed, refuse_under_way
-from longline._errors import LonglineError
+from longline._base import METADATA, GymnasiumAdapter, columns, warn_of_options, whole
+from longline._batch import Seed, plain_seed, refuse_under_way
+from longline._errors import LonglineError, warn
 from longline._frames import Frame
-from longline._place import whole
 from longline._spec import Array
 
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
@@ -20,7 +19,7 @@ _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
 Step = tuple[Any, Array, Array, Array, dict[str, Any]]
 
 
-class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
+class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], made_by="longline.make_vec"):
     """Many games stepped as one. docs/python.md lists the options."""
 
     metadata = METADATA
@@ -36,7 +35,9 @@ class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
         **options: Any,
     ) -> None:
         asked = autoreset_mode or autoreset  # the server's name, and Gymnasium's
-        name = next((name for name, mode in _MODES.items() if asked in (name, mode, mode.value)), None)
+        if autoreset_mode and autoreset != "next_step" and _name_of(autoreset) != _name_of(autoreset_mode):
+            warn(f"autoreset={autoreset!r} is ignored, since autoreset_mode is {autoreset_mode!r}")
+        name = _name_of(asked)
         if name is None:
             raise LonglineError("invalid_request", f"autoreset is {asked!r}, but must be one of {', '.join(_MODES)}")
         self._open(game, num_envs, options | {"autoreset": name})
@@ -55,46 +56,50 @@ class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
     @whole
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Deals new games: everywhere, or where `options["reset_mask"]` is true."""
+        warn_of_options(options, ["reset_mask"])
         only = (options or {}).get("reset_mask")
         if only is not None:
             only = np.asarray(only)
             if only.shape != (self.num_envs,) or only.dtype != bool:
                 raise LonglineError("invalid_request", f"reset_mask must be {self.num_envs} bools")
-        frame = self._batch.reset(self._at, seed, only)
-        if isinstance(seed, int):
+        frame = self._batch.reset(self._batch.at, seed, only)
+        if isinstance(seed := plain_seed(seed), int):
             super().reset(seed=seed)
         return self._show(frame)
 
     @whole
     def observe(self) -> tuple[Any, dict[str, Any]]:
         """Returns the server's current observations and info, and goes on from there."""
-        return self._show(self._batch.catch_up(self._at))
+        return self._show(self._batch.catch_up(self._batch.at))
 
     @whole
     def step(self, actions: Any) -> Step:
-        refuse_under_way(self._at)
-        return self._stepped(self._batch.step(self._at, actions))
+        if type(self) is not VectorEnv:  # a subclass may have its own halves
+            self.step_async(actions)
+            return self.step_wait()
+        refuse_under_way(self._batch.at)
+        return self._stepped(self._batch.step(self._batch.at, actions))
 
     @whole
     def step_async(self, actions: Any) -> None:
         """Starts a step, which the server works on until `step_wait`."""
-        refuse_under_way(self._at)
-        self._at = self._batch.step_async(self._at, actions)
+        refuse_under_way(self._batch.at)
+        self._batch.at = self._batch.step_async(self._batch.at, actions)
 
     @whole
     def step_wait(self) -> Step:
         """Returns what `step` would have."""
-        return self._stepped(self._batch.step_wait(self._at))
+        return self._stepped(self._batch.step_wait(self._batch.at))
 
     def _stepped(self, frame: Frame) -> Step:
-        movers = self._at.movers
+        movers = self._batch.at.mover_indices
         obs, info = self._show(frame)
         if len(frame.get("final_obs", ())):
             self._add_finals(info, frame, movers % self.game_spec.players)
         return obs, frame["rewards"].take(movers), frame["terminated"], frame["truncated"], info
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
-        self._at = frame.place
+        self._batch.at = frame.place
         return self._batch.observer(frame["obs"], frame["action_mask"]), _with_flags(columns(frame), self._everywhere)
 
     def _add_finals(self, info: dict[str, Any], frame: Frame, actor: Any) -> None:
@@ -111,7 +116,7 @@ class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def suggest(self, bot: str = "heuristic") -> Array:
         """Returns the actions that a bot would take. It changes nothing."""
-        return self._batch.suggest(self._at, bot)
+        return self._batch.suggest(self._batch.at, bot)
 
     def render(self) -> Any:
         return tuple(map(self._render, range(self.num_envs))) if self.render_mode else None
@@ -119,6 +124,10 @@ class VectorEnv(Adapter, gymnasium.vector.VectorEnv[Any, Any, Any]):
     def close_extras(self, **kwargs: Any) -> None:
         if hasattr(self, "_batch"):
             self._batch.close()
+
+
+def _name_of(asked: str | AutoresetMode) -> str | None:
+    return next((name for name, mode in _MODES.items() if asked in (name, mode, mode.value)), None)
 
 
 @cache

@@ -4,11 +4,9 @@ from typing import Any
 
 from gymnasium import spaces
 
-from longline import _pickles
-from longline._base import METADATA, Adapter
+from longline._base import METADATA, RENDER_MODES, Adapter, warn_of_options, whole
 from longline._errors import extra
 from longline._frames import Frame
-from longline._place import whole
 
 with extra("pettingzoo"):
     from pettingzoo import AECEnv
@@ -16,19 +14,19 @@ with extra("pettingzoo"):
 __all__ = ["env"]
 
 
-class _TurnEnv(Adapter, AECEnv):  # type: ignore[type-arg,unused-ignore]
+class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ignore[type-arg,unused-ignore]
     _derived = ("_frame",)
+    _render_modes = [*RENDER_MODES, "human"]  # noqa: RUF012
 
     def __init__(self, game: str, **options: Any) -> None:
-        self._open(game, 1, options, opponents=None, seat=0, autoreset="disabled", dict_obs=True)
-        self.metadata = {**METADATA, "name": f"{self.game_spec.game}_v0", "is_parallelizable": False}
+        fixed = {"opponents": None, "seat": 0, "autoreset": "disabled", "max_episode_steps": None}
+        self._open(game, 1, {"dict_obs": True, **options}, **fixed)
+        self.metadata = {**METADATA, "render_modes": self._render_modes.copy(), "is_parallelizable": False}
+        self.metadata["name"] = f"{self.game_spec.game}_v0"
         self.possible_agents = [f"player_{seat}" for seat in range(self.game_spec.players)]
         self.observation_spaces = dict.fromkeys(self.possible_agents, self._batch.observer.space)
         self.action_spaces = {agent: spaces.Discrete(len(self.game_spec.actions)) for agent in self.possible_agents}
-        self._begin(self._batch.catch_up(self._at))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _pickles.blank, (__name__,), self.__getstate__()
+        self._begin(self._batch.catch_up(self._batch.at))
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -38,7 +36,10 @@ class _TurnEnv(Adapter, AECEnv):  # type: ignore[type-arg,unused-ignore]
 
     @whole
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._begin(self._batch.reset(self._at, seed))
+        warn_of_options(options)
+        self._begin(self._batch.reset(self._batch.at, seed))
+        if self.render_mode == "human":
+            self.render()
 
     def _begin(self, frame: Frame) -> None:
         self.agents = list(self.possible_agents)
@@ -52,13 +53,15 @@ class _TurnEnv(Adapter, AECEnv):  # type: ignore[type-arg,unused-ignore]
                 setattr(self, name, getattr(self, name).copy())  # PettingZoo changes them in place
             self._was_dead_step(action)
             return
-        frame = self._batch.step(self._at, [action])
+        frame = self._batch.step(self._batch.at, [action])
         self._cumulative_rewards = self._cumulative_rewards | {self.agent_selection: 0.0}
         self._accept(frame)
         self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
     def _show(self, frame: Frame) -> None:
-        self._at, self._frame = frame.place, frame
+        self._batch.at, self._frame = frame.place, frame
 
     def _accept(self, frame: Frame) -> None:
         self._show(frame)
@@ -66,22 +69,29 @@ class _TurnEnv(Adapter, AECEnv):  # type: ignore[type-arg,unused-ignore]
         self.rewards = dict(zip(self.agents, frame["rewards"][0].tolist(), strict=True))
         self.terminations = dict.fromkeys(self.agents, bool(frame["terminated"][0]))
         self.truncations = dict.fromkeys(self.agents, bool(frame["truncated"][0]))
-        self.infos = {agent: {"score": int(score)} for agent, score in zip(self.agents, frame["score"][0], strict=True)}
+        self.infos = {agent: {"score": frame["score"].item(0, seat)} for seat, agent in enumerate(self.agents)}
+        for seat, agent in enumerate(self.agents):
+            self.infos[agent] |= {name: frame[name].item(0) for name in self._batch.extras}
+            if not self._batch.observer.dict_obs:
+                self.infos[agent]["action_mask"] = self._mask(seat)
+
+    def _mask(self, seat: int) -> Any:
+        frame = self._frame
+        return frame["action_mask"][0] * bool(seat == frame["player"][0] and not frame.done[0])
 
     def observe(self, agent: str) -> Any:
         seat = self.possible_agents.index(agent)
-        own = seat == self._frame["player"][0]
-        frame = self._frame if own else self._batch.view(self._at, seat)
-        return self._batch.observer(frame["obs"][0].copy(), frame["action_mask"][0] * bool(own and not frame.done[0]))
+        frame = self._frame if seat == self._frame["player"][0] else self._batch.view(self._batch.at, seat)
+        return self._batch.observer(frame["obs"][0].copy(), self._mask(seat))
 
     def render(self) -> Any:
-        return self._render(0)
+        return print(self.draw()) if self.render_mode == "human" else self._render(0)
 
     def close(self) -> None:
         self._batch.close()
 
 
-_pickles.KINDS[__name__] = globals()["_TurnEnv"] = _TurnEnv  # the second is its name in pickles of version 1
+globals()["_TurnEnv"] = _TurnEnv  # pickles of version 1 use this name, whatever the class is called
 
 
 def env(game: str, **options: Any) -> _TurnEnv:

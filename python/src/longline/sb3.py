@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from longline import _pickles
-from longline._base import METADATA, Adapter
-from longline._errors import extra
+from longline._base import METADATA, Adapter, warn_of_options, whole
+from longline._batch import plain_seed
+from longline._errors import LonglineError, extra, warn
 from longline._frames import Frame
-from longline._place import whole
-from longline._spec import Array
+from longline._numbers import whole_number
+from longline._spec import Array, has_winners
 
 with extra("sb3"):
     from stable_baselines3.common.vec_env import VecEnv
@@ -18,74 +18,120 @@ with extra("sb3"):
 __all__ = ["make_vec"]
 
 
-class _VecEnv(Adapter, VecEnv):
+class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
     _derived = ("_masks",)
 
     def __init__(self, game: str, num_envs: int, **options: Any) -> None:
-        self._open(game, num_envs, options, autoreset="same_step")
-        VecEnv.__init__(self, num_envs, self._batch.observer.space, spaces.Discrete(len(self.game_spec.actions)))
+        extras = options.get("extras") or []
+        extras = [extras] if isinstance(extras, str) else [*extras]
+        options |= {"copy": True}  # SB3 keeps an observation past the next step
+        try:
+            self._open(
+                game, num_envs, options | {"extras": [*dict.fromkeys([*extras, "winners"])]}, autoreset="same_step"
+            )
+        except LonglineError as error:
+            if 'unknown extra "winners"' not in error.message:
+                raise
+            self._open(game, num_envs, options, autoreset="same_step")  # a server of the first release
+        actions = spaces.Discrete(len(self.game_spec.actions))
+        VecEnv.__init__(self, self._batch.num_envs, self._batch.observer.space, actions)
         self.metadata = dict(METADATA)
         self._resume()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _pickles.blank, (__name__,), self.__getstate__()
+    def seed(self, seed: Any = None) -> Any:
+        return super().seed(plain_seed(seed))
 
     @whole
     def reset(self) -> Any:
-        frame = self._batch.reset(self._at, self._seeds if any(seed is not None for seed in self._seeds) else None)
+        warn_of_options({name: None for options in self._options for name in options})
+        frame = self._batch.reset(self._batch.at, self._seeds if any(s is not None for s in self._seeds) else None)
         self._reset_seeds()
+        self._reset_options()
         return self._show(frame)
 
     @whole
     def step(self, actions: Array) -> Any:
-        return self._stepped(self._batch.step(self._at, actions))
+        return super().step(actions)
 
     @whole
     def step_async(self, actions: Array) -> None:
-        self._at = self._batch.step_async(self._at, actions)
+        self._batch.at = self._batch.step_async(self._batch.at, actions)
 
     @whole
     def step_wait(self) -> Any:
-        return self._stepped(self._batch.step_wait(self._at))
-
-    def _stepped(self, frame: Frame) -> Any:
-        reward, done = frame["rewards"].take(self._at.movers), frame.done
-        infos: list[dict[str, Any]] = [{"TimeLimit.truncated": cut} for cut in frame["truncated"].tolist()]
+        movers, frame = self._batch.at.mover_indices, self._batch.step_wait(self._batch.at)
+        reward, done, cut = frame["rewards"].take(movers), frame.done, frame["truncated"] & ~frame["terminated"]
+        infos: list[dict[str, Any]] = [{"TimeLimit.truncated": one} for one in cut.tolist()]
         for i, row in zip(np.flatnonzero(done), frame["final_obs"], strict=True):
-            infos[i] |= {"terminal_observation": self._batch.observer.final(row), "score": frame["score"][i]}
-            infos[i] |= {name: frame[name][i] for name in self.game_spec.extras if name in frame}
+            infos[i] |= {"terminal_observation": self._batch.observer.final(row), "illegal": bool(frame["illegal"][i])}
+            infos[i] |= {name: frame[name][i] for name in ("score", *self._batch.extras)}
+            if "winners" in frame and has_winners(self.game_spec):
+                infos[i]["is_success"] = bool(frame["winners"][i] >> movers[i] % self.game_spec.players & 1)
         return self._show(frame), reward, done, infos
 
     def _show(self, frame: Frame) -> Any:
-        self._at, self._masks = frame.place, frame["action_mask"].astype(bool)
+        self._batch.at, self._masks = frame.place, frame["action_mask"].astype(bool)
         return self._batch.observer(frame["obs"], frame["action_mask"])
 
     def action_masks(self) -> Array:
         """Returns the last frame's masks, without asking the server."""
         return self._masks
 
+    def _get_indices(self, indices: Any) -> list[int]:
+        if indices is None:
+            return list(range(self.num_envs))
+        n, listed = self.num_envs, indices if np.ndim(indices) else [indices]
+        return [whole_number("an index", i, -n, n - 1) % n for i in listed]
+
+    def _refuse_some(self, what: str, indices: Any) -> None:
+        if len(set(self._get_indices(indices))) < self.num_envs:
+            raise LonglineError(
+                "invalid_request", f"{what} acts on the whole batch, so it cannot take indices={indices}"
+            )
+
+    @whole
+    def _reset_some(self, rows: list[int], seed: Any = None, options: Any = None) -> Any:
+        warn_of_options(options)
+        only = np.isin(np.arange(self.num_envs), rows)
+        return self._show(self._batch.reset(self._batch.at, None if seed is None else [seed] * self.num_envs, only))
+
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:
-        result = getattr(self, method_name)(*args, **kwargs)
-        by_env = isinstance(result, np.ndarray)
-        return [result[i] if by_env else result for i in self._get_indices(indices)]
+        rows = self._get_indices(indices)
+        if method_name == "render":
+            return [self._render(i) for i in rows]
+        if method_name == "draw" and len(args) < 2 and "env" not in kwargs:
+            draw: Any = self.draw
+            return [draw(*args, env=i, **kwargs) for i in rows]
+        if method_name == "reset" and (indices is not None or kwargs):
+            result = self._reset_some(rows, *args, **kwargs)
+        else:
+            if method_name not in ("action_masks", "draw"):
+                self._refuse_some(method_name, indices)
+            result = getattr(self, method_name)(*args, **kwargs)
+        if method_name == "reset" and isinstance(result, dict):
+            return [{name: column[i] for name, column in result.items()} for i in rows]
+        return [result[i] if isinstance(result, np.ndarray) else result for i in rows]
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        self._refuse_some("set_attr", indices)
         setattr(self, attr_name, value)
 
     def env_is_wrapped(self, wrapper_class: Any, indices: Any = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
 
     def get_images(self) -> list[Any]:
+        if self.render_mode != "rgb_array":
+            warn(f"get_images gives images only with render_mode='rgb_array', not {self.render_mode!r}")
         return [self._render(i) for i in range(self.num_envs)]
 
     def close(self) -> None:
         self._batch.close()
 
 
-_pickles.KINDS[__name__] = globals()["_VecEnv"] = _VecEnv  # the second is its name in pickles of version 1
+globals()["_VecEnv"] = _VecEnv  # pickles of version 1 use this name, whatever the class is called
 
 
 def make_vec(game: str, num_envs: int = 1, *, scaled: bool = True, **options: Any) -> _VecEnv:

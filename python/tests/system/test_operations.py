@@ -89,6 +89,7 @@ def test_the_images_build_command_and_health_check(serve, tmp_path):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
     for command in re.findall("^RUN (.*go build.*)", (DOCKER / "Dockerfile").read_text(), re.MULTILINE):
         run("sh", "-c", command, cwd=tmp_path)
+    assert "SIL OPEN FONT LICENSE" in (tmp_path / "out" / "NOTICES.txt").read_text("utf-8")
     server = serve("--token=t")
     environment = {"LONGLINE_ADDR": server.address, "GIN_MODE": "nonsense"}
     assert run(tmp_path / "out" / "longline", "health", env=environment) == "ok\n"

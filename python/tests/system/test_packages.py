@@ -31,6 +31,8 @@ def test_the_readme_example_runs_after_an_install(source, dist, tmp_path):
     target = f"git+file://{ROOT}#subdirectory=python" if source == "git" else next(dist.glob(source))
     run(venv / "bin" / "pip", "install", target, env=without_go(venv) if source == "*.whl" else None)
     assert "wins" in run(venv / "bin" / "python", "-c", EXAMPLE, cwd=tmp_path, env=without_go(venv))
+    check = "import gymnasium.utils.env_checker as g, longline; g.check_env(g.gym.make('longline/Fleet-v0').unwrapped)"
+    run(venv / "bin" / "python", "-c", check, cwd=tmp_path)
     assert "kalapaniikki" in run("longline", "games", cwd=tmp_path, env=without_go(venv))
 
 
@@ -38,6 +40,9 @@ def test_the_wheel_is_typed_and_tagged(dist):
     wheel = next(dist.glob("*.whl"))
     assert re.search("py3-none-(manylinux|macosx)", wheel.name)
     assert {"longline/py.typed", "longline/bin/longline"} <= set(zipfile.ZipFile(wheel).namelist())
+    notices = zipfile.ZipFile(wheel).read("longline/bin/NOTICES.txt").decode()
+    for words in "SIL OPEN FONT LICENSE", "gin-gonic/gin", "Go and its standard library", "Apache License":
+        assert words in notices
 
 
 def test_without_go_the_build_says_so(dist, tmp_path):

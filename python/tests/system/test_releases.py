@@ -64,7 +64,7 @@ def test_a_snapshot_opens_after_a_position_has_gained_a_field(later):
     envs = longline.make_vec("fleet", 8, autoreset="same_step")
     trace(envs, 30)
     state = envs.__getstate__()
-    state["longline"]["servers"][0]["url"] = later.url
+    state["<longline>"]["servers"][0]["url"] = later.url
     (moved := longline.VectorEnv.__new__(longline.VectorEnv)).__setstate__(state)
     assert_equal(trace(moved, 200, None), trace(envs, 200, None))
 

@@ -1,0 +1,186 @@
+"""A call happens whole or not at all: repeated after any failure, it gives the frames of an undisturbed run."""
+
+import pickle
+import random
+import signal
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from numpy.testing import assert_equal
+from support import MODES, SHORT, highest, scatter
+
+import longline
+
+pytestmark = [
+    pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer's signal"),
+    # An interrupt that lands in a finalizer is dropped, by Python's own rule.
+    pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning"),
+]
+
+
+class Interrupter:
+    """Raises KeyboardInterrupt at random moments of a call, and repeats the call until it returns."""
+
+    def __init__(self):
+        self.rng, self.count, self.took = random.Random(0), 0, {}
+
+    def land(self, _, frame):
+        while frame is not None and frame.f_code.co_name != "guarded":  # outside it, the call has not begun or is over
+            frame = frame.f_back
+        if frame is not None:
+            raise KeyboardInterrupt
+
+    def __call__(self, method, *args, **options):
+        for attempt in range(4):
+            start = time.perf_counter()
+            delay = self.rng.uniform(1e-6, 1.1 * self.took.get(method.__name__, 1e-3))
+            try:
+                signal.setitimer(signal.ITIMER_REAL, delay if attempt < 3 else 0)
+                result = method(*args, **options)
+            except KeyboardInterrupt:
+                self.count += 1
+                continue
+            finally:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+            if attempt == 0:
+                self.took[method.__name__] = 0.8 * self.took.get(method.__name__, 1e-3) + 0.3 * (
+                    time.perf_counter() - start
+                )
+            return result
+        raise AssertionError("the last attempt is left alone")
+
+
+@contextmanager
+def interrupts():
+    interrupter = Interrupter()
+    before = signal.signal(signal.SIGALRM, interrupter.land)
+    try:
+        yield interrupter
+    finally:
+        signal.signal(signal.SIGALRM, before)
+
+
+def comparable(result):
+    *arrays, info = result
+    return arrays, {name: list(value) if name == "final_obs" else value for name, value in info.items()}
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("opponents", ["random", highest])
+@pytest.mark.parametrize(("servers", "scaled"), [(0, False), (0, True), (2, True)])
+def test_a_vector_env_interrupted_at_random_equals_its_twin(mode, opponents, servers, scaled, serve):
+    """Together these land over a thousand interrupts."""
+    options = {"config": SHORT["fleet"], "autoreset": mode, "opponents": opponents, "scaled": scaled, "seed": 9}
+    n = 400 if scaled and not servers and opponents == "random" else 6
+    envs = longline.make_vec("fleet", n, url=[serve().url for _ in range(servers)] or None, **options)
+    twin, steps = longline.make_vec("fleet", n, **options), 0
+    with interrupts() as call:
+        assert_equal(result := call(envs.reset), twin.reset())
+        while call.count < 60 or steps < 70:
+            actions, steps = scatter(np.full((n, 1), steps), result[-1]["action_mask"]), steps + 1
+            if steps % 5:
+                result = call(envs.step, actions)
+            else:
+                call(envs.step_async, actions)
+                result = call(envs.step_wait)
+            assert_equal(comparable(result), comparable(twin.step(actions)))
+            if steps % 30 == 0:
+                some = {"reset_mask": result[2] | (np.arange(n) == 0)}
+                assert_equal(result := call(envs.reset, options=some), twin.reset(options=some))
+    envs.close()
+
+
+@pytest.mark.parametrize("opponents", ["heuristic", highest])
+def test_a_single_env_interrupted_at_random_equals_its_twin(opponents):
+    env, twin = (longline.make("fleet", config=SHORT["fleet"], opponents=opponents, seed=3) for _ in range(2))
+    with interrupts() as call:
+        assert_equal(result := call(env.reset), twin.reset())
+        while call.count < 150:
+            action = scatter(result[0], result[-1]["action_mask"])
+            assert_equal(result := call(env.step, action), twin.step(action))
+            if result[2]:
+                assert_equal(result := call(env.reset), twin.reset())
+
+
+def test_a_pettingzoo_env_interrupted_at_random_equals_its_twin():
+    env, twin = (longline.pettingzoo.env("fleet", config=SHORT["fleet"], seed=3) for _ in range(2))
+    with interrupts() as call:
+        while call.count < 200:
+            if not twin.agents:
+                call(env.reset), twin.reset()
+            assert_equal((env.agents, env.last()), (twin.agents, seen := twin.last()))
+            action = None if seen[2] else scatter(seen[0]["observation"], seen[0]["action_mask"])
+            call(env.step, action), twin.step(action)
+
+
+class Moody:
+    """Fails on every seventh call."""
+
+    calls = 0
+
+    def __call__(self, obs, mask):
+        self.calls += 1
+        if self.calls % 7 == 0:
+            raise KeyboardInterrupt
+        return scatter(obs, mask)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_step_repeated_after_an_opponent_raised_is_played_once(mode):
+    options = {"config": SHORT["fleet"], "autoreset": mode, "on_illegal": "forfeit", "seed": 0}
+    envs, twin = (longline.make_vec("fleet", 5, opponents=one, **options) for one in (Moody(), scatter))
+
+    def until_done(call, *args):
+        while True:
+            try:
+                return call(*args)
+            except KeyboardInterrupt:
+                continue
+
+    assert_equal(result := until_done(envs.reset), twin.reset())
+    for _ in range(120):
+        actions = scatter(result[0], result[-1]["action_mask"])
+        assert_equal(comparable(result := until_done(envs.step, actions)), comparable(twin.step(actions)))
+
+
+@pytest.mark.parametrize("through", [lambda envs: envs, lambda envs: pickle.loads(pickle.dumps(envs))])
+def test_going_on_with_observe_after_an_opponent_raised_loses_no_reward(through):
+    envs = longline.make_vec("fleet", 3, opponents=Moody(), config=SHORT["fleet"], autoreset="disabled", seed=0)
+    total, done, seen = np.zeros(3), np.zeros(3, bool), None
+    while not done.all():
+        try:
+            obs, info = seen or envs.observe()
+            obs, reward, done, _, info = envs.step(scatter(obs, info["action_mask"]))
+            total, seen = total + reward, (obs, info)
+        except KeyboardInterrupt:
+            envs, seen = through(envs), None
+    assert_equal(total, info["score"][:, 0])
+
+
+def test_a_first_reset_that_timed_out_still_deals_the_games_of_the_seed(serve):
+    server = serve()
+    envs = longline.make_vec("kalapaniikki", 3, seed=9, url=server.url, timeout=np.float32(0.2))
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        with pytest.raises(longline.LonglineError, match="no answer"):
+            envs.reset()
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    assert_equal(envs.reset(), longline.make_vec("kalapaniikki", 3).reset(seed=9))
+    envs.close()
+
+
+def test_when_one_server_is_behind_the_others_have_taken_the_step(serve, tmp_path):
+    first, second = serve(), serve(f"--state-dir={tmp_path}")
+    envs = longline.make_vec("fleet", 2, opponents=None, url=[first.url, second.url], seed=0)
+    twin = longline.make_vec("fleet", 2, opponents=None, seed=0)
+    second.stop(), second.start()
+    saved = twin.observe()[0]
+    envs.step([0, 0]), twin.step([0, 0])
+    second.stop(signal.SIGKILL), second.start()
+    with pytest.raises(longline.LonglineError, match="server is behind"):
+        envs.step([0, 0])
+    assert_equal(envs.observe()[0], [twin.step([0, 0])[0][0], saved[1]])
+    envs.close()
