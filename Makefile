@@ -13,8 +13,8 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
-.PHONY: run test build train bench baselines curves study-auctions study-packing dist lint profile docs help
-.PHONY: test-race test-browser test-system test-trainers fuzz
+.PHONY: run test build train bench bench-limits baselines curves study-auctions study-packing dist lint profile docs help
+.PHONY: test-race test-browser test-system test-trainers test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
 run: $(VENV)/.has-base $(BUNDLED) ## learn Fleet with NumPy for 20 seconds
@@ -31,6 +31,9 @@ train: $(VENV)/.has-train $(BUNDLED) ## masked PPO in PyTorch; ARGS=--help lists
 
 bench: $(VENV)/.has-bench $(BUNDLED) bin/noop ## measure Longline and its peers, and rewrite docs/performance.md
 	$(PY) python/benchmarks/performance.py $(ARGS)
+
+bench-limits: $(VENV)/.has-base $(BUNDLED) ## measure neighbours and memory, and rewrite that table of docs/server.md
+	$(PY) python/benchmarks/limits.py
 
 baselines: $(VENV)/.has-studies $(BUNDLED) ## rewrite the table of bots in docs/research.md
 	$(PY) python/benchmarks/baselines.py
@@ -59,16 +62,21 @@ lint: $(VENV)/.has-dev $(GOLANGCI_LINT) ## golangci-lint, ruff and mypy
 	cd python && $(PY) -m ruff check && $(PY) -m ruff format --check && $(PY) -m mypy
 
 test-race: ## the concurrent code under Go's race detector; needs a C compiler
-	CGO_ENABLED=1 go test -race ./api/... ./env/batch
+	CGO_ENABLED=1 go test -race ./api/... ./env/batch ./env/pace
 
 test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs chromium
 	$(PYTEST) tests/browser
 
-test-system: $(VENV)/.has-dev $(BUNDLED) ## packages, TLS, limits, OpenAPI and monitoring; needs prometheus and openssl
+test-system: $(VENV)/.has-dev $(BUNDLED) ## packages, TLS, limits, OpenAPI, proxies and monitoring; needs prometheus, nginx and openssl
 	$(PYTEST) tests/system
 
 test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of PPO, SB3, TorchRL and RLlib
 	$(PYTEST) tests/trainers
+
+test-versions: $(BUNDLED) ## the Python tests in a new environment of PYTHON, with the oldest libraries if OLDEST=1
+	rm -rf .venv-versions && $(PYTHON) -m venv .venv-versions
+	.venv-versions/bin/python -m pip install --quiet $(if $(OLDEST),--constraint python/tests/oldest.txt) --editable './python[test]'
+	cd python && ../.venv-versions/bin/python -m pytest
 
 fuzz: ## each parser's fuzz target, for FUZZ_TIME
 	set -e; for target in api/Requests encoding/snapshot/Snapshots encoding/transcript/Transcripts encoding/config/Content encoding/config/Instances; do \
