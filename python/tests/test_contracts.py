@@ -158,7 +158,8 @@ def test_a_subclass_keeps_its_halves_of_a_step():
 
 def test_a_shallow_copy_shares_the_games():
     envs = longline.make_vec("fleet", 2, seed=0)
-    frames = trace(copy.copy(envs), 3) + trace(envs, 3, None)[1:]
+    twin = copy.copy(envs)
+    frames = trace(twin, 3) + trace(envs, 3, None)[1:]
     assert_equal(frames, trace(longline.make_vec("fleet", 2), 6))
 
 

@@ -56,11 +56,12 @@ def test_the_vector_env_equals_sync_vector_env(game, mode):
 def test_stock_vector_wrappers():
     envs = longline.make_vec("fleet", 4, config=SHORT["fleet"], scaled=True, render_mode="ansi")
     envs = wrappers.NormalizeReward(wrappers.NormalizeObservation(wrappers.RecordEpisodeStatistics(envs)))
-    envs = wrappers.DictInfoToList(envs)
-    obs, infos = envs.reset(seed=0)
-    while not (ended := [info for info in infos if "episode" in info]):
-        obs, *_, infos = envs.step(highest(obs, np.stack([info["action_mask"] for info in infos])))
-    assert ended[0]["episode"]["r"] == ended[0]["score"][0]
+    obs, info = envs.reset(seed=0)
+    while "episode" not in info:
+        obs, *_, info = envs.step(highest(obs, info["action_mask"]))
+    assert_equal(info["episode"]["r"][info["_episode"]], info["score"][info["_episode"], 0])
+    # Apart, since before Gymnasium 1.2.2 this wrapper fails on the statistics of any env.
+    assert wrappers.DictInfoToList(envs.unwrapped).reset(seed=0)[1][3]["action_mask"].shape == (80,)
     assert [text[:12] for text in envs.render()] == ["Fleet, round"] * 4
 
 
