@@ -1,0 +1,84 @@
+#include "textflag.h"
+
+// ADD adds to a sum the term's value times the weights at that place in its row.
+#define ADD(place, sum, value, product) \
+	VMULPS place(SI)(AX*1), value, product \
+	VADDPS product, sum, sum
+
+// func addRowsAVX512(sums *[block]float32, weights *float32, terms []term)
+TEXT ·addRowsAVX512(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), DI
+	MOVQ weights+8(FP), SI
+	MOVQ terms_base+16(FP), BX
+	MOVQ terms_len+24(FP), CX
+	TESTQ CX, CX
+	JZ done
+	VMOVUPS 0(DI), Z0
+	VMOVUPS 64(DI), Z1
+	VMOVUPS 128(DI), Z2
+	VMOVUPS 192(DI), Z3
+
+term:
+	MOVL (BX), AX
+	VBROADCASTSS 4(BX), Z8
+	ADD(0, Z0, Z8, Z9)
+	ADD(64, Z1, Z8, Z9)
+	ADD(128, Z2, Z8, Z9)
+	ADD(192, Z3, Z8, Z9)
+	ADDQ $8, BX
+	DECQ CX
+	JNZ term
+
+	VMOVUPS Z0, 0(DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+	VZEROUPPER
+
+done:
+	RET
+
+// func addRowsAVX2(sums *[block]float32, weights *float32, terms []term)
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), DI
+	MOVQ weights+8(FP), SI
+	MOVQ terms_base+16(FP), BX
+	MOVQ terms_len+24(FP), CX
+	TESTQ CX, CX
+	JZ done
+	VMOVUPS 0(DI), Y0
+	VMOVUPS 32(DI), Y1
+	VMOVUPS 64(DI), Y2
+	VMOVUPS 96(DI), Y3
+	VMOVUPS 128(DI), Y4
+	VMOVUPS 160(DI), Y5
+	VMOVUPS 192(DI), Y6
+	VMOVUPS 224(DI), Y7
+
+term:
+	MOVL (BX), AX
+	VBROADCASTSS 4(BX), Y8
+	ADD(0, Y0, Y8, Y9)
+	ADD(32, Y1, Y8, Y9)
+	ADD(64, Y2, Y8, Y9)
+	ADD(96, Y3, Y8, Y9)
+	ADD(128, Y4, Y8, Y9)
+	ADD(160, Y5, Y8, Y9)
+	ADD(192, Y6, Y8, Y9)
+	ADD(224, Y7, Y8, Y9)
+	ADDQ $8, BX
+	DECQ CX
+	JNZ term
+
+	VMOVUPS Y0, 0(DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	VMOVUPS Y4, 128(DI)
+	VMOVUPS Y5, 160(DI)
+	VMOVUPS Y6, 192(DI)
+	VMOVUPS Y7, 224(DI)
+	VZEROUPPER
+
+done:
+	RET

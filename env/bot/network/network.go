@@ -1,0 +1,143 @@
+// Package network plays a game with a trained network of dense layers.
+//
+// A network gives the same bits on every processor and code path. All of them add a
+// layer's inputs in order, round each product before adding it, and run their vectors
+// across the outputs. Its exp and tanh are its own, since those of package math may differ.
+package network
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	"longline/env/bitset"
+)
+
+// Kind says what a network is for, and how it is run.
+type Kind struct {
+	Game  string `json:"game" need:"true"`
+	Input string `json:"input" enum:"raw,scaled,log1p"`
+	// MaskInput is set if the mask follows the observation, as 0 and 1.
+	MaskInput  bool   `json:"mask_input"`
+	Activation string `json:"activation" enum:"relu,tanh"`
+}
+
+// Network never changes, and is safe for concurrent use.
+type Network struct {
+	Kind
+	layers []layer
+}
+
+// Dense is a layer as trainers hold it: a row of Weights for each output.
+type Dense struct {
+	Inputs        int
+	Weights, Bias []float32
+}
+
+// layer has its outputs padded to whole blocks. Each block's weights lie together, with a row for each input.
+type layer struct {
+	inputs, outputs int
+	weights, bias   []float32
+}
+
+// New checks the layers, and lays them out for play.
+func New(kind Kind, layers []Dense) (*Network, error) {
+	if len(layers) == 0 {
+		return nil, errors.New("it has no layers")
+	}
+	n := &Network{Kind: kind}
+	for i, d := range layers {
+		switch outputs := len(d.Bias); {
+		case outputs == 0 || d.Inputs == 0 || len(d.Weights) != outputs*d.Inputs:
+			return nil, fmt.Errorf("layer %d has %d biases, but %d weights for %d inputs", i, outputs, len(d.Weights), d.Inputs)
+		case i > 0 && d.Inputs != len(layers[i-1].Bias):
+			return nil, fmt.Errorf("layer %d takes %d inputs, but layer %d gives %d", i, d.Inputs, i-1, len(layers[i-1].Bias))
+		case slices.ContainsFunc(d.Weights, notFinite) || slices.ContainsFunc(d.Bias, notFinite):
+			return nil, fmt.Errorf("layer %d holds a NaN or an infinity", i)
+		}
+		n.layers = append(n.layers, layOut(d))
+	}
+	return n, nil
+}
+
+func notFinite(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }
+
+// Size is the bytes that a layer of that shape takes in play.
+func Size(inputs, outputs int) int64 { return 4 * int64(inputs+1) * int64(padded(outputs)) }
+
+func padded(outputs int) int { return (outputs + block - 1) / block * block }
+
+func layOut(d Dense) layer {
+	l := layer{inputs: d.Inputs, outputs: len(d.Bias), bias: make([]float32, padded(len(d.Bias)))}
+	copy(l.bias, d.Bias)
+	l.weights = aligned(l.inputs * len(l.bias))
+	for out := range l.outputs {
+		for in := range l.inputs {
+			l.weights[(out/block*l.inputs+in)*block+out%block] = d.Weights[out*l.inputs+in]
+		}
+	}
+	return l
+}
+
+// aligned starts on a cache line, so that no vector straddles two.
+func aligned(n int) []float32 {
+	const line = 64 / 4
+	room := make([]float32, n+line)
+	skip := -int(reflect.ValueOf(room).Pointer()/4) & (line - 1)
+	return room[skip:][:n]
+}
+
+// term is one input of a layer. Inputs that are 0 add nothing, and are left out:
+// most of an observation is, and half of what a ReLU gives.
+type term struct {
+	// offset is where the input's row starts in a block's weights, in bytes.
+	offset uint32
+	value  float32
+}
+
+const rowBytes = 4 * block
+
+// forward runs the layers on the first one's terms, whose memory it reuses, and returns the last one's outputs.
+func (n *Network) forward(terms []term, out []float32) []float32 {
+	for i := range n.layers {
+		l := &n.layers[i]
+		for first := 0; first < len(l.bias); first += block {
+			sums := (*[block]float32)(out[first:])
+			*sums = [block]float32(l.bias[first:])
+			addRows(sums, &l.weights[first*l.inputs], terms)
+		}
+		if i == len(n.layers)-1 {
+			break
+		}
+		if n.Activation == "tanh" {
+			for k, x := range out[:l.outputs] {
+				out[k] = tanh(x)
+			}
+			terms = nonzero(terms[:cap(terms)], out[:l.outputs])
+		} else {
+			terms = positive(terms[:cap(terms)], out[:l.outputs])
+		}
+	}
+	return out[:n.layers[len(n.layers)-1].outputs]
+}
+
+// positive is a ReLU. It writes every term and keeps some, since a branch on each would be mispredicted.
+func positive(terms []term, values []float32) []term {
+	kept := 0
+	for i, x := range values {
+		terms[kept] = term{uint32(i * rowBytes), x}
+		kept += int(bitset.Bit(x > 0))
+	}
+	return terms[:kept]
+}
+
+func nonzero(terms []term, values []float32) []term {
+	kept := 0
+	for i, x := range values {
+		terms[kept] = term{uint32(i * rowBytes), x}
+		kept += int(bitset.Bit(x != 0))
+	}
+	return terms[:kept]
+}
