@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"longline/api"
+	"longline/encoding/config"
 	"longline/encoding/wire"
 	"longline/env"
 )
@@ -28,7 +29,10 @@ func (g *gamesCommand) Run(c *console) error {
 	}
 	info := api.Describe(game)
 	if g.JSON {
-		return c.printJSON(info)
+		return c.printJSON(struct {
+			api.GameInfo
+			Checksums map[string]string `json:"config_checksums"`
+		}{info, config.Checksums(game.Config)})
 	}
 	fmt.Fprintf(c.out, "%s: %s\n\n", info.Name, info.Summary)
 	for _, rows := range [][][]string{configRows(info.Config), botRows(info.BotInfo), actionRows(info.Spec), fieldRows(info.Spec)} {

@@ -82,10 +82,11 @@ func TestNoOutputReplacesAFileThatAConfigNames(t *testing.T) {
 		assert.ErrorContains(t, err, "also the input", line)
 	}
 	assert.Equal(t, "{}", read(t, "mine.json"))
+	assert.NoFileExists(t, "lots.csv")
 }
 
 func TestABadOutputShowsBeforeTheWork(t *testing.T) {
-	for _, line := range []string{"play fleet --out no/such/file", "play fleet --out .", "replay absent --arrays no/such/file", "report absent --csv main.go/tables"} {
+	for _, line := range []string{"play fleet --out no/such/file", "play fleet --out .", "play fleet --out " + strings.Repeat("x", 300), "replay absent --arrays no/such/file", "report absent --csv main.go/tables"} {
 		out, err := try(t, "", line)
 		assert.ErrorContains(t, err, "cannot write", line)
 		assert.Empty(t, out)

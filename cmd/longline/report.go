@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -80,12 +81,19 @@ func summaryRows(s report.Summary) [][]string {
 	return rows
 }
 
+// save replaces no file until all are written.
 func (r *reportCommand) save(f *files.Files, events []table.Table, summaries []report.Summary) (err error) {
+	var outputs []*files.Output
 	write := func(dir, name string, content func(io.Writer) error) {
-		if dir != "" && err == nil {
-			if err = os.MkdirAll(files.Expand(dir), 0o750); err == nil {
-				err = f.Write(filepath.Join(dir, name), content)
-			}
+		if dir == "" || err != nil {
+			return
+		}
+		var out *files.Output
+		if err = os.MkdirAll(files.Expand(dir), 0o750); err == nil {
+			out, err = f.Create(filepath.Join(dir, name))
+		}
+		if err == nil {
+			outputs, err = append(outputs, out), cmp.Or(content(out), out.Flush())
 		}
 	}
 	for _, t := range events {
@@ -94,6 +102,12 @@ func (r *reportCommand) save(f *files.Files, events []table.Table, summaries []r
 	for _, s := range summaries {
 		write(r.CSV, s.Name()+".csv", func(w io.Writer) error { return tables.WriteCSV(w, s.Flat()) })
 		write(r.Plots, s.Name()+".png", func(w io.Writer) error { return images.WriteChart(w, s) })
+	}
+	for _, out := range outputs {
+		if err == nil {
+			err = out.Commit()
+		}
+		out.Discard()
 	}
 	return err
 }

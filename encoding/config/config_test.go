@@ -133,6 +133,7 @@ func TestAnEditAnywhereInWhatGamesPrintedCounts(t *testing.T) {
 	const days, reward = "max_days", "reward"
 	for _, c := range []struct {
 		printed, top, first, second, want keys
+		unsummed                          bool // as the first release printed it
 		warning, refusal                  string
 	}{
 		{top: keys{days: 9}, want: keys{days: 9}},
@@ -142,7 +143,14 @@ func TestAnEditAnywhereInWhatGamesPrintedCounts(t *testing.T) {
 		{printed: keys{days: 20}, first: keys{days: 9}, want: keys{days: 9}},
 		{printed: keys{days: 20}, second: keys{days: 60}, want: keys{days: 60}},
 		{printed: keys{days: 20}, first: keys{days: 60}, want: keys{days: 60}},
-		{second: keys{reward: "score"}, want: keys{reward: "score"}, warning: "the second is used"},
+		{second: keys{reward: "score"}, want: keys{reward: "score"}},
+		{printed: keys{reward: "score"}, first: keys{reward: "margin"}, want: keys{reward: "margin"}},
+		{printed: keys{reward: "score"}, first: keys{reward: "win"}, want: keys{reward: "win"}},
+		{printed: keys{reward: "score"}, second: keys{reward: "win"}, want: keys{reward: "win"}},
+		{printed: keys{days: 20}, top: keys{days: 9}, want: keys{days: 9}},
+		{unsummed: true, first: keys{days: 9}, want: keys{days: 9}},
+		{unsummed: true, printed: keys{days: 20}, top: keys{days: 9}, want: keys{days: 9}},
+		{unsummed: true, second: keys{days: 9}, want: keys{days: 60}, warning: "spec.config.max_days is 9; the first is used"},
 		{top: keys{"max_day": 9}, want: keys{days: 60}, warning: `"max_day" is no key`},
 		{top: keys{days: 9}, first: keys{days: 8}, refusal: "max_days is 9, but config.max_days is 8"},
 		{first: keys{days: 9}, second: keys{days: 8}, refusal: "config.max_days is 9, but spec.config.max_days is 8"},
@@ -150,6 +158,9 @@ func TestAnEditAnywhereInWhatGamesPrintedCounts(t *testing.T) {
 		g, err := Game("kalapaniikki", plain(c.printed))
 		require.NoError(t, err)
 		document := plain(keys{"name": g.Game, "config": g.Config, "spec": g.Spec}).(keys)
+		if !c.unsummed {
+			document[checksumsKey] = Checksums(g.Config)
+		}
 		maps.Copy(document, c.top)
 		maps.Copy(document["config"].(keys), c.first)
 		maps.Copy(document["spec"].(keys)["config"].(keys), c.second)
@@ -166,4 +177,16 @@ func TestAnEditAnywhereInWhatGamesPrintedCounts(t *testing.T) {
 		assert.Equal(t, c.warning != "", len(warnings) > 0, "%v: %v", c, warnings)
 		assert.Contains(t, strings.Join(warnings, ""), c.warning)
 	}
+}
+
+func TestEditsToDifferentEntriesOfTheTwoCopiesAreJoined(t *testing.T) {
+	merged, err := merge("config.lakes", []any{"mine", "b", "c"}, []any{"a", "b", "yours"}, []any{"a", "b", "c"})
+	require.NoError(t, err)
+	assert.Equal(t, []any{"mine", "b", "yours"}, merged)
+}
+
+func TestOnlyAFileNamedJSONMustBeJSON(t *testing.T) {
+	g, _, err := read(t, "fleet", "a.json5", "# mine\n{players: 2, reward: 'win',}")
+	require.NoError(t, err)
+	assert.Equal(t, 2, g.Players)
 }

@@ -11,12 +11,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
 // Output is a file being written, gzipped if its name ends in .gz. Its bytes go to a
 // part beside it, which takes its place in one step at Commit. Standard output, a
-// device and a pipe cannot be replaced, and get the bytes as they come.
+// device, a pipe and an open descriptor cannot be replaced, and get the bytes as they come.
 type Output struct {
 	*bufio.Writer
 	// Replaces is set if there is a file that Commit would replace, and Stdout if the bytes go there.
@@ -46,7 +47,10 @@ func (f *Files) Create(path string) (*Output, error) {
 }
 
 func (f *Files) open(o *Output, path string) (_ io.Writer, err error) {
-	old, _ := os.Stat(path)
+	old, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
 	if path == "-" {
 		old = infoOf(f.Stdout)
 	}
@@ -56,12 +60,13 @@ func (f *Files) open(o *Output, path string) (_ io.Writer, err error) {
 	case path == "-" || old != nil && stdout != nil && os.SameFile(old, stdout) && old.Mode()&fs.ModeCharDevice == 0:
 		o.Stdout = true
 		return f.Stdout, nil
-	case old != nil && !old.Mode().IsRegular():
-		o.file, err = os.OpenFile(path, os.O_WRONLY, 0) //nolint:gosec // the user names the file
-		return o.file, err
 	}
 	if o.target, err = follow(path); err != nil {
 		return nil, err
+	}
+	if old != nil && (!old.Mode().IsRegular() || descriptor.MatchString(o.target)) {
+		o.file, err = os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0) //nolint:gosec // the user names the file
+		return o.file, err
 	}
 	mode := fs.FileMode(0o666)
 	if old != nil {
@@ -78,13 +83,16 @@ func (f *Files) open(o *Output, path string) (_ io.Writer, err error) {
 	return o.file, nil
 }
 
+// descriptor matches the path of a file that some process holds open.
+var descriptor = regexp.MustCompile(`^/(dev|proc/[^/]+)/fd/`)
+
 // follow returns where a symbolic link leads, even if there is no file there yet.
 func follow(path string) (string, error) {
 	const mostLinks = 40
 	for range mostLinks {
 		target, err := os.Readlink(path)
-		if err != nil {
-			return path, nil // it is no link
+		if err != nil || descriptor.MatchString(path) {
+			return path, nil // it is no link, or none that names a file
 		}
 		if dir, _ := filepath.Split(path); !filepath.IsAbs(target) {
 			target = dir + target // not joined, since cleaning a ".." would skip the links in dir
@@ -138,19 +146,6 @@ func (o *Output) Discard() {
 			_ = os.Remove(o.file.Name())
 		}
 	}
-}
-
-// Write makes a whole file of what write does.
-func (f *Files) Write(path string, write func(io.Writer) error) error {
-	o, err := f.Create(path)
-	if err != nil {
-		return err
-	}
-	defer o.Discard()
-	if err := write(o); err != nil {
-		return err
-	}
-	return o.Commit()
 }
 
 // CheckFolder reports why files could not be written in a folder, which need not exist yet.

@@ -2,6 +2,7 @@ package files
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -24,6 +25,18 @@ func text(t *testing.T, path string) string {
 	return string(data)
 }
 
+func write(f *Files, path string, content func(io.Writer) error) error {
+	out, err := f.Create(path)
+	if err != nil {
+		return err
+	}
+	defer out.Discard()
+	if err := content(out); err != nil {
+		return err
+	}
+	return out.Commit()
+}
+
 func says(words string) func(io.Writer) error {
 	return func(w io.Writer) error {
 		_, err := io.WriteString(w, words)
@@ -43,7 +56,7 @@ func TestAFailureLosesNothingAndLeavesNothingEvenThroughALink(t *testing.T) {
 	link := filepath.Join(filepath.Dir(path), "latest")
 	require.NoError(t, os.Symlink("games.jsonl", link))
 	for _, name := range []string{path, link} {
-		require.Error(t, new(Files).Write(name, func(w io.Writer) error {
+		require.Error(t, write(new(Files), name, func(w io.Writer) error {
 			return cmp.Or(says(strings.Repeat("half", 1<<16))(w), io.ErrUnexpectedEOF)
 		}))
 		assert.Equal(t, "earlier", text(t, path))
@@ -54,10 +67,10 @@ func TestAFailureLosesNothingAndLeavesNothingEvenThroughALink(t *testing.T) {
 func TestALinkIsFollowedAndAModeIsKept(t *testing.T) {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.Symlink("target", "link"))
-	require.NoError(t, new(Files).Write("link", says("first")))
+	require.NoError(t, write(new(Files), "link", says("first")))
 	for _, mode := range []fs.FileMode{0o600, 0o666} {
 		require.NoError(t, os.Chmod("target", mode))
-		require.NoError(t, new(Files).Write("link", says("second")))
+		require.NoError(t, write(new(Files), "link", says("second")))
 		info, err := os.Lstat("target")
 		require.NoError(t, err)
 		assert.Equal(t, mode, info.Mode())
@@ -74,7 +87,7 @@ func TestNoOutputReplacesAnInputWhicheverComesFirst(t *testing.T) {
 	for _, input := range []string{path, path + ".too", "-"} {
 		f := &Files{Stdin: stdin}
 		require.NoError(t, f.Open(input, ignore))
-		require.ErrorIs(t, f.Write(path, says("lost")), errAlsoInput)
+		require.ErrorIs(t, write(f, path, says("lost")), errAlsoInput)
 
 		f = &Files{Stdin: stdin}
 		out, err := f.Create(path)
@@ -89,5 +102,18 @@ func TestAFullDiskIsReportedUnderTheFilesName(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs /dev/full")
 	}
-	assert.EqualError(t, new(Files).Write("/dev/full", says("lost")), "cannot write /dev/full: no space left on device")
+	assert.EqualError(t, write(new(Files), "/dev/full", says("lost")), "cannot write /dev/full: no space left on device")
+}
+
+func TestAnOpenDescriptorIsWrittenInPlace(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs /dev/fd")
+	}
+	held, err := os.CreateTemp(t.TempDir(), "")
+	require.NoError(t, err)
+	defer held.Close()
+	require.NoError(t, write(new(Files), fmt.Sprint("/dev/fd/", held.Fd()), says("games")))
+	data, err := io.ReadAll(io.NewSectionReader(held, 0, 100))
+	require.NoError(t, err)
+	assert.Equal(t, "games", string(data))
 }

@@ -31,14 +31,21 @@ func Parse(data []byte, namedJSON bool) (any, error) {
 
 // parseLines reads a value from each line, if the first with any is a whole object and more follow.
 func parseLines(data []byte) (items []any, isLines bool, err error) {
+	var pending []byte // a comment that goes on over lines
 	number := 0
 	for line := range bytes.Lines(data) {
 		number++
-		value, err := wire.ParseRelaxed(wire.Tidy(line), wire.FileLimits)
-		if err == nil && len(value.Bytes()) == 0 || len(items) > 0 && bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
+		line = bytes.TrimSpace(append(pending, line...))
+		pending = nil
+		if bytes.HasPrefix(line, []byte("/*")) && !bytes.Contains(line, []byte("*/")) {
+			pending = []byte("/* ")
 			continue
 		}
-		if len(items) == 0 && (err != nil || value.Bytes()[0] != '{') || len(items) == 1 && !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+		value, err := wire.ParseRelaxed(line, wire.FileLimits)
+		if err == nil && len(value.Bytes()) == 0 || bytes.HasPrefix(line, []byte("#")) {
+			continue
+		}
+		if len(items) == 0 && (err != nil || value.Bytes()[0] != '{') || len(items) == 1 && line[0] != '{' {
 			return nil, false, nil
 		}
 		var item any

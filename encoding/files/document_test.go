@@ -22,7 +22,7 @@ func TestASmallFileCannotBecomeHuge(t *testing.T) {
 
 func TestJSONLinesAreAListAndABrokenOneIsNamed(t *testing.T) {
 	for _, named := range []bool{true, false} {
-		tree, err := Parse([]byte("// two\n{\"a\": 1}\r\n\r\n{\"a\": 2,}\n"), named)
+		tree, err := Parse([]byte("# two\n/* of\n them */\n{\"a\": 1}\r\n\r\n{\"a\": 2,}\n"), named)
 		require.NoError(t, err)
 		assert.Equal(t, []any{map[string]any{"a": int64(1)}, map[string]any{"a": int64(2)}}, tree)
 		_, err = Parse([]byte("{\"a\": 1}\n\n{\"a\": x}\n"), named)

@@ -69,7 +69,7 @@ func (f *Files) Read(path string) (tree any, err error) {
 		if len(data) > MaxSize {
 			return fmt.Errorf("the file is over the limit of %d MiB", MaxSize>>20)
 		}
-		tree, err = Parse(data, strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json"))
+		tree, err = Parse(data, strings.EqualFold(filepath.Ext(path), ".json"))
 		return err
 	})
 	return tree, err

@@ -45,6 +45,7 @@ func NewBudget(cores int) *Budget { return &Budget{cores: cores} }
 type Job struct {
 	context.Context //nolint:containedctx // it is a context
 	budget          *Budget
+	start           time.Time
 	had             time.Duration // guarded by the budget's mu, as is long
 	long            bool
 }
@@ -60,7 +61,9 @@ func (j *Job) Value(key any) any {
 }
 
 // Begin starts a job, which must be ended.
-func (b *Budget) Begin(ctx context.Context) Job { return Job{Context: ctx, budget: b} }
+func (b *Budget) Begin(ctx context.Context) Job {
+	return Job{Context: ctx, budget: b, start: time.Now()}
+}
 
 // End notes a light job that had long work beside it.
 func (j *Job) End() {
@@ -111,11 +114,25 @@ func (t *Turn) Next() error {
 	return t.ctx.Err()
 }
 
+// NextIfLate is Next, but for a job's first slice. It is for work that is mostly brief, but of which a job may do much.
+func (t *Turn) NextIfLate() error {
+	if t.job == nil || time.Since(t.job.start) < slice {
+		return nil
+	}
+	return t.Next()
+}
+
 func (t *Turn) wait() {
-	b, w := t.job.budget, waiter{t.job, make(chan struct{})}
+	b := t.job.budget
 	b.mu.Lock()
 	t.release()
 	t.job.had, t.job.long = max(t.job.had, b.level), true
+	if len(b.waiting) == 0 && b.running < b.room() {
+		b.running, b.level, t.since = b.running+1, t.job.had, time.Now()
+		b.mu.Unlock()
+		return
+	}
+	w := waiter{t.job, make(chan struct{})}
 	b.waiting = append(b.waiting, w)
 	b.admit()
 	b.mu.Unlock()

@@ -71,3 +71,14 @@ func TestTheJobThatHasHadLeastGoesNext(t *testing.T) {
 	b.admit()
 	assert.Equal(t, []waiter{old}, b.waiting)
 }
+
+func TestBriefWorkTakesTurnsOnceItsJobHasDoneMuchOfIt(t *testing.T) {
+	b := NewBudget(1)
+	job := b.Begin(t.Context())
+	turn := For(&job)
+	for running, age := range []time.Duration{-time.Hour, slice} {
+		job.start = time.Now().Add(-age)
+		require.NoError(t, turn.NextIfLate())
+		assert.Equal(t, [2]int{running, 0}, b.counts())
+	}
+}

@@ -81,6 +81,7 @@ type alive [MaxItems * Orientations / 64]uint64
 
 func (s *search) prepare(ctx context.Context, p *Problem, budget int) (free uint64, live alive) {
 	s.turn, s.budget, s.grid, s.smallest = pace.For(ctx), budget, p.Grid, 64
+	s.stopped = s.turn.NextIfLate() != nil
 	s.transposed = p.Cols > p.Rows
 	if s.transposed {
 		s.grid = Grid{p.Cols, p.Rows}
@@ -194,7 +195,7 @@ func (s *search) usable(free uint64) uint64 {
 	return free & s.stencil.Beside(free)
 }
 
-// spend counts a node, and reports whether the search may go on. A short search waits for no turn.
+// spend counts a node, and reports whether the search may go on.
 func (s *search) spend() bool {
 	const pollEvery, memoFrom, memoSize = 1 << 12, 1 << 14, 1 << 18
 	s.nodes++

@@ -3,6 +3,7 @@
 import pickle
 import random
 import signal
+import threading
 import time
 from contextlib import contextmanager
 
@@ -183,4 +184,39 @@ def test_when_one_server_is_behind_the_others_have_taken_the_step(serve, tmp_pat
     with pytest.raises(longline.LonglineError, match="server is behind"):
         envs.step([0, 0])
     assert_equal(envs.observe()[0], [twin.step([0, 0])[0][0], saved[1]])
+    envs.close()
+
+
+class Startled:
+    """Fails once, when that is due."""
+
+    due = False
+
+    def __call__(self, obs, mask):
+        if self.due:
+            self.due = False
+            raise KeyboardInterrupt
+        return scatter(obs, mask)
+
+
+@pytest.mark.parametrize("make", [longline.make, longline.make_vec])
+def test_a_copy_made_amid_an_interrupted_step_does_not_take_the_step_for_a_new_one(make):
+    env = make("fleet", opponents=(opponent := Startled()), config=SHORT["fleet"], seed=0, on_illegal="forfeit")
+    env.reset()
+    opponent.due, passing = True, np.zeros(env.action_space.shape, int)
+    with pytest.raises(KeyboardInterrupt):
+        env.step(passing)
+    twin = pickle.loads(pickle.dumps(env))
+    with pytest.raises(longline.LonglineError, match="copied amid an interrupted call"):
+        twin.step(passing)
+    assert_equal(twin.observe()[0], env.step(passing)[0])
+    twin.step(twin.suggest())
+
+
+def test_without_a_timeout_the_client_waits_for_a_server_to_come_back(serve, tmp_path):
+    server = serve(f"--state-dir={tmp_path}")
+    envs = longline.make_vec("fleet", url=server.url, timeout=None)
+    server.stop()
+    threading.Timer(0.1, server.start).start()
+    assert_equal(envs.reset(seed=0), longline.make_vec("fleet").reset(seed=0))
     envs.close()

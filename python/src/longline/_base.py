@@ -73,9 +73,10 @@ class Adapter:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = dict(state) if _pickles.KEY in state else _v1.upgrade(state)
-        self._batch = _pickles.load(state.pop(_pickles.KEY))
+        self._batch = _pickles.load(data := state.pop(_pickles.KEY))
         vars(self).update(state, game_spec=self._batch.spec)
         self._resume()
+        self._batch.at.astray = data.get("astray", False)
 
     def draw(self, format: str = "text", env: int = 0, player: int | None = None) -> str | bytes:
         """Returns one env as a seat sees it: "text" and "svg" as text, "png" as bytes."""

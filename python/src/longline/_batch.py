@@ -112,6 +112,9 @@ class Batch:
             raise
 
     def _begin_step(self, at: Place, actions: Any, only: Array | None = None) -> Call:
+        if at.astray:
+            problem = "this env was copied amid an interrupted call, and is part of the way through it"
+            raise LonglineError("seq_conflict", f"{problem}: call observe() or reset() first")
         actions = as_actions(actions, self.num_envs)
         if at.mover_indices is None:
             vars(at).update(vars(self.catch_up(at).place))  # in place, so that no repeat looks again

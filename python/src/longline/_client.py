@@ -1,5 +1,6 @@
 """Requests to one server: encoding, errors and retries."""
 
+import math
 import os
 import re
 import ssl
@@ -29,7 +30,7 @@ class Client:
     Every request that it is given must be safe to repeat.
     """
 
-    def __init__(self, url: str | None, token: str | None, timeout: float) -> None:
+    def __init__(self, url: str | None, token: str | None, timeout: float | None) -> None:
         self._server = None
         if url is None:
             self._server = _server.shared()
@@ -94,7 +95,7 @@ class Client:
                 except OSError as error:
                     self._failure = error
             self._connection.close()
-            deadline = deadline or time.monotonic() + (self._timeout or 0)
+            deadline = deadline or time.monotonic() + (math.inf if self._timeout is None else self._timeout)
             self._give_up_if_hopeless(deadline)
             time.sleep(pause)
             pause = min(2 * pause + 0.005, 0.5)
@@ -105,7 +106,9 @@ class Client:
             problem = f"the bundled server has stopped, with exit code {self._server.process.returncode}"
         elif not self._answered and not isinstance(self._failure, ConnectionResetError):
             problem = f"cannot reach a Longline server at {self._url}: {self._failure}"
-        elif isinstance(self._failure, ssl.SSLCertVerificationError) or time.monotonic() > deadline:
+        elif isinstance(self._failure, ssl.SSLCertVerificationError):
+            problem = f"no answer from {self._url}: {self._failure}"
+        elif time.monotonic() > deadline:
             problem = f"no answer from {self._url} within {self._timeout:g} s: {self._failure}"
         else:
             return

@@ -52,7 +52,7 @@ class HostedBatch(Batch):
 
     def reset(self, at: Place, seed: Seed = None, only: Array | None = None) -> Frame:
         only = np.ones(self.num_envs, bool) if only is None else only
-        before = replace(reached(at), seed=at.seed)
+        before = replace(reached(at), seed=at.seed, astray=False)
         call = at.begin("reset", (plain_seed(seed), only.tolist()))
         return self._as_seen(call, "dealt", self._deal(call, call.done.setdefault("start", before), seed, only))
 

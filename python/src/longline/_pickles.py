@@ -30,6 +30,7 @@ def save(batch: Batch) -> dict[str, Any]:
     if isinstance(batch, HostedBatch):
         data |= {"opponents": batch.opponents, "names": batch.names, "autoreset": batch.autoreset}
         data |= {name: getattr(reached(at), name).tolist() for name in ("owed", "ended", "steps")}
+        data["astray"] = reached(at).seqs != at.seqs or at.astray
         data["max_steps"] = batch.max_steps
     return data
 

@@ -80,13 +80,13 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
     def _get_indices(self, indices: Any) -> list[int]:
         if indices is None:
             return list(range(self.num_envs))
-        n, listed = self.num_envs, indices if np.ndim(indices) else [indices]
+        n, listed = self.num_envs, indices if np.iterable(indices) else [indices]
         return [whole_number("an index", i, -n, n - 1) % n for i in listed]
 
     def _refuse_some(self, what: str, indices: Any) -> None:
         if len(set(self._get_indices(indices))) < self.num_envs:
             raise LonglineError(
-                "invalid_request", f"{what} acts on the whole batch, so it cannot take indices={indices}"
+                "invalid_request", f"{what} acts on the whole batch, so it cannot take only some indices"
             )
 
     @whole
@@ -106,7 +106,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
             result = self._reset_some(rows, *args, **kwargs)
         else:
             if method_name not in ("action_masks", "draw"):
-                self._refuse_some(method_name, indices)
+                self._refuse_some(method_name, rows)
             result = getattr(self, method_name)(*args, **kwargs)
         if method_name == "reset" and isinstance(result, dict):
             return [{name: column[i] for name, column in result.items()} for i in rows]

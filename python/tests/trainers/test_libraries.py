@@ -28,7 +28,7 @@ def test_sb3s_env_method_acts_on_the_envs_named_or_refuses(dict_obs):
     envs.reset()
     before = envs.env_method("draw")
     assert before == [envs.draw(env=i) for i in range(3)]
-    (obs,) = envs.env_method("reset", indices=[1])
+    (obs,) = envs.env_method("reset", indices=iter({1}))
     assert obs in envs.observation_space
     assert [a == b for a, b in zip(before, envs.env_method("draw"), strict=True)] == [True, False, True]
     assert_equal(envs.env_method("action_masks", indices=np.int64(-1)), envs.action_masks()[2:])
