@@ -14,7 +14,7 @@ export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
 .PHONY: run test build train bench bench-limits baselines curves study-auctions study-packing dist lint profile docs help
-.PHONY: test-race test-browser test-system test-trainers test-versions fuzz
+.PHONY: test-arm test-race test-browser test-system test-trainers test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
 run: $(VENV)/.has-base $(BUNDLED) ## learn Fleet with NumPy for 20 seconds
@@ -64,6 +64,9 @@ lint: $(VENV)/.has-dev $(GOLANGCI_LINT) ## golangci-lint, ruff and mypy
 test-race: ## the concurrent code under Go's race detector; needs a C compiler
 	CGO_ENABLED=1 go test -race ./api/... ./env/batch ./env/pace
 
+test-arm: ## the networks' NEON code, under qemu-user
+	GOARCH=arm64 go test -exec qemu-aarch64 ./env/bot/network
+
 test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs chromium
 	$(PYTEST) tests/browser
 
@@ -79,7 +82,7 @@ test-versions: $(BUNDLED) ## the Python tests in a new environment of PYTHON, wi
 	cd python && ../.venv-versions/bin/python -m pytest
 
 fuzz: ## each parser's fuzz target, for FUZZ_TIME
-	set -e; for target in api/Requests encoding/snapshot/Snapshots encoding/transcript/Transcripts encoding/config/Content encoding/config/Instances; do \
+	set -e; for target in api/Requests encoding/snapshot/Snapshots encoding/transcript/Transcripts encoding/config/Content encoding/config/Instances encoding/networks/Network; do \
 		go test -run '^$$' -fuzz Fuzz$${target##*/} -fuzztime $(FUZZ_TIME) -fuzzminimizetime 5x ./$${target%/*}; done
 
 help: ## this list

@@ -47,7 +47,7 @@ func Defaults() Config {
 func (c *Config) sessionLimits() session.Limits {
 	return session.Limits{
 		Sessions: c.MaxSessions, Envs: c.MaxEnvs, Threads: c.Threads, Memory: c.MaxMemory,
-		Search: bot.Budget{Sims: c.MaxSims, Nodes: c.MaxNodes}, TTL: c.SessionTTL,
+		Bots: bot.Resources{Sims: c.MaxSims, Nodes: c.MaxNodes}, TTL: c.SessionTTL,
 	}
 }
 

@@ -67,7 +67,7 @@ func (r *request) plan(body wire.Value) (none session.Plan, err error) {
 		if err := cmp.Or(without("snapshot", creationFields...), err); err != nil {
 			return none, err
 		}
-		return session.Restore(data, r.server.config.bodyLimits(), &r.call.Loan)
+		return r.server.sessions.Restore(data, r.server.config.bodyLimits(), &r.call.Loan)
 	case c.Transcript != nil:
 		t, err := transcript.Bind(c.Transcript)
 		if err := cmp.Or(without("transcript", "game", "config"), seedErr, err); err != nil {

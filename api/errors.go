@@ -26,6 +26,7 @@ var statuses = map[env.Code]int{
 	env.InvalidAction:     http.StatusBadRequest,
 	env.InvalidSnapshot:   http.StatusBadRequest,
 	env.InvalidTranscript: http.StatusBadRequest,
+	env.InvalidNetwork:    http.StatusBadRequest,
 	env.UnknownGame:       http.StatusBadRequest,
 	env.UnknownBot:        http.StatusBadRequest,
 	unauthorized:          http.StatusUnauthorized,

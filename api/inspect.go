@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -27,15 +28,19 @@ func (r *request) observe() error {
 
 func (r *request) suggest() error {
 	g := r.session.Game
-	player, spelled, err := bot.New(g, cmp.Or(r.query.Get("bot"), g.Bots[0].Name), r.server.sessions.Limits.Search)
+	player, botErr := bot.New(g, cmp.Or(r.query.Get("bot"), g.Bots[0].Name), r.server.sessions.Limits.Bots)
+	weighed, err := r.choice("probabilities", "false", "true")
+	if err := cmp.Or(botErr, err); err != nil {
+		return err
+	}
+	if weighed == "true" && player.Network == nil {
+		return fmt.Errorf("only a network has probabilities, and %s is none", player.Spelled)
+	}
+	actions, chances, err := r.session.Suggest(&r.job, &r.call, player, weighed == "true")
 	if err != nil {
 		return err
 	}
-	actions, err := r.session.Suggest(&r.job, &r.call, player)
-	if err != nil {
-		return err
-	}
-	r.reply.Actions(r.format, actions, spelled)
+	r.reply.Actions(r.format, actions, player.Spelled, chances)
 	r.sendReply()
 	return nil
 }

@@ -49,13 +49,14 @@ func integer(doc string) schema {
 }
 
 var queries = map[string]schema{
-	"mask":    {"type": "string", "enum": []string{"bool", "bits"}, "description": "bits sends mask_bits in place of mask"},
-	"player":  integer("the seat whose view to give; by default, that of the frame"),
-	"passive": {"type": "boolean", "description": "only watch, and do not put off the session's expiry"},
-	"env":     integer("the env's index; 0 by default"),
-	"seq":     integer("refuse unless the session is at this seq"),
-	"bot":     {"type": "string", "examples": []string{"random"}, "description": "a bot's name and parameters; heuristic by default"},
-	"format":  {"type": "string", "enum": images.Formats},
+	"mask":          {"type": "string", "enum": []string{"bool", "bits"}, "description": "bits sends mask_bits in place of mask"},
+	"player":        integer("the seat whose view to give; by default, that of the frame"),
+	"probabilities": {"type": "boolean", "description": "also give a network's chance of each action"},
+	"passive":       {"type": "boolean", "description": "only watch, and do not put off the session's expiry"},
+	"env":           integer("the env's index; 0 by default"),
+	"seq":           integer("refuse unless the session is at this seq"),
+	"bot":           {"type": "string", "examples": []string{"random"}, "description": "a bot's name and parameters; heuristic by default"},
+	"format":        {"type": "string", "enum": images.Formats},
 }
 
 func content(name string) schema {
@@ -67,7 +68,7 @@ func content(name string) schema {
 		types[mediaType] = schema{"schema": schema{"type": "string"}}
 		if mediaType == wire.JSON.MediaType() {
 			types[mediaType] = schema{"schema": schema{"type": "object"}}
-		} else if strings.HasPrefix(mediaType, "image/") {
+		} else if strings.HasPrefix(mediaType, "image/") || strings.HasSuffix(mediaType, "octet-stream") {
 			types[mediaType] = schema{"schema": schema{"type": "string", "format": "binary"}}
 		}
 	}
@@ -147,11 +148,11 @@ func schemas() schema {
 	step["examples"] = []schema{{"actions": []int{0, 0}}}
 
 	return schema{
-		"Health": reply(health{}), "Games": reply(GameList{}), "Session": reply(sessionInfo{}), "Sessions": reply(sessionList{}),
+		"Health": reply(health{}), "Network": reply(networkReply{}), "Games": reply(GameList{}), "Session": reply(sessionInfo{}), "Sessions": reply(sessionList{}),
 		"Create":   create,
 		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq}),
 		"Step":     step,
-		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "bot": schema{"type": "string", "description": "with every parameter spelled out"}}, "actions"),
+		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "probabilities": tensor("number", 2, "float32[N,A]"), "bot": schema{"type": "string", "description": "with every parameter spelled out"}}, "actions"),
 		"Snapshot": record(false, schema{"snapshot": bytes}, "snapshot"),
 		"Error": record(false, schema{"error": record(false, schema{
 			"code": schema{"type": "string", "enum": slices.Sorted(maps.Keys(statuses))}, "message": schema{"type": "string"},

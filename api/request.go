@@ -106,6 +106,13 @@ func quality(params string) float64 {
 
 // readBody reads and checks a body of at most limit bytes. An empty one is null.
 func (r *request) readBody(limit session.Size, why string) (wire.Value, error) {
+	if err := r.readBytes(limit, why); err != nil {
+		return wire.Value{}, err
+	}
+	return wire.ParseBody(r.body, formatOf(r.GetHeader("Content-Type")), r.server.config.bodyLimits())
+}
+
+func (r *request) readBytes(limit session.Size, why string) error {
 	if most := r.server.config.MaxBody; most <= limit {
 		limit, why = most, "--max-body"
 	}
@@ -114,16 +121,16 @@ func (r *request) readBody(limit session.Size, why string) (wire.Value, error) {
 		switch {
 		case max(r.Request.ContentLength, int64(len(r.body))) > int64(limit):
 			r.Header("Connection", "close")
-			return wire.Value{}, env.Errorf(env.LimitExceeded, "the body is over the limit of %s (%s)", limit, why)
+			return env.Errorf(env.LimitExceeded, "the body is over the limit of %s (%s)", limit, why)
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			return wire.Value{}, env.Errorf(timeout, "the body did not arrive within %s (--client-timeout)", r.server.config.ClientTimeout)
+			return env.Errorf(timeout, "the body did not arrive within %s (--client-timeout)", r.server.config.ClientTimeout)
 		case err != nil:
-			return wire.Value{}, fmt.Errorf("the body is cut off: %w", err)
+			return fmt.Errorf("the body is cut off: %w", err)
 		case len(r.body) == cap(r.body):
 			// Room follows the bytes that came, not the length that was promised.
 			more := min(max(len(r.body), 16<<10), int(limit)+1-len(r.body))
 			if err := r.call.Loan.Take(2*int64(more), "the body"); err != nil {
-				return wire.Value{}, err
+				return err
 			}
 			r.body = slices.Grow(r.body, more)
 		}
@@ -135,11 +142,11 @@ func (r *request) readBody(limit session.Size, why string) (wire.Value, error) {
 		}
 	}
 	coding := r.GetHeader("Content-Encoding")
-	if bytes.HasPrefix(r.body, []byte("\x1f\x8b")) || len(r.body) > 0 && slices.Contains([]string{"gzip", "x-gzip", "deflate", "br", "zstd", "compress"}, strings.ToLower(coding)) {
+	if bytes.HasPrefix(r.body, []byte("\x1f\x8b\x08")) || len(r.body) > 0 && slices.Contains([]string{"gzip", "x-gzip", "deflate", "br", "zstd", "compress"}, strings.ToLower(coding)) {
 		r.Header("Accept-Encoding", "identity")
-		return wire.Value{}, env.Errorf(compressedBody, "the body is compressed, but must be sent as plain JSON or msgpack")
+		return env.Errorf(compressedBody, "the body is compressed, but must be sent as it is")
 	}
-	return wire.ParseBody(r.body, formatOf(r.GetHeader("Content-Type")), r.server.config.bodyLimits())
+	return nil
 }
 
 func (r *request) readQuery(allowed []string) (err error) {

@@ -3,6 +3,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,11 +63,11 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(l) }()
 
-	expire, save := time.Tick(min(s.config.SessionTTL/4, time.Minute)), time.Tick(s.config.SaveInterval)
+	expire, save := time.Tick(min(cmp.Or(s.config.SessionTTL/4, time.Minute), time.Minute)), time.Tick(s.config.SaveInterval)
 	for {
 		select {
-		case <-expire:
-			for _, id := range s.sessions.Expire() {
+		case now := <-expire:
+			for _, id := range s.sessions.Expire(now) {
 				s.log.Info("session expired", "session", id)
 			}
 		case <-save:

@@ -16,6 +16,7 @@ const (
 	IllegalAction     Code = "illegal_action"
 	InvalidSnapshot   Code = "invalid_snapshot"
 	InvalidTranscript Code = "invalid_transcript"
+	InvalidNetwork    Code = "invalid_network"
 	UnknownGame       Code = "unknown_game"
 	UnknownBot        Code = "unknown_bot"
 	LimitExceeded     Code = "limit_exceeded"

@@ -65,7 +65,7 @@ func (m *Manager) checkRoom(count int) error {
 
 // Open makes a session with that id, if the limits allow it.
 func (m *Manager) Open(ctx context.Context, id string, p Plan, d Durable) (made *Session, err error) {
-	p.options.Threads, p.options.Budget = m.Limits.Threads, m.Limits.Search
+	p.options.Threads, p.options.Resources = m.Limits.Threads, m.Limits.Bots
 	if p.options.NumEnvs > m.Limits.Envs {
 		return nil, env.Errorf(env.LimitExceeded, "num_envs is %d, over the limit of %d (--max-envs)", p.options.NumEnvs, m.Limits.Envs)
 	}
@@ -107,6 +107,7 @@ func (s *Session) fill(ctx context.Context, p Plan) (err error) {
 		}
 	}
 	s.Options, s.Agents, s.Columns = s.batch.Options, s.batch.Agents, batch.Columns(p.game, s.batch.Options)
+	s.networks = s.batch.Networks
 	err = p.fill(ctx, s.batch)
 	s.seq.Store(s.batch.Frame.Seq)
 	return err

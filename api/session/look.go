@@ -9,6 +9,7 @@ import (
 	"longline/encoding/snapshot"
 	"longline/env"
 	"longline/env/batch"
+	"longline/env/bot"
 )
 
 // The methods here change nothing. What is slow they leave to be done on a copy,
@@ -54,20 +55,35 @@ func (s *Session) clone(ctx context.Context, r *Request, copies int64, what stri
 	return clone, err
 }
 
-// Suggest returns the action that the player would take in each env.
-func (s *Session) Suggest(ctx context.Context, r *Request, player env.Bot) (actions []int16, err error) {
-	if env.Searches(player) {
-		b, err := s.clone(ctx, r, 1, "the search")
-		if err != nil {
-			return nil, err
+// Suggest returns the action that the player would take in each env. If weighed, the player
+// is a network, and chances has a row for each env with its chance of every action.
+func (s *Session) Suggest(ctx context.Context, r *Request, player bot.Player, weighed bool) (actions []int16, chances []float32, err error) {
+	const entrySize = 4 + len("1.23456789e-10,")
+	if weighed {
+		if err := r.Loan.Take(int64(s.Options.NumEnvs*len(s.Game.Actions)*entrySize), "the probabilities"); err != nil {
+			return nil, nil, err
 		}
-		return b.Suggest(ctx, player)
 	}
-	err = s.Look(ctx, r, func(b *batch.Batch) (err error) {
-		actions, err = b.Suggest(ctx, player)
+	ask := func(b *batch.Batch) (err error) {
+		if actions, err = b.Suggest(ctx, player.Bot); err == nil && weighed {
+			chances, err = b.Probabilities(ctx, player.Network)
+		}
 		return err
-	})
-	return actions, err
+	}
+	if !env.Searches(player.Bot) {
+		if weighed {
+			err = r.Loan.takeLast(&s.unread.looks, 0, "the probabilities")
+		}
+		if err == nil {
+			err = s.Look(ctx, r, ask)
+		}
+		return actions, chances, err
+	}
+	b, err := s.clone(ctx, r, 1, "the search")
+	if err == nil {
+		err = ask(b)
+	}
+	return actions, chances, err
 }
 
 // Snapshot returns bytes from which any server can make the session again.

@@ -21,8 +21,8 @@ import (
 type Limits struct {
 	Sessions, Envs, Threads int
 	Memory                  Size
-	Search                  bot.Budget
-	// TTL is the idle time after which a session expires.
+	Bots                    bot.Resources
+	// TTL is the idle time after which a session expires. 0 is never.
 	TTL time.Duration
 }
 
@@ -48,9 +48,10 @@ type Manager struct {
 	// canvases has an entry for each image being drawn. The others wait, and hold no memory meanwhile.
 	canvases chan struct{}
 
-	mu    sync.Mutex
-	byID  map[string]*Session
-	byKey map[string]*Session
+	mu       sync.Mutex
+	byID     map[string]*Session
+	byKey    map[string]*Session
+	networks map[string]*heldNetwork
 	// creating has the idempotency keys of creates under way.
 	creating map[string]chan struct{}
 	// whyGone answers for the ids in gone, which has the oldest first.
@@ -63,11 +64,14 @@ func NewManager(limits Limits) *Manager {
 	cores := runtime.GOMAXPROCS(0)
 	// Images may fill half of the quarter that sessions leave free.
 	canvases := min(cores, max(int(int64(limits.Memory)/8/images.MemoryFor("png")), 1))
-	return &Manager{
+	m := &Manager{
+		networks:  map[string]*heldNetwork{},
 		Processor: pace.NewBudget(cores), canvases: make(chan struct{}, canvases),
 		Limits: limits, Memory: Memory{limit: int64(limits.Memory)},
 		byID: map[string]*Session{}, byKey: map[string]*Session{}, creating: map[string]chan struct{}{}, whyGone: map[string]error{},
 	}
+	m.Limits.Bots.Networks = m.findNetwork
+	return m
 }
 
 // Get returns a session, or says why there is none.
@@ -132,10 +136,11 @@ func (m *Manager) Explain(id string, why error) {
 	}
 }
 
-// Expire ends the sessions that have been idle too long, and returns their ids.
-func (m *Manager) Expire() (ids []string) {
+// Expire ends the sessions that have been idle too long at that time, and returns their ids. It drops unused networks too.
+func (m *Manager) Expire(now time.Time) (ids []string) {
+	m.expireNetworks(now)
 	for _, s := range m.All() {
-		if !s.Busy() && s.Idle() > m.Limits.TTL {
+		if m.Limits.TTL > 0 && !s.Busy() && s.Idle()+time.Until(now) > m.Limits.TTL {
 			m.End(s, env.Errorf(Expired, "session %s expired after %s without a request (--session-ttl)", s.ID, m.Limits.TTL))
 			ids = append(ids, s.ID)
 		}

@@ -20,7 +20,7 @@ func TestOnlyAnAbandonedSessionExpiresAndFreesItsRoom(t *testing.T) {
 	}
 	require.NoError(t, active.Look(t.Context(), new(session.Request), func(*batch.Batch) error { return nil }))
 	require.NoError(t, busy.Look(t.Context(), new(session.Request), func(*batch.Batch) error {
-		assert.Equal(t, []string{abandoned.ID}, m.Expire())
+		assert.Equal(t, []string{abandoned.ID}, m.Expire(time.Now()))
 		return nil
 	}))
 	_, err := m.Get(abandoned.ID)

@@ -61,11 +61,15 @@ func Resume(t *replay.Transcript, moves int, o batch.Options, seeds batch.Seeds)
 	}}, err
 }
 
-// Restore plans the batch of a snapshot.
-func Restore(data []byte, limits wire.Limits, loan *Loan) (Plan, error) {
+// Restore plans the batch of a snapshot, and takes in the networks that it carries.
+func (m *Manager) Restore(data []byte, limits wire.Limits, loan *Loan) (Plan, error) {
 	stored, err := snapshot.Read(data, limits)
 	if err == nil {
 		err = loan.Take(stored.LoadSize(), "loading the snapshot")
+	}
+	for i := 0; err == nil && i < len(stored.Networks); i++ {
+		file, _ := stored.Networks[i].([]byte)
+		_, err = m.AddNetwork(file, loan)
 	}
 	if err != nil {
 		return Plan{}, err

@@ -12,6 +12,7 @@ import (
 
 	"longline/env"
 	"longline/env/batch"
+	"longline/env/bot/network"
 )
 
 // The codes of the errors that sessions have.
@@ -32,9 +33,10 @@ type Session struct {
 	Options batch.Options
 	Agents  []string
 	// Columns describes its frames, and has no data.
-	Columns []batch.Column
-	manager *Manager
-	meter   Meter
+	Columns  []batch.Column
+	networks []*network.File
+	manager  *Manager
+	meter    Meter
 
 	// These may be read without the lock.
 	seq, steps atomic.Uint64

@@ -14,7 +14,7 @@ import (
 
 type arenaCommand struct {
 	Game  string   `arg:"" help:"The game."`
-	Bots  []string `arg:"" sep:"none" help:"The bots, as in random or mcts:sims=2000. Unless the config says otherwise, each gets a seat."`
+	Bots  []string `arg:"" sep:"none" help:"The bots, as in random, mcts:sims=2000 or mine.safetensors. Unless the config says otherwise, each gets a seat."`
 	Games int      `default:"1000" help:"Games to play, rounded up to whole deals."`
 	Seed  uint64   `help:"Chooses the deals."`
 	Out   string   `placeholder:"FILE" help:"Write the transcripts here, or to standard output for -; gzipped if it ends in .gz."`
@@ -31,7 +31,7 @@ func (a *arenaCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	tournament, err := arena.New(g, a.Bots)
+	tournament, err := arena.New(g, a.Bots, c.resources())
 	if err != nil {
 		return err
 	}

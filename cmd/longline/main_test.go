@@ -166,3 +166,12 @@ func TestBenchCountsTheBytesOfAStep(t *testing.T) {
 	results := sayJSON[struct{ Results []bench.Result }](t, "bench fleet --layers batch --envs 4 --threads 1 --seconds 0.01").Results
 	assert.InDelta(t, 186+80/8, results[0].BytesPerStep, 0, "an observation and a packed mask")
 }
+
+func TestANetworksPathStandsForABot(t *testing.T) {
+	const path = "../../encoding/networks/testdata/v1/fleet.safetensors"
+	assert.Contains(t, say(t, "arena fleet random "+path+":temperature=1 --games 4"), "fleet.safetensors:temperature=1")
+	_, err := try(t, "", "arena kalapaniikki random "+path)
+	require.ErrorContains(t, err, `it is for "fleet"`)
+	_, err = try(t, "", "play fleet --opponents none.safetensors")
+	require.ErrorContains(t, err, "none.safetensors")
+}

@@ -35,7 +35,7 @@ func (p *playCommand) Run(c *console) error {
 		return err
 	}
 	o := batch.Defaults()
-	o.Opponents, o.Seat = p.Opponents, p.Seat
+	o.Opponents, o.Seat, o.Resources = p.Opponents, p.Seat, c.resources()
 	seating, err := batch.NewSeating(g, o)
 	if err != nil {
 		return err

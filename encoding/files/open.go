@@ -18,6 +18,17 @@ const MaxSize = 64 << 20
 
 // Open reads a user's file, or standard input for "-", as UTF-8 text.
 func (f *Files) Open(path string, read func(io.Reader) error) error {
+	return f.OpenBinary(path, func(stream io.Reader) error {
+		text, err := asText(stream)
+		if err != nil {
+			return err
+		}
+		return read(text)
+	})
+}
+
+// OpenBinary is Open for a file whose bytes are wanted as they are.
+func (f *Files) OpenBinary(path string, read func(io.Reader) error) error {
 	stream := f.Stdin
 	if path != "-" {
 		file, err := os.Open(Expand(path))
@@ -32,10 +43,7 @@ func (f *Files) Open(path string, read func(io.Reader) error) error {
 		return fmt.Errorf("cannot write over %s: %w", path, errAlsoInput)
 	}
 	f.inputs = append(f.inputs, info)
-	text, err := asText(stream)
-	if err == nil {
-		err = read(text)
-	}
+	err := read(stream)
 	if err != nil && path != "-" {
 		return fmt.Errorf("%s: %w", path, err)
 	}

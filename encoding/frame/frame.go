@@ -106,11 +106,14 @@ func groupSize(columns []batch.Column) int {
 	return n
 }
 
-// Actions encodes a bot's actions, and its name with every parameter spelled out.
-func (r *Reply) Actions(f wire.Format, actions []int16, bot string) {
-	r.begin(f, 2)
+// Actions encodes a bot's actions, its name with every parameter spelled out, and any chances by env and action.
+func (r *Reply) Actions(f wire.Format, actions []int16, bot string, chances []float32) {
+	r.begin(f, 2+min(len(chances), 1))
 	r.putColumn(&batch.Column{Name: "actions", Type: reflect.Int16, RowSize: 2}, raw.Bytes(actions))
 	r.key("bot")
 	r.text(bot)
+	if width := len(chances) / len(actions); width > 0 {
+		r.putColumn(&batch.Column{Name: "probabilities", Type: reflect.Float32, Width: width, RowSize: 4 * width}, raw.Bytes(chances))
+	}
 	r.close()
 }

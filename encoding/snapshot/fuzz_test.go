@@ -73,7 +73,7 @@ func FuzzSnapshots(f *testing.F) {
 		if err != nil {
 			return
 		}
-		s.Budget = bot.Budget{Sims: 4, Nodes: 100}
+		s.Resources = bot.Resources{Sims: 4, Nodes: 100}
 		b, err := batch.New(g, s.Options)
 		if err != nil || s.Load(b) != nil {
 			return

@@ -38,6 +38,8 @@ type Snapshot struct {
 	Recipe
 	// Bots is the opponents with every parameter spelled out. Version 1 lacks it.
 	Bots []string `json:"bots"`
+	// Networks has the files of those that play, as binary data.
+	Networks []any `json:"networks,omitempty"`
 	// GameVersion is that of the release that wrote it.
 	GameVersion int `json:"game_version" min:"1"`
 
@@ -62,7 +64,11 @@ func key(c *batch.Column) string { return path.Join(c.Group, c.Name) }
 
 // Write streams the batch's snapshot. What memory it takes does not grow with the envs.
 func Write(w io.Writer, b *batch.Batch) error {
-	head, err := wire.Marshal(wire.Msgpack, Snapshot{Recipe: Recipe{b.Game.Game, b.Game.Config, b.Options}, Bots: b.Spelled, GameVersion: b.Game.Version})
+	s := Snapshot{Recipe: Recipe{b.Game.Game, b.Game.Config, b.Options}, Bots: b.Spelled, GameVersion: b.Game.Version}
+	for _, file := range b.Networks {
+		s.Networks = append(s.Networks, file.Bytes)
+	}
+	head, err := wire.Marshal(wire.Msgpack, s)
 	if err != nil {
 		return err
 	}

@@ -36,19 +36,19 @@ type Tournament struct {
 }
 
 // New enters the named bots. If they are too few, the last fills the other seats.
-func New(g *env.Game, names []string) (*Tournament, error) {
+func New(g *env.Game, names []string, r bot.Resources) (*Tournament, error) {
 	t := &Tournament{game: g, names: names}
 	var alike []string // the same for entrants who always play alike, and empty for lucky ones
 	for _, name := range names {
-		player, spelled, err := bot.New(g, name, bot.Budget{})
+		player, err := bot.New(g, name, r)
 		if err != nil {
 			return nil, err
 		}
-		t.bots = append(t.bots, player)
-		if bot.Lucky(g, spelled) {
-			spelled = ""
+		t.bots = append(t.bots, player.Bot)
+		if player.Lucky {
+			player.Spelled = ""
 		}
-		alike = append(alike, spelled)
+		alike = append(alike, player.Spelled)
 	}
 	for _, group := range combin.Combinations(max(len(names), g.Players), g.Players) {
 		for i := range group {

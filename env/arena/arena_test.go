@@ -20,7 +20,7 @@ func tournament(t *testing.T, players int, bots ...string) *Tournament {
 	g, err := fleet.New(c)
 	require.NoError(t, err)
 	g.Bots = append(g.Bots, bot.Random)
-	made, err := New(g, bots)
+	made, err := New(g, bots, bot.Resources{})
 	require.NoError(t, err)
 	return made
 }

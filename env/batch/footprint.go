@@ -38,5 +38,9 @@ func (b *Batch) BeyondFootprint() int64 {
 func (b *Batch) SavedSize() int64 {
 	o := b.Options
 	o.Record = min(o.Record, len(b.records.games)+1)
-	return Footprint(b.Game, o)
+	size := Footprint(b.Game, o)
+	for _, file := range b.Networks {
+		size += int64(len(file.Bytes))
+	}
+	return size
 }

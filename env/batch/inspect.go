@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"longline/env"
+	"longline/env/bot/network"
+	"longline/env/pace"
 )
 
 // View writes the frame as one seat sees it to f, whose memory it reuses if it can.
@@ -22,17 +24,34 @@ func (b *Batch) View(f *Frame, seat int) {
 
 // Suggest returns the action that the bot would take in each env, and 0 in those
 // that are finished.
-func (b *Batch) Suggest(ctx context.Context, bot env.Bot) ([]int16, error) {
+func (b *Batch) Suggest(ctx context.Context, player env.Bot) ([]int16, error) {
 	actions := make([]int16, len(b.slots))
 	for i := range b.slots {
 		if s := &b.slots[i]; s.End == env.Running && !s.Over() {
-			actions[i] = int16(s.Ask(ctx, bot))
+			actions[i] = int16(s.Ask(ctx, player))
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 	}
 	return actions, nil
+}
+
+// Probabilities returns a row for each env, with the network's chance of each action. A finished env's is a sure pass.
+func (b *Batch) Probabilities(ctx context.Context, player *network.Player) ([]float32, error) {
+	chances, turn := make([]float32, len(b.slots)*len(b.Game.Actions)), pace.For(ctx)
+	defer turn.Leave()
+	for i := range b.slots {
+		if err := turn.NextIfLate(); err != nil {
+			return nil, err
+		}
+		if s, own := &b.slots[i], row(chances, i, len(b.Game.Actions)); s.End == env.Running && !s.Over() {
+			player.Probabilities(s.State, s.Legal, own)
+		} else {
+			own[env.Pass] = 1
+		}
+	}
+	return chances, nil
 }
 
 // State returns a copy of env i's position.

@@ -6,6 +6,7 @@ import (
 	"longline/env"
 	"longline/env/bitset"
 	"longline/env/bot"
+	"longline/env/bot/network"
 	"longline/env/prose"
 )
 
@@ -38,8 +39,8 @@ type Options struct {
 	// StoredBots, if it has a bot for each of Opponents, is what plays under those names.
 	StoredBots []string `json:"-"`
 	// Threads is the most goroutines that one step uses; 0 is one per core.
-	Threads int        `json:"-"`
-	Budget  bot.Budget `json:"-"`
+	Threads   int           `json:"-"`
+	Resources bot.Resources `json:"-"`
 }
 
 // Defaults are the options of one env in self-play.
@@ -55,6 +56,8 @@ type Seating struct {
 	Agents []string
 	// Spelled is [Options.Opponents] with every parameter spelled out.
 	Spelled []string
+	// Networks are those that play.
+	Networks []*network.File
 }
 
 // NewSeating builds the opponents.
@@ -71,14 +74,17 @@ func NewSeating(g *env.Game, o Options) (Seating, error) {
 		texts = o.StoredBots
 	}
 	for i, text := range texts {
-		player, spelled, err := bot.New(g, text, o.Budget)
+		player, err := bot.New(g, text, o.Resources)
 		if err != nil {
 			return s, err
 		}
-		s.Spelled = append(s.Spelled, spelled)
+		s.Spelled = append(s.Spelled, player.Spelled)
+		if player.File != nil && !slices.Contains(s.Networks, player.File) {
+			s.Networks = append(s.Networks, player.File)
+		}
 		for other := range g.Players - 1 {
 			if seat := other + int(bitset.Bit(other >= o.Seat)); other == i || len(texts) == 1 {
-				s.Bots[seat], s.Agents[seat] = player, o.Opponents[i]
+				s.Bots[seat], s.Agents[seat] = player.Bot, o.Opponents[i]
 			}
 		}
 	}

@@ -147,7 +147,7 @@ func (b *Batch) begin(ctx context.Context, s *slot) {
 	s.episode = episode{Viewer: uint8(b.Options.Seat)}
 	for k, extra := range b.extras {
 		if extra < len(b.Game.Extras) {
-			s.Extras[k] = b.Game.Extra(ctx, extra, s.State, b.Options.Budget.Nodes)
+			s.Extras[k] = b.Game.Extra(ctx, extra, s.State, b.Options.Resources.Nodes)
 		}
 	}
 	b.playBots(ctx, s)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"longline/env"
+	"longline/env/bot/network"
 	"longline/env/prose"
 )
 
@@ -19,48 +20,69 @@ var Random = env.BotKind{
 	},
 }
 
-// Budget caps the search of one decision. A bot's parameters "sims" and "nodes"
-// may not exceed it. Zero means no cap.
-type Budget struct{ Sims, Nodes int }
+// Resources is what bots may use.
+type Resources struct {
+	// A bot's parameters "sims" and "nodes" may not exceed these. Zero means no cap.
+	Sims, Nodes int
+	// Networks, if set, finds a network by its name or its path.
+	Networks func(name string) (*network.File, error)
+}
+
+// Player is a bot, and what there is to know of it.
+type Player struct {
+	env.Bot
+	// Spelled is its name with every parameter spelled out, which is how a bot is stored.
+	Spelled string
+	// Lucky is set if the same position may get different moves.
+	Lucky bool
+	// File and Network are set if it is a network.
+	File    *network.File
+	Network *network.Player
+}
 
 // Names lists the kinds of bot that play the game.
 func Names(g *env.Game) []string {
 	return prose.Each(g.Bots, func(k env.BotKind) string { return k.Name })
 }
 
-// Lucky reports whether the bot that New has spelled out may play one position in different ways.
-func Lucky(g *env.Game, spelled string) bool {
-	name, _, _ := strings.Cut(spelled, ":")
-	return g.Bots[prose.Find(Names(g), name)].Lucky
-}
-
 // Fast is the game's best bot that does not search, with its defaults.
 func Fast(g *env.Game) env.Bot { return g.Bots[0].New(defaults(g.Bots[0])) }
 
-// New builds the bot that the text names. It also returns the text with every
-// parameter spelled out, which is how a bot is stored.
-func New(g *env.Game, text string, budget Budget) (_ env.Bot, spelled string, err error) {
+// New builds the player that the text names.
+func New(g *env.Game, text string, r Resources) (Player, error) {
+	if name, settings, isNetwork := cutNetwork(text); isNetwork {
+		return newNetwork(g, name, settings, r)
+	}
 	name, settings, _ := strings.Cut(text, ":")
 	at := prose.Find(Names(g), name)
 	if at < 0 {
-		return nil, "", env.Errorf(env.UnknownBot, "unknown bot %s: %s has %s", prose.Quote(name), g.Game, prose.List(Names(g)))
+		return Player{}, env.Errorf(env.UnknownBot, "unknown bot %s: %s has %s", prose.Quote(name), g.Game, prose.List(Names(g)))
 	}
 	kind := g.Bots[at]
+	values, err := read(kind, settings)
+	if err != nil {
+		return Player{}, err
+	}
+	// A default over the limit is refused too: a weaker bot would play other games.
+	for key, limit := range map[string]int{"sims": r.Sims, "nodes": r.Nodes} {
+		if limit > 0 && values[key] > float64(limit) {
+			return Player{}, env.Errorf(env.LimitExceeded, "bot %[1]s: %[2]s=%.0[3]f is over the limit of %[4]d (--max-%[2]s); ask for %[1]s:%[2]s=%[4]d", kind.Name, key, values[key], limit)
+		}
+	}
+	return Player{Bot: kind.New(values), Spelled: spell(kind, values), Lucky: kind.Lucky}, nil
+}
+
+// read lays settings such as "jump=2,shade=0.1" over the defaults.
+func read(kind env.BotKind, settings string) (map[string]float64, error) {
 	values := defaults(kind)
 	for setting := range strings.FieldsFuncSeq(settings, func(r rune) bool { return r == ',' }) {
 		key, value, err := parse(kind, setting)
 		if err != nil {
-			return nil, "", err
+			return nil, err
 		}
 		values[key] = value
 	}
-	// A default over the limit is refused too: a weaker bot would play other games.
-	for key, limit := range map[string]int{"sims": budget.Sims, "nodes": budget.Nodes} {
-		if limit > 0 && values[key] > float64(limit) {
-			return nil, "", env.Errorf(env.LimitExceeded, "bot %[1]s: %[2]s=%.0[3]f is over the limit of %[4]d (--max-%[2]s); ask for %[1]s:%[2]s=%[4]d", kind.Name, key, values[key], limit)
-		}
-	}
-	return kind.New(values), spell(kind, values), nil
+	return values, nil
 }
 
 func defaults(kind env.BotKind) map[string]float64 {

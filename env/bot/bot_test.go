@@ -17,17 +17,17 @@ var game = &env.Game{Bots: []env.BotKind{Random, {
 func TestABotIsSpelledOutSoThatItReadsBackTheSame(t *testing.T) {
 	for text, want := range map[string]string{"Random": "random", "TUNED:Doubt=1e-7": "tuned:sims=1000000,doubt=0.0000001"} {
 		for range 2 {
-			_, spelled, err := New(game, text, Budget{})
+			player, err := New(game, text, Resources{})
 			require.NoError(t, err)
-			assert.Equal(t, want, spelled)
-			text = spelled
+			assert.Equal(t, want, player.Spelled)
+			text = player.Spelled
 		}
 	}
 }
 
 func TestAParameterOutOfRangeIsRefused(t *testing.T) {
 	for _, setting := range []string{"sims=0", "sims=1.5", "sims=1e9", "doubt=-1", "doubt=NaN", "doubt"} {
-		_, _, err := New(game, "tuned:"+setting, Budget{})
+		_, err := New(game, "tuned:"+setting, Resources{})
 		assert.ErrorContains(t, err, "but must be a", setting)
 	}
 }

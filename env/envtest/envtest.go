@@ -43,10 +43,10 @@ func FastBots(tb testing.TB, g *env.Game) []env.Bot {
 	tb.Helper()
 	var bots []env.Bot
 	for _, name := range bot.Names(g) {
-		player, _, err := bot.New(g, name, bot.Budget{})
+		player, err := bot.New(g, name, bot.Resources{})
 		require.NoError(tb, err)
-		if !env.Searches(player) {
-			bots = append(bots, player)
+		if !env.Searches(player.Bot) {
+			bots = append(bots, player.Bot)
 		}
 	}
 	return append(bots, Lowest, Highest)
@@ -197,8 +197,8 @@ func checkRedraws(t *testing.T, g *env.Game) {
 	t.Helper()
 	bots, key := FastBots(t, g), uint64(0)
 	for _, name := range []string{"mcts:sims=60", "optimal:nodes=2000"} {
-		if player, _, err := bot.New(g, name, bot.Budget{}); err == nil {
-			bots = append(bots, player)
+		if player, err := bot.New(g, name, bot.Resources{}); err == nil {
+			bots = append(bots, player.Bot)
 		}
 	}
 	redraw := func(m *env.Match, seat int) *env.Match {

@@ -11,6 +11,7 @@ import (
 	"longline/env"
 	"longline/env/arena"
 	"longline/env/bitset"
+	"longline/env/bot"
 	"longline/env/envtest"
 	"longline/env/games"
 )
@@ -75,7 +76,7 @@ func TestRedrawsDiffer(t *testing.T) {
 
 func winRate(t *testing.T, g *env.Game, deals int, bots ...string) float64 {
 	t.Helper()
-	tournament, err := arena.New(g, bots)
+	tournament, err := arena.New(g, bots, bot.Resources{})
 	require.NoError(t, err)
 	result, err := tournament.Run(t.Context(), arena.Options{Deals: deals})
 	require.NoError(t, err)

@@ -20,13 +20,13 @@ def parse_args() -> argparse.Namespace:
     add = parser.add_argument
     add("--game", default="fleet", help="a name from `longline games`")
     add("--config", help="JSON, or a file's path; by default, two players where the game has a choice")
-    add("--opponents", default="random", help="a bot, a saved policy.pt, or 'self'")
+    add("--opponents", default="random", help="a bot, a network, a saved policy.pt, or 'self'")
     add("--best-response", metavar="BOT|FILE", help="train against this frozen player, and say how exploitable it is")
     add("--test-config", default="{}", help='JSON of keys that differ in the final test, as {"split": "test"}')
     add("--test-against", nargs="+", default=["random", "heuristic"], help="the opponents of the final test")
     add("--test-games", type=int, default=4000, help="games against each")
     add("--minutes", type=float, default=3, help="time to train")
-    add("--out", type=Path, help="folder for the logs and policy.pt; by default under runs/")
+    add("--out", type=Path, help="folder for the logs, policy.pt and the network; by default under runs/")
     add("--seed", type=int, default=0, help="of the network and the deals")
     add("--num-envs", type=int, default=4096, help="games at once")
     add("--rollout", type=int, default=16, help="steps in each env between updates")
@@ -65,6 +65,11 @@ class Agent(nn.Module):
     def best(self, obs: Any, mask: Any) -> Any:
         """Plays the likeliest action. It is a `longline.Policy`."""
         return self(torch.from_numpy(obs), torch.from_numpy(mask))[0].argmax(1).numpy()
+
+    def network(self, game: str) -> longline.Network:
+        """Returns the same player in the form that the server runs."""
+        layers = [(layer.weight, layer.bias) for layer in self.layers if isinstance(layer, nn.Linear)]
+        return longline.Network(game, layers, input="log1p", mask_input=True)
 
 
 def load_player(name: str) -> str | longline.Policy:
@@ -189,7 +194,8 @@ def main() -> None:
     agent = train(envs, args, out)
     envs.close()
     torch.save({"sizes": agent.sizes, "weights": agent.state_dict()}, out / "policy.pt")
-    print(f"Saved {out / 'policy.pt'}. For the curves: tensorboard --logdir {out}")
+    agent.network(args.game).save(out / "network.safetensors")
+    print(f"Saved {out / 'policy.pt'} and {out / 'network.safetensors'}. For the curves: tensorboard --logdir {out}")
 
     players, config = envs.game_spec.players, envs.game_spec.config | json.loads(args.test_config)
     for name in [args.best_response] if args.best_response else args.test_against[: None if players > 1 else 1]:

@@ -6,6 +6,9 @@ import pytest
 
 from longline._binary import BINARY
 
+# A shell starts a background job with Ctrl-C ignored, and the tests' children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 class Server:
     """A real `longline serve` on loopback."""

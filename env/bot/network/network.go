@@ -67,6 +67,14 @@ func notFinite(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(flo
 // Size is the bytes that a layer of that shape takes in play.
 func Size(inputs, outputs int) int64 { return 4 * int64(inputs+1) * int64(padded(outputs)) }
 
+// Weights counts those that a move may use.
+func (n *Network) Weights() (count int) {
+	for _, l := range n.layers {
+		count += len(l.weights)
+	}
+	return count
+}
+
 func padded(outputs int) int { return (outputs + block - 1) / block * block }
 
 func layOut(d Dense) layer {
@@ -140,4 +148,15 @@ func nonzero(terms []term, values []float32) []term {
 		kept += int(bitset.Bit(x != 0))
 	}
 	return terms[:kept]
+}
+
+// NamePrefix starts the name of every network.
+const NamePrefix = "net-"
+
+// File is a network and the bytes that it was read from, which snapshots carry.
+type File struct {
+	*Network
+	// Name is made from the bytes' hash, so it stands for the same player everywhere.
+	Name  string
+	Bytes []byte
 }

@@ -8,6 +8,7 @@ import gymnasium as _gymnasium
 from longline import _v1
 from longline._errors import LonglineError
 from longline._evaluate import Evaluation, evaluate
+from longline._network import Network
 from longline._policy import Policy, random_actions
 from longline._single import Env, make
 from longline._spec import Spec
@@ -19,6 +20,7 @@ __all__ = [
     "Env",
     "Evaluation",
     "LonglineError",
+    "Network",
     "Policy",
     "Spec",
     "VectorEnv",

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from longline._client import decode
 from longline._errors import LonglineError
 from longline._frames import Frame, as_actions, check_actions, join
+from longline._network import Bot, bot_name
 from longline._numbers import whole_number
 from longline._observer import Observer
 from longline._place import FRESH, Call, Place
@@ -28,12 +28,15 @@ class Batch:
     at: Place
     """Where the adapter that holds this batch stands."""
 
-    def __init__(self, shards: Iterable[tuple[Any, ...]], scaled: bool, dict_obs: bool, copy: bool) -> None:
-        """Takes the arguments of each `Shard`."""
+    def __init__(
+        self, shards: Iterable[tuple[Any, ...]], scaled: bool, dict_obs: bool, copy: bool, networks: dict[str, bytes]
+    ) -> None:
+        """Takes the arguments of each `Shard`, and the files of the opponents that are networks."""
+        self.networks = networks
         self.shards: list[Shard] = []
         try:
-            for arguments in shards:
-                self.shards.append(Shard(*arguments))
+            for body, url, token, timeout in shards:
+                self.shards.append(Shard(body, url, token, timeout, networks))
             self.spec, self._options = self.shards[0].spec, self.shards[0].created
             if any(shard.spec != self.spec for shard in self.shards):
                 raise LonglineError("bad_reply", f"the servers play different versions of {self.spec.game}")
@@ -147,9 +150,13 @@ class Batch:
     def view(self, at: Place, player: int) -> Frame:
         return join([shard.observe(seq=seq, player=player)[0] for shard, seq in self._each(at)])
 
-    def suggest(self, at: Place, bot: str) -> Array:
-        tensors = (decode(reply)["actions"] for reply in self.get(at, "suggest", bot=bot))
-        return np.concatenate([np.frombuffer(t["data"], t["dtype"]) for t in tensors], dtype=np.int64)
+    def suggest(self, at: Place, bot: Bot, what: str = "actions") -> Array:
+        """Returns the bot's "actions", or a network's "probabilities"."""
+        files = self.networks.copy()
+        name, weighed = bot_name(bot, files), "true" if what == "probabilities" else None
+        tensors = [shard.suggest(name, files, seq=seq, probabilities=weighed)[what] for shard, seq in self._each(at)]
+        parts = [np.ndarray(t["shape"], t["dtype"], t["data"]) for t in tensors]
+        return np.concatenate(parts, dtype=np.float32 if weighed else np.int64)
 
     def render(self, at: Place, env: int, player: int | None, kind: str) -> bytes:
         env = whole_number("env", env, 0, self.num_envs - 1)

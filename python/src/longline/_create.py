@@ -8,11 +8,12 @@ from longline._batch import Batch, plain_seed, split_seed
 from longline._binary import Config, read_config
 from longline._errors import LonglineError, UnknownOptionError, warn
 from longline._hosted import HostedBatch
+from longline._network import Bot, bot_name, is_bot
 from longline._numbers import seconds, whole_number
 from longline._place import FRESH
 from longline._policy import Policy
 
-Opponents = str | Policy | Sequence[str | Policy] | None
+Opponents = Bot | Policy | Sequence[Bot | Policy] | None
 
 
 def create(
@@ -37,8 +38,10 @@ def create(
 ) -> Batch:
     """docs/python.md describes the arguments."""
     listed = opponents if isinstance(opponents, list | tuple) else [opponents]
-    if opponents is not None and not (listed and all(isinstance(one, str) or callable(one) for one in listed)):
-        raise LonglineError("invalid_request", f"opponents is {opponents!r}: give bots' names or functions, or None")
+    if opponents is not None and not (listed and all(is_bot(one) or callable(one) for one in listed)):
+        raise LonglineError(
+            "invalid_request", f"opponents is {opponents!r}: give bots' names, networks or functions, or None"
+        )
     num_envs, timeout = whole_number("num_envs", num_envs, 1), seconds("timeout", timeout)
     max_steps = None if max_episode_steps in (None, -1) else whole_number("max_episode_steps", max_episode_steps, 1)
     urls: list[str | None] = [url] if url is None or isinstance(url, str) else [*url]
@@ -52,6 +55,9 @@ def create(
     if seat and opponents is None:
         warn("seat has no effect without opponents: you play every seat")
 
+    networks: dict[str, bytes] = {}
+    if opponents is not None:
+        opponents = listed = [bot_name(one, networks) if is_bot(one) else one for one in listed]
     body = {"game": game, "config": read_config(game, config), "opponents": opponents, "seat": seat}
     body |= {"autoreset": autoreset, "on_illegal": on_illegal, "record": record, "extras": extras}
     hosted = listed if any(callable(one) for one in listed) else []
@@ -61,9 +67,9 @@ def create(
     parts = zip(rows, split_seed(seed, rows), urls, strict=True)
     shards = [({**body, "num_envs": r.stop - r.start, "seed": own}, to, token, timeout) for r, own, to in parts]
     if hosted or max_steps:
-        batch: Batch = HostedBatch(shards, scaled, dict_obs, hosted, autoreset, max_steps)
+        batch: Batch = HostedBatch(shards, scaled, dict_obs, hosted, autoreset, max_steps, networks)
     else:
-        batch = Batch(shards, scaled, dict_obs, copy)
+        batch = Batch(shards, scaled, dict_obs, copy, networks)
     batch.at = batch.first_place(FRESH if seed is None else plain_seed(seed))
     if body["config"] is config:  # of a file, the command that read it has warned
         for warning in batch.shards[0].created.get("warnings", ()):

@@ -11,6 +11,7 @@ from longline._binary import run
 from longline._create import Opponents, check_options, create
 from longline._errors import LonglineError
 from longline._frames import as_actions
+from longline._network import Bot, bot_name
 from longline._numbers import whole_number
 from longline._policy import Policy
 from longline._spec import has_winners
@@ -44,7 +45,7 @@ class Evaluation:
 
 
 def evaluate(
-    policy: Policy | str,
+    policy: Policy | Bot,
     game: str,
     *,
     opponents: Opponents = "random",
@@ -55,7 +56,7 @@ def evaluate(
     dict_obs: bool = False,
     **options: Any,
 ) -> Evaluation:
-    """Plays a policy, or a bot by name, from every seat of each deal. docs/research.md lists the options."""
+    """Plays a policy, a bot or a network from every seat of each deal. docs/research.md lists the options."""
     check_options(options, without=["seat", "autoreset", "extras", "record", "render_mode", "max_episode_steps"])
     if opponents is None:
         raise LonglineError("invalid_request", "evaluate needs opponents")
@@ -75,10 +76,11 @@ def evaluate(
             rotated = [*opponents[len(opponents) - seat :], *opponents[: len(opponents) - seat]]
         batch = create(game, deals, opponents=rotated, scaled=scaled, dict_obs=dict_obs, seat=seat, **options)
         with closing(batch):
+            name = "" if callable(policy) else bot_name(policy, batch.networks)  # a file is read once
             frame, returns = batch.catch_up(batch.at), np.zeros((deals, players))
             while len(live := np.flatnonzero(~frame.done)):
-                if isinstance(policy, str):
-                    actions = batch.suggest(frame.place, policy)
+                if not callable(policy):
+                    actions = batch.suggest(frame.place, name)
                 else:
                     actions, mask = np.zeros(deals, np.int64), frame["action_mask"][live]
                     actions[live] = as_actions(policy(batch.observer(frame["obs"][live], mask), mask), len(live))

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from longline._batch import Batch, Seed, plain_seed
-from longline._client import decode
 from longline._errors import LonglineError
 from longline._frames import Frame, as_actions, check_actions
 from longline._place import Call, Place
@@ -22,10 +21,17 @@ class HostedBatch(Batch):
     """
 
     def __init__(
-        self, shards: Any, scaled: bool, dict_obs: bool, opponents: Sequence[Any], autoreset: str, max_steps: int | None
+        self,
+        shards: Any,
+        scaled: bool,
+        dict_obs: bool,
+        opponents: Sequence[Any],
+        autoreset: str,
+        max_steps: int | None,
+        networks: dict[str, bytes],
     ) -> None:
         """`opponents` is empty if Python plays none."""
-        super().__init__(shards, scaled, dict_obs, copy=True)
+        super().__init__(shards, scaled, dict_obs, True, networks)
         self.autoreset, self.max_steps = autoreset, max_steps
         self._seat, others = self._options["seat"], self.spec.players - 1
         self.names = [one if isinstance(one, str) else getattr(one, "__name__", "policy") for one in opponents]
@@ -42,7 +48,7 @@ class HostedBatch(Batch):
 
     def _spell(self, bot: str) -> str:
         """Checks a bot's name, and returns it with all its parameters."""
-        return str(decode(self.shards[0].get("suggest", bot=bot)).get("bot", bot))
+        return str(self.shards[0].suggest(bot, self.networks).get("bot", bot))
 
     def first_place(self, seed: Any) -> Place:
         at = super().first_place(seed)

@@ -31,7 +31,7 @@ def save(batch: Batch) -> dict[str, Any]:
         data |= {"opponents": batch.opponents, "names": batch.names, "autoreset": batch.autoreset}
         data |= {name: getattr(reached(at), name).tolist() for name in ("owed", "ended", "steps")}
         data["astray"] = reached(at).seqs != at.seqs or at.astray
-        data["max_steps"] = batch.max_steps
+        data |= {"max_steps": batch.max_steps, "networks": batch.networks}
     return data
 
 
@@ -42,11 +42,17 @@ def load(data: dict[str, Any]) -> Batch:
     shards = [({"snapshot": s["snapshot"]}, s["url"], None, s["timeout"]) for s in data["servers"]]
     seed = data["seed"] if isinstance(data["seed"], str) else plain_seed(data["seed"])
     if "opponents" not in data:
-        batch = Batch(shards, data["scaled"], data["dict_obs"], data["copy"])
+        batch = Batch(shards, data["scaled"], data["dict_obs"], data["copy"], {})
         batch.at = batch.first_place(seed)
         return batch
     hosted = HostedBatch(
-        shards, data["scaled"], data["dict_obs"], data["opponents"], data["autoreset"], data["max_steps"]
+        shards,
+        data["scaled"],
+        data["dict_obs"],
+        data["opponents"],
+        data["autoreset"],
+        data["max_steps"],
+        data["networks"],
     )
     hosted.names, hosted.at = data["names"], hosted.first_place(seed)
     hosted.at.owed[:], hosted.at.ended[:], hosted.at.steps[:] = data["owed"], data["ended"], data["steps"]

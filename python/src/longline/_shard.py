@@ -2,10 +2,14 @@
 
 import secrets
 import weakref
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
+import msgspec
+
 from longline._client import Client, decode
+from longline._errors import LonglineError
 from longline._frames import Frame, FrameReader
 from longline._spec import read_spec
 
@@ -15,11 +19,15 @@ _SMALL_FRAME = 1 << 15  # bytes of observations
 class Shard:
     """One session, which is deleted with this object."""
 
-    def __init__(self, body: dict[str, Any], url: str | None, token: str | None, timeout: float) -> None:
+    def __init__(
+        self, body: dict[str, Any], url: str | None, token: str | None, timeout: float, files: dict[str, bytes]
+    ) -> None:
+        """`files` has the networks that the body may name."""
         self.url, self.timeout = url, timeout
         self._client = client = Client(url, token, timeout)
+        key = f"Idempotency-Key: {secrets.token_hex(16)}\r\n"
         try:
-            created = decode(client.call("POST", "/v1/envs", body, f"Idempotency-Key: {secrets.token_hex(16)}\r\n"))
+            created = decode(self._sending(files, lambda: client.call("POST", "/v1/envs", body, key)))
         except BaseException:
             client.close()
             raise
@@ -31,6 +39,21 @@ class Shard:
         self._heads = {verb: client.head("POST", f"{self._path}/{verb}{query}") for verb in ("reset", "step")}
         self._reader = FrameReader(len(self.spec.actions))
         self.close = weakref.finalize(self, client.close, self._path)
+
+    def _sending(self, files: dict[str, bytes], request: Callable[[], memoryview]) -> memoryview:
+        """Sends networks only once the server says that it lacks one."""
+        try:
+            return request()
+        except LonglineError as error:
+            if error.code != "unknown_bot" or not files:
+                raise
+        for file in files.values():
+            self._client.call("POST", "/v1/networks", msgspec.Raw(file))
+        return request()
+
+    def suggest(self, bot: str, files: dict[str, bytes], **query: Any) -> Any:
+        needed = {name: file for name, file in files.items() if bot.startswith(name)}
+        return decode(self._sending(needed, lambda: self.get("suggest", bot=bot, **query)))
 
     def send(self, verb: str, body: dict[str, Any]) -> None:
         self._client.send(self._heads[verb], body)

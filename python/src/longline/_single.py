@@ -7,6 +7,7 @@ import gymnasium
 
 from longline._base import METADATA, GymnasiumAdapter, columns, warn_of_options, whole
 from longline._frames import Frame
+from longline._network import Bot
 from longline._spec import Array
 
 
@@ -53,9 +54,14 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         """Returns the legal actions as bools, as MaskablePPO asks for them."""
         return self._mask
 
-    def suggest(self, bot: str = "heuristic") -> int:
+    def suggest(self, bot: Bot = "heuristic") -> int:
         """Returns the action that a bot would take. It changes nothing."""
         return int(self._batch.suggest(self._batch.at, bot)[0])
+
+    def probabilities(self, network: Bot) -> Array:
+        """Returns a network's chance of each action. It changes nothing."""
+        chances: Array = self._batch.suggest(self._batch.at, network, "probabilities")[0]
+        return chances
 
     def render(self) -> Any:
         return self._render(0)

@@ -39,5 +39,5 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
         opponents = [opponent for opponent, _ in session._sides]
         names = [one if isinstance(one, str) else getattr(one, "__name__", "policy") for one in opponents]
         data |= {"opponents": opponents, "names": names, "autoreset": session._mode}
-        data |= {"owed": session._owed, "ended": session._ended, "steps": 0, "max_steps": None}
+        data |= {"owed": session._owed, "ended": session._ended, "steps": 0, "max_steps": None, "networks": {}}
     return {name: value for name, value in state.items() if name not in _PRIVATE} | {_pickles.KEY: data}

@@ -12,6 +12,7 @@ from longline._base import METADATA, GymnasiumAdapter, columns, warn_of_options,
 from longline._batch import Seed, plain_seed, refuse_under_way
 from longline._errors import LonglineError, warn
 from longline._frames import Frame
+from longline._network import Bot
 from longline._spec import Array
 
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
@@ -114,9 +115,13 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         final["action_mask"][rows, 0] = 1
         info |= _with_flags({"final_obs": final_obs, "final_info": _with_flags(final, done)}, done)
 
-    def suggest(self, bot: str = "heuristic") -> Array:
+    def suggest(self, bot: Bot = "heuristic") -> Array:
         """Returns the actions that a bot would take. It changes nothing."""
         return self._batch.suggest(self._batch.at, bot)
+
+    def probabilities(self, network: Bot) -> Array:
+        """Returns a network's chance of each action in each env. It changes nothing."""
+        return self._batch.suggest(self._batch.at, network, "probabilities")
 
     def render(self) -> Any:
         return tuple(map(self._render, range(self.num_envs))) if self.render_mode else None

@@ -9,13 +9,15 @@ from longline._base import METADATA, Adapter, warn_of_options, whole
 from longline._batch import plain_seed
 from longline._errors import LonglineError, extra, warn
 from longline._frames import Frame
+from longline._network import Network
 from longline._numbers import whole_number
 from longline._spec import Array, has_winners
 
 with extra("sb3"):
-    from stable_baselines3.common.vec_env import VecEnv
+    from stable_baselines3.common.vec_env import VecEnv, unwrap_vec_normalize
+    from torch import nn
 
-__all__ = ["make_vec"]
+__all__ = ["make_vec", "network"]
 
 
 class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
@@ -137,3 +139,23 @@ globals()["_VecEnv"] = _VecEnv  # pickles of version 1 use this name, whatever t
 def make_vec(game: str, num_envs: int = 1, *, scaled: bool = True, **options: Any) -> _VecEnv:
     """Returns an SB3 `VecEnv`. Observations are scaled unless told otherwise, since SB3 would not scale them."""
     return _VecEnv(game, num_envs, scaled=scaled, **options)
+
+
+def network(model: Any, game: str | None = None) -> Network:
+    """Returns the `MlpPolicy` of a PPO or MaskablePPO model. One that was loaded without its env needs `game`."""
+    policy, envs = model.policy, model.get_env()
+    if game is None and (envs is None or not envs.has_attr("game_spec")):
+        raise LonglineError("invalid_network", "the model has no Longline env: name its game")
+    hidden = [*policy.mlp_extractor.policy_net] if hasattr(policy, "mlp_extractor") else []
+    activations = {type(module) for module in hidden[1::2]}
+    extractor = type(getattr(policy, "pi_features_extractor", None)).__name__
+    if extractor != "FlattenExtractor" or not (activations <= {nn.ReLU} or activations == {nn.Tanh}):
+        raise LonglineError("invalid_network", "only an MlpPolicy of PPO or A2C, with ReLU or Tanh, can be a network")
+    if getattr(envs and unwrap_vec_normalize(envs), "norm_obs", False):
+        raise LonglineError("invalid_network", "a network cannot normalise observations as VecNormalize does")
+    return Network(
+        game or envs.get_attr("game_spec")[0].game,
+        [(layer.weight, layer.bias) for layer in [*hidden[::2], policy.action_net]],
+        input="raw" if model.observation_space.dtype == np.uint8 else "scaled",
+        activation="tanh" if nn.Tanh in activations else "relu",
+    )

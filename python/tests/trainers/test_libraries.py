@@ -80,3 +80,16 @@ def test_torchrl_makes_an_env_by_its_id(dict_obs, registered):
     rollout = env.rollout(20, policy if dict_obs or registered else None)
     assert len(rollout) == 20 or not (dict_obs or registered), "a forfeit would end it"
     assert rollout["observation"].shape[1] == 186
+
+
+@pytest.mark.parametrize(("scaled", "activation"), [(True, torch.nn.Tanh), (False, torch.nn.ReLU)])
+def test_the_server_plays_an_sb3_model_as_pytorch_does(scaled, activation):
+    envs = longline.sb3.make_vec("fleet", 256, scaled=scaled)
+    model = MaskablePPO("MlpPolicy", envs, n_steps=4, policy_kwargs={"activation_fn": activation}, seed=0).learn(1024)
+    network, envs, same = longline.sb3.network(model), longline.make_vec("fleet", 256, scaled=scaled), []
+    obs, info = envs.reset(seed=0)
+    for _ in range(80):
+        theirs = model.predict(obs, action_masks=info["action_mask"], deterministic=True)[0]
+        same.append(theirs == envs.suggest(network))
+        obs, _, _, _, info = envs.step(envs.suggest("random"))
+    assert np.mean(same) >= 0.999

@@ -1,0 +1,110 @@
+"""Trained networks, which the server plays itself."""
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from longline._errors import LonglineError
+from longline._spec import Array
+
+_VERSION = 1
+_MAX_SIZE = 64 << 20
+_PATH = re.compile(r"(.*\.safetensors)(:.*)?", re.IGNORECASE | re.DOTALL)
+
+
+class Network:
+    """Dense layers that stand wherever a bot's name does. docs/networks.md describes the arguments."""
+
+    def __init__(
+        self,
+        game: str,
+        layers: Iterable[tuple[Any, Any]],
+        input: str = "raw",
+        mask_input: bool = False,
+        activation: str = "relu",
+    ) -> None:
+        choices = ("input", input, ("raw", "scaled", "log1p")), ("activation", activation, ("relu", "tanh"))
+        for name, value, allowed in choices:
+            if value not in allowed:
+                raise LonglineError("invalid_network", f"{name} is {value!r}, but must be one of {', '.join(allowed)}")
+        kind = {"game": game, "input": input, "mask_input": bool(mask_input), "activation": activation}
+        header: dict[str, Any] = {"__metadata__": {"longline": json.dumps({"version": _VERSION, **kind})}}
+        data = bytearray()
+        for i, pair in enumerate(layers):
+            for part, numbers in zip(("weight", "bias"), map(_as_floats, pair), strict=True):
+                name, ends = f"layers.{i}.{part}", [len(data), len(data) + numbers.nbytes]
+                if not np.isfinite(numbers).all():
+                    raise LonglineError("invalid_network", f"{name} holds a NaN or an infinity")
+                header[name] = {"dtype": "F32", "shape": numbers.shape, "data_offsets": ends}
+                data += numbers.tobytes()
+        text = json.dumps(header).encode()
+        text += b" " * (-len(text) % 8)
+        self._file = len(text).to_bytes(8, "little") + text + data
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Network":
+        """Reads a safetensors file. Its layers are checked when it first plays."""
+        try:
+            with Path(path).expanduser().open("rb") as file:
+                data = file.read(_MAX_SIZE + 1)
+        except OSError as error:
+            raise LonglineError("invalid_network", f"cannot read {os.fspath(path)!r}: {error.strerror}") from None
+        if len(data) > _MAX_SIZE:
+            raise LonglineError("limit_exceeded", f"{os.fspath(path)!r} is over the limit of 64 MiB for a network")
+        if data[8:9] != b"{":
+            raise LonglineError("invalid_network", f"{os.fspath(path)!r} is not a safetensors file")
+        network = cls.__new__(cls)
+        network._file = data
+        return network
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a safetensors file in one step, so that a reader never sees half of it."""
+        target = Path(path).expanduser().resolve()
+        part = target.with_name(f".longline-{secrets.token_hex(4)}.part")
+        try:
+            part.write_bytes(self._file)
+            if target.exists():
+                shutil.copymode(target, part)
+            part.replace(target)
+        finally:
+            part.unlink(missing_ok=True)
+
+    def __getstate__(self) -> dict[str, bytes]:
+        """Its pickle is its file. It names this module, which therefore stays."""
+        return {"safetensors": self._file}
+
+    def __setstate__(self, state: dict[str, bytes]) -> None:
+        self._file = state["safetensors"]
+
+
+def _as_floats(numbers: Any) -> Array:
+    if hasattr(numbers, "detach"):  # PyTorch's, perhaps of a type that NumPy lacks
+        numbers = numbers.detach().cpu().float().numpy()
+    return np.asarray(numbers, "<f4")
+
+
+Bot = str | os.PathLike[str] | Network
+
+
+def is_bot(player: Any) -> bool:
+    return isinstance(player, str | os.PathLike | Network)
+
+
+def bot_name(bot: Bot, files: dict[str, bytes]) -> str:
+    """Returns what a server calls the bot. If that is a network, its file is added to `files`."""
+    settings = ""
+    if not isinstance(bot, Network):
+        if (path := _PATH.fullmatch(os.fspath(bot))) is None:
+            return os.fspath(bot)
+        bot, settings = Network.load(path[1]), path[2] or ""
+    name = "net-" + hashlib.sha256(bot._file).hexdigest()[:24]
+    files[name] = bot._file
+    return name + settings

@@ -1,0 +1,84 @@
+import pickle
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_equal
+from support import SHORT, scatter, trace
+
+import longline
+
+TWO = {"config": SHORT["fleet"], "seed": 0}
+
+
+def layers(*sizes):
+    rng = np.random.default_rng(0)
+    return [(rng.normal(size=(o, i)) / i**0.5, rng.normal(size=o)) for i, o in pairwise(sizes)]
+
+
+SMALL = layers(212, 16, 81)
+NETWORK = longline.Network("fleet", SMALL, input="log1p", mask_input=True)
+
+
+def logits(obs, mask):
+    (w0, b0), (w1, b1) = SMALL
+    hidden = np.maximum(np.hstack([np.log1p(obs.astype(float)), mask]) @ w0.T + b0, 0)
+    return np.where(mask, (hidden @ w1.T + b1)[:, :-1], -np.inf)
+
+
+def in_python(obs, mask):
+    return logits(obs, mask).argmax(1)
+
+
+def test_a_network_plays_as_the_same_function_does(tmp_path):
+    NETWORK.save(path := tmp_path / "a: b.safetensors")
+    want = trace(longline.make_vec("fleet", 4, opponents=in_python, **TWO), 60)
+    for player in NETWORK, path, f"{path}:temperature=0", pickle.loads(pickle.dumps(longline.Network.load(path))):
+        assert_equal(trace(longline.make_vec("fleet", 4, opponents=player, **TWO), 60), want)
+    assert longline.evaluate(path, "fleet", games=40, **TWO) == longline.evaluate(in_python, "fleet", games=40, **TWO)
+
+
+def test_probabilities_are_the_softmax_over_legal_actions():
+    envs = longline.make_vec("fleet", 8, **TWO)
+    trace(envs, 7)
+    obs, info = envs.observe()
+    odds = np.exp(logits(obs, info["action_mask"]))
+    assert_allclose(envs.probabilities(NETWORK), odds / odds.sum(1, keepdims=True), atol=1e-5)
+    assert_equal(envs.suggest(NETWORK), odds.argmax(1))
+
+
+def test_a_network_beside_a_function_is_sent_to_each_server_and_goes_into_a_pickle(serve):
+    spec = longline.make("fleet", config={"players": 3}).game_spec
+    network = longline.Network("fleet", layers(spec.obs_size, 8, len(spec.actions)), input="scaled", activation="tanh")
+    options = {"config": {"players": 3}, "opponents": [network, scatter]}
+    server = serve()
+    envs = longline.make_vec("fleet", 4, url=[server.url, serve().url], **options)
+    assert_equal(trace(envs, 10), trace(twin := longline.make_vec("fleet", 4, **options), 10))
+    stored = pickle.dumps(envs)
+    server.stop()
+    server.start()
+    assert_equal(trace(pickle.loads(stored), 30, seed=None), trace(twin, 30, seed=None))
+
+
+def test_a_network_that_takes_turns_as_a_search_does_plays_the_same():
+    (w0, b0), (w1, b1) = SMALL
+    wide = [(np.pad(w0, ((0, 2048), (0, 0))), np.pad(b0, (0, 2048))), (np.pad(w1, ((0, 0), (0, 2048))), b1)]
+    players = NETWORK, longline.Network("fleet", wide, input="log1p", mask_input=True)
+    assert_equal(*(trace(longline.make_vec("fleet", 4, opponents=player, **TWO), 30) for player in players))
+
+
+@pytest.mark.parametrize(
+    ("player", "words"),
+    [
+        (lambda: longline.Network("fleet", [([[np.nan]], [0])]), "layers.0.weight holds a NaN"),
+        (lambda: longline.Network("fleet", SMALL, input="log"), "raw, scaled, log1p"),
+        (lambda: longline.Network("fleet", SMALL), "takes 212 inputs, .* gives 132"),
+        (lambda: longline.Network("backpack", SMALL), "not for fleet"),
+        (lambda: longline.Network.load(__file__), "not a safetensors file"),
+        (lambda: "none.safetensors", "cannot read 'none.safetensors'"),
+    ],
+)
+def test_mistakes_are_named(player, words):
+    with pytest.raises(longline.LonglineError, match=words) as caught:
+        longline.make("fleet", opponents=player(), **TWO)
+    assert caught.value.code == "invalid_network"
