@@ -91,7 +91,7 @@ func (s *Session) chargeRecords() error {
 
 // keep reserves memory for as long as the session lives.
 func (s *Session) keep(size int64, what string) error {
-	if err := s.manager.Memory.keep(size, what); err != nil {
+	if err := s.manager.keep(size, what); err != nil {
 		return err
 	}
 	s.kept.Add(size)

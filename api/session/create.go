@@ -84,6 +84,11 @@ func (m *Manager) Open(ctx context.Context, id string, p Plan, d Durable) (made 
 	if err := m.checkRoom(len(m.byID)); err != nil {
 		return nil, err
 	}
+	for _, file := range s.networks {
+		if m.networks[file.Name] == nil { // it was dropped while the envs were dealt
+			return nil, noNetwork(file.Name)
+		}
+	}
 	m.byID[id] = s
 	if len(d.Key) > 0 {
 		m.byKey[string(d.Key)] = s

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,11 +30,10 @@ func (m *Manager) AddNetwork(data []byte, loan *Loan) (string, error) {
 	if _, err := m.findNetwork(header.Name); err == nil {
 		return header.Name, nil
 	}
-	m.expireNetworks(time.Now())
 	if err := loan.Take(header.Size, "decoding the network"); err != nil {
 		return "", err
 	}
-	if err := m.Memory.keep(header.Size, "the network"); err != nil {
+	if err := m.keep(header.Size, "the network"); err != nil {
 		return "", err
 	}
 	file, err := header.Load()
@@ -46,31 +47,60 @@ func (m *Manager) AddNetwork(data []byte, loan *Loan) (string, error) {
 	return header.Name, nil
 }
 
+func noNetwork(name string) error {
+	return env.Errorf(env.UnknownBot, "the server has no network %s: send its file to POST /v1/networks, and use the name that that gives", prose.Quote(name))
+}
+
 func (m *Manager) findNetwork(name string) (*network.File, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	held := m.networks[strings.ToLower(name)]
 	if held == nil {
-		return nil, env.Errorf(env.UnknownBot, "the server has no network %s: send its file to POST /v1/networks, and use the name that that gives", prose.Quote(name))
+		return nil, noNetwork(name)
 	}
 	held.lastUsed = time.Now()
 	return held.File, nil
 }
 
+// unusedNetworks lists those that no session plays with, the longest unused first. The caller holds mu.
+func (m *Manager) unusedNetworks(now time.Time) []*heldNetwork {
+	unused := maps.Clone(m.networks)
+	for _, s := range m.byID {
+		for _, file := range s.networks {
+			m.networks[file.Name].lastUsed = now
+			delete(unused, file.Name)
+		}
+	}
+	return slices.SortedFunc(maps.Values(unused), func(a, b *heldNetwork) int { return a.lastUsed.Compare(b.lastUsed) })
+}
+
+func (m *Manager) drop(held *heldNetwork) {
+	delete(m.networks, held.Name)
+	m.Memory.kept.Add(-held.size)
+}
+
 func (m *Manager) expireNetworks(now time.Time) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, s := range m.byID {
-		for _, file := range s.networks {
-			if held := m.networks[file.Name]; held != nil {
-				held.lastUsed = now
-			}
-		}
-	}
-	for name, held := range m.networks {
+	for _, held := range m.unusedNetworks(now) {
 		if now.Sub(held.lastUsed) > unusedNetworksLast {
-			delete(m.networks, name)
-			m.Memory.kept.Add(-held.size)
+			m.drop(held)
 		}
 	}
+}
+
+// keep reserves memory, and drops unused networks if that makes room.
+func (m *Manager) keep(size int64, what string) error {
+	const spared = 3 // the newest may be the opponents of a session that is still to come
+	err := m.Memory.keep(size, what)
+	if err == nil {
+		return nil
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for unused := m.unusedNetworks(time.Now()); err != nil && len(unused) > spared; unused = unused[1:] {
+		m.drop(unused[0])
+		err = m.Memory.keep(size, what)
+	}
+	return err
 }

@@ -45,7 +45,7 @@ func TestABadFileIsRefusedWithTheCause(t *testing.T) {
 		`the type "I16"`:                   changed("F16", "I16"),
 		"the shape [2], but must":          changed("[1, 2]", "[2]"),
 		"does not lie within the file":     file(header, data[:5]),
-		"1 biases, but 2 weights":          changed("[1, 2]", "[2, 1]"),
+		"but its weight is [2, 1]":         changed("[1, 2]", "[2, 1]"),
 		"NaN":                              file(header, "\x00\x7e"+data[2:]),
 		"over the limit of 64 MiB":         make([]byte, MaxSize+1),
 		"layers take more than the limit":  file("{"+ours+`,"layers.0.weight": {"dtype": "F16", "shape": [1, 1000000], "data_offsets": [0, 2000000]},`+bias+"}", strings.Repeat("\x00", 2e6)),

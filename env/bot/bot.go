@@ -56,7 +56,7 @@ func New(g *env.Game, text string, r Resources) (Player, error) {
 	name, settings, _ := strings.Cut(text, ":")
 	at := prose.Find(Names(g), name)
 	if at < 0 {
-		return Player{}, env.Errorf(env.UnknownBot, "unknown bot %s: %s has %s", prose.Quote(name), g.Game, prose.List(Names(g)))
+		return Player{}, env.Errorf(env.UnknownBot, "unknown bot %s: %s has %s, and a network's path ends in .safetensors", prose.Quote(name), g.Game, prose.List(Names(g)))
 	}
 	kind := g.Bots[at]
 	values, err := read(kind, settings)

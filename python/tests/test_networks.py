@@ -67,6 +67,15 @@ def test_a_network_that_takes_turns_as_a_search_does_plays_the_same():
     assert_equal(*(trace(longline.make_vec("fleet", 4, opponents=player, **TWO), 30) for player in players))
 
 
+def test_a_league_of_past_networks_does_not_fill_the_server(serve):
+    url, sizes = serve("--max-memory=64MiB").url, range(2000, 2020)
+    networks = [longline.Network("fleet", layers(132, size, 80)) for size in sizes]
+    kept = longline.make_vec("fleet", 2, opponents=networks[0], url=url, **TWO)
+    for network in networks:
+        longline.make("fleet", opponents=network, url=url, **TWO).close()
+    assert_equal(trace(kept, 5), trace(longline.make_vec("fleet", 2, opponents=networks[0], **TWO), 5))
+
+
 @pytest.mark.parametrize(
     ("player", "words"),
     [
@@ -75,6 +84,9 @@ def test_a_network_that_takes_turns_as_a_search_does_plays_the_same():
         (lambda: longline.Network("fleet", SMALL), "takes 212 inputs, .* gives 132"),
         (lambda: longline.Network("backpack", SMALL), "not for fleet"),
         (lambda: longline.Network.load(__file__), "not a safetensors file"),
+        (lambda: longline.Network("fleet", [(w.T, None) for w, _ in SMALL[:1]]), "takes 16 inputs"),
+        (lambda: longline.Network("fleet", [(w.T, b) for w, b in SMALL]), "must be .outputs, inputs."),
+        (lambda: longline.Network("fleet", SMALL[0]), "must be a pair"),
         (lambda: "none.safetensors", "cannot read 'none.safetensors'"),
     ],
 )

@@ -51,7 +51,7 @@ func New(kind Kind, layers []Dense) (*Network, error) {
 	for i, d := range layers {
 		switch outputs := len(d.Bias); {
 		case outputs == 0 || d.Inputs == 0 || len(d.Weights) != outputs*d.Inputs:
-			return nil, fmt.Errorf("layer %d has %d biases, but %d weights for %d inputs", i, outputs, len(d.Weights), d.Inputs)
+			return nil, fmt.Errorf("layer %d has %d biases, but its weight is [%d, %d], which must be [outputs, inputs]", i, outputs, len(d.Weights)/max(d.Inputs, 1), d.Inputs)
 		case i > 0 && d.Inputs != len(layers[i-1].Bias):
 			return nil, fmt.Errorf("layer %d takes %d inputs, but layer %d gives %d", i, d.Inputs, i-1, len(layers[i-1].Bias))
 		case slices.ContainsFunc(d.Weights, notFinite) || slices.ContainsFunc(d.Bias, notFinite):

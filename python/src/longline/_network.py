@@ -7,6 +7,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,11 @@ class Network:
         header: dict[str, Any] = {"__metadata__": {"longline": json.dumps({"version": _VERSION, **kind})}}
         data = bytearray()
         for i, pair in enumerate(layers):
-            for part, numbers in zip(("weight", "bias"), map(_as_floats, pair), strict=True):
+            if not isinstance(pair, tuple | list) or len(pair) != 2:
+                raise LonglineError("invalid_network", f"layers[{i}] must be a pair of a weight and a bias")
+            weight = _as_floats(pair[0])
+            bias = np.zeros(weight.shape[:1], "<f4") if pair[1] is None else _as_floats(pair[1])
+            for part, numbers in ("weight", weight), ("bias", bias):
                 name, ends = f"layers.{i}.{part}", [len(data), len(data) + numbers.nbytes]
                 if not np.isfinite(numbers).all():
                     raise LonglineError("invalid_network", f"{name} holds a NaN or an infinity")
@@ -74,8 +79,11 @@ class Network:
             if target.exists():
                 shutil.copymode(target, part)
             part.replace(target)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         finally:
-            part.unlink(missing_ok=True)
+            with suppress(OSError):
+                part.unlink()
 
     def __getstate__(self) -> dict[str, bytes]:
         """Its pickle is its file. It names this module, which therefore stays."""
@@ -101,10 +109,15 @@ def is_bot(player: Any) -> bool:
 def bot_name(bot: Bot, files: dict[str, bytes]) -> str:
     """Returns what a server calls the bot. If that is a network, its file is added to `files`."""
     settings = ""
+    if not is_bot(bot):
+        raise LonglineError("invalid_request", f"the bot is {bot!r}, but must be a name, a path or a Network")
     if not isinstance(bot, Network):
-        if (path := _PATH.fullmatch(os.fspath(bot))) is None:
-            return os.fspath(bot)
-        bot, settings = Network.load(path[1]), path[2] or ""
+        if path := _PATH.fullmatch(os.fspath(bot)):
+            bot, settings = Network.load(path[1]), path[2] or ""
+        elif isinstance(bot, str):
+            return bot
+        else:
+            bot = Network.load(bot)
     name = "net-" + hashlib.sha256(bot._file).hexdigest()[:24]
     files[name] = bot._file
     return name + settings
