@@ -60,9 +60,9 @@ def test_stock_vector_wrappers():
     while "episode" not in info:
         obs, *_, info = envs.step(highest(obs, info["action_mask"]))
     assert_equal(info["episode"]["r"][info["_episode"]], info["score"][info["_episode"], 0])
+    assert [text[:12] for text in envs.render()] == ["Fleet, round"] * 4
     # Apart, since before Gymnasium 1.2.2 this wrapper fails on the statistics of any env.
     assert wrappers.DictInfoToList(envs.unwrapped).reset(seed=0)[1][3]["action_mask"].shape == (80,)
-    assert [text[:12] for text in envs.render()] == ["Fleet, round"] * 4
 
 
 def test_pictures():
