@@ -10,6 +10,13 @@ FORMATS = ["english", "first_price", "second_price"]
 DEVIATIONS = ["shade=0", "shade=0.25", "shade=0.5", "shade=0.75", "shade=1", "jump=2", "jump=3", "jump=5"]
 
 
+def by_turn(auction: str, shade: float) -> list[str]:
+    """Returns each place's win rate, for two seeds."""
+    arena = "arena", "fleet", f"heuristic:shade={shade}", "--games", 40_000
+    runs = [longline(*arena, "--seed", seed, players=4, auction=auction)["bots"][0]["by_turn"] for seed in (0, 1)]
+    return [f"{100 * first:.1f}, {100 * second:.1f}" for first, second in zip(*runs, strict=True)]
+
+
 def main() -> None:
     prices, rows = {}, []
     for auction in FORMATS:
@@ -19,12 +26,13 @@ def main() -> None:
             report = longline("report", games)
         by_license = groups(report, "lots", "license").items()
         prices[auction] = {key: (g["means"]["price"]["mean"], g["means"]["price"]["ci95"]) for key, g in by_license}
-        lots, turns = groups(report, "lots", "agent")["heuristic"], groups(report, "seats", "turn")
+        lots = groups(report, "lots", "agent")["heuristic"]
         money = [amount(lots["means"][column]["mean"], lots["means"][column]["ci95"]) for column in ("price", "lost")]
-        wins = [rate(turns[turn]["means"]["won"]["mean"], turns[turn]["means"]["won"]["ci95"]) for turn in (0, 3)]
-        rows.append([f"`{auction}`", f"{lots['rows'] / report['games']:.1f}", *money, *wins])
-    head = ["format", "lots a game", "price, $", "lost to no change, $", "first player wins", "fourth player wins"]
-    write(PAGE, "prices", table(head, rows))
+        rows.append([f"`{auction}`", f"{lots['rows'] / report['games']:.1f}", *money])
+    write(PAGE, "prices", table(["format", "lots a game", "price, $", "lost to no change, $"], rows))
+
+    rows = [[f"`shade={shade}`", f"`{auction}`", *by_turn(auction, shade)] for shade in (0, 0.5) for auction in FORMATS]
+    write(PAGE, "winners", table(["all play", "format", "first", "second", "third", "fourth"], rows))
 
     gains: dict[str, dict[str, tuple[float, list[float]]]] = {auction: {} for auction in FORMATS}
     for auction in FORMATS:
