@@ -1,4 +1,7 @@
-"""Masked PPO for any Longline game: against bots, against a saved policy, or by self-play."""
+"""Masked PPO for any Longline game: against bots, against a saved policy, or by self-play.
+
+A run may start by imitating `heuristic`. It saves itself as it goes, and can be resumed.
+"""
 
 import argparse
 import json
@@ -14,31 +17,54 @@ from tqdm import tqdm
 
 import longline
 
+# Where a game's defaults differ from those below.
+RECIPES: dict[str, dict[str, Any]] = {
+    "kalapaniikki": {"imitate": 0.6, "lr": 3e-3, "entropy": 0.003},
+    "backpack": {"hidden": [128, 128], "num_envs": 4096, "rollout": 16, "lr": 2e-3, "lam": 0.92, "entropy": 0.02},
+}
+SAVE_EVERY = 15  # seconds
+CHECKPOINT_VERSION = 1
+BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()  # where it is emulated, it is slower
+
 
 def parse_args() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     add = parser.add_argument
     add("--game", default="fleet", help="a name from `longline games`")
     add("--config", help="JSON, or a file's path; by default, two players where the game has a choice")
-    add("--opponents", default="random", help="a bot, a network, a saved policy.pt, or 'self'")
+    add("--opponents", default="self", help="a bot, a network, a saved policy.pt, or 'self'")
+    add("--pool", type=float, default=0, help="share of self-play's envs in which the opponents are a past self")
+    add("--imitate", type=float, default=0, help="share of the time spent first on imitating heuristic")
+    add("--init", metavar="FILE", help="start from the weights and sizes of this policy.pt, and not by imitation")
+    add("--resume", type=Path, metavar="FOLDER", help="go on with a run that was stopped, with its flags")
     add("--best-response", metavar="BOT|FILE", help="train against this frozen player, and say how exploitable it is")
     add("--test-config", default="{}", help='JSON of keys that differ in the final test, as {"split": "test"}')
     add("--test-against", nargs="+", default=["random", "heuristic"], help="the opponents of the final test")
     add("--test-games", type=int, default=4000, help="games against each")
-    add("--minutes", type=float, default=3, help="time to train")
+    add("--minutes", type=float, default=4.8, help="time to train")
     add("--out", type=Path, help="folder for the logs, policy.pt and the network; by default under runs/")
     add("--seed", type=int, default=0, help="of the network and the deals")
-    add("--num-envs", type=int, default=4096, help="games at once")
-    add("--rollout", type=int, default=16, help="steps in each env between updates")
+    add("--num-envs", type=int, default=2048, help="games at once")
+    add("--rollout", type=int, default=32, help="steps in each env between updates")
     add("--minibatch", type=int, default=2048, help="steps in one gradient step")
     add("--epochs", type=int, default=1, help="passes over a rollout; steps are cheap, so fresh ones beat repeats")
-    add("--hidden", type=int, nargs="+", default=[128, 128], help="the sizes of the hidden layers")
-    add("--lr", type=float, default=2e-3, help="falls to 0 as time runs out")
+    add("--hidden", type=int, nargs="+", default=[256, 256], help="the sizes of the hidden layers")
+    add("--lr", type=float, default=1.5e-3, help="falls to 0; after imitation, it falls again from a tenth")
     add("--gamma", type=float, default=1.0, help="discount")
-    add("--lam", type=float, default=0.92, help="GAE's lambda")
+    add("--lam", type=float, default=0.9, help="GAE's lambda")
     add("--clip", type=float, default=0.2, help="PPO's clip range")
-    add("--entropy", type=float, default=0.02, help="weight of the entropy bonus; falls like --lr")
-    return parser.parse_args()
+    add("--entropy", type=float, default=0.03, help="weight of the entropy bonus; falls to a tenth")
+    given = parser.parse_args()
+    parser.set_defaults(**RECIPES.get(given.game.lower(), {}))
+    if given.init:
+        parser.set_defaults(imitate=0)
+    if given.resume:
+        parser.set_defaults(**load(given.resume / "checkpoint.pt")["flags"], out=given.resume)
+    args = parser.parse_args()
+    if not (0 <= args.pool < 1 and 0 <= args.imitate <= 1):
+        parser.error("--pool and --imitate are shares: from 0 to 1, and --pool below 1")
+    args.out = args.out or Path("runs") / f"{args.game}-{time.strftime('%Y%m%d-%H%M%S')}"
+    return args
 
 
 class Agent(nn.Module):
@@ -58,13 +84,8 @@ class Agent(nn.Module):
     def forward(self, obs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Returns each action's log-probability, and the value."""
         legal = mask.float()
-        out = self.layers(torch.cat([obs.float().log1p_(), legal], 1))
+        out = self.layers(torch.cat([obs.float().log1p_(), legal], 1)).float()
         return (out[:, :-1] + (legal - 1) * 1e4).log_softmax(1), out[:, -1]
-
-    @torch.no_grad()
-    def best(self, obs: Any, mask: Any) -> Any:
-        """Plays the likeliest action. It is a `longline.Policy`."""
-        return self(torch.from_numpy(obs), torch.from_numpy(mask))[0].argmax(1).numpy()
 
     def network(self, game: str) -> longline.Network:
         """Returns the same player in the form that the server runs."""
@@ -72,47 +93,81 @@ class Agent(nn.Module):
         return longline.Network(game, layers, input="log1p", mask_input=True)
 
 
-def load_player(name: str) -> str | longline.Policy:
-    """Returns a saved policy, or else the name as that of a bot."""
-    if not name.endswith(".pt"):
-        return name
-    saved = torch.load(name)
+def load(path: str | Path) -> Any:
+    if not Path(path).is_file():
+        raise SystemExit(f"there is no file {path}")
+    saved = torch.load(path)
+    if saved.get("version", 1) > CHECKPOINT_VERSION:
+        raise SystemExit(f"{path} has version {saved['version']}, which is of a later release")
+    return saved
+
+
+def load_agent(path: str | Path) -> Agent:
+    saved = load(path)
     agent = Agent(*saved["sizes"])
     agent.load_state_dict(saved["weights"])
-    policy: longline.Policy = agent.best
-    return policy
+    return agent
+
+
+def load_player(name: str, game: str) -> str | longline.Network:
+    """Returns a saved policy, or else the name as that of a bot or a network."""
+    return load_agent(name).network(game) if name.endswith(".pt") else name
+
+
+def choose_config(args: argparse.Namespace) -> tuple[dict[str, Any], bool]:
+    """Returns the config, and whether the reward is ours to shape."""
+    inline = args.config is None or args.config.lstrip().startswith("{")
+    with longline.make(args.game, config=json.loads(args.config or "{}") if inline else args.config) as env:
+        config, alone = dict(env.game_spec.config), env.game_spec.players == 1
+    text = args.config or "" if inline else Path(args.config).expanduser().read_text("latin-1").replace("\0", "")
+    if alone or "reward" in text.lower():
+        return config, False
+    return config | {"reward": "margin"} | ({} if args.config else {"players": 2}), True
 
 
 class Collector:
-    """Steps the envs, and keeps count of time and results."""
+    """Steps some envs, and keeps count of time and results."""
 
-    def __init__(self, envs: longline.VectorEnv, seed: int) -> None:
-        self.envs = envs
-        self.obs, self.info = envs.reset(seed=seed)
+    def __init__(self, envs: longline.VectorEnv, shaped: bool) -> None:
+        self.envs, self.shaped = envs, shaped
+        # Runs seeded 0 and 1 would share nearly all their envs, so the envs' seed is drawn from the run's.
+        self.obs, self.info = envs.reset(seed=int(torch.randint(2**62, ())))
         self.waited = 0.0
         self.results: list[Any] = []  # seat 0's share of the win, and its score, in each finished game
 
+    def step(self, actions: Tensor) -> dict[str, Tensor]:
+        start = time.perf_counter()
+        self.obs, _, terminated, truncated, self.info = self.envs.step(actions.numpy())
+        self.waited += time.perf_counter() - start
+        done, rewards = terminated | truncated, self.info["rewards"]
+        scores = self.info["score"][done]
+        leads = scores == scores.max(1, keepdims=True)
+        shares = leads / leads.sum(1, keepdims=True)
+        self.results.append(np.stack([shares[:, 0] * terminated[done], scores[:, 0]], 1))
+        if self.shaped:  # a beginner never wins, so it learns from the margin until it does
+            rewards = 0.05 * rewards
+            rewards[done] += shares - shares.mean(1, keepdims=True)
+        return {"rewards": torch.from_numpy(rewards), "done": torch.from_numpy(done)}
+
     @torch.no_grad()
-    def rollout(self, agent: Agent, length: int) -> dict[str, Tensor]:
+    def rollout(self, agent: Agent, length: int, imitating: bool) -> dict[str, Tensor]:
         """Returns `length` steps of every env, and one more whose value is the bootstrap."""
         steps = []
         for t in range(length + 1):
             step = {"obs": self.obs, "mask": self.info["action_mask"], "player": self.info["player"]}
             step = {name: torch.from_numpy(array) for name, array in step.items()}
-            log_probs, step["value"] = agent(step["obs"], step["mask"])
+            with torch.autocast("cpu", enabled=BFLOAT16):
+                log_probs, step["value"] = agent(step["obs"], step["mask"])
             totals = log_probs.exp().cumsum(1)
-            step["action"] = torch.searchsorted(totals, torch.rand(len(totals), 1) * totals[:, -1:], right=True)
+            played = step["action"] = torch.searchsorted(
+                totals, torch.rand(len(totals), 1) * totals[:, -1:], right=True
+            )
+            if imitating:  # the pupil plays its own moves, and so learns the way back from its mistakes
+                step["action"] = torch.from_numpy(self.envs.suggest("heuristic"))[:, None]
             step["log_prob"] = log_probs.gather(1, step["action"])
             if t < length:
-                start = time.perf_counter()
-                self.obs, _, terminated, truncated, self.info = self.envs.step(step["action"].numpy()[:, 0])
-                self.waited += time.perf_counter() - start
-                scores = self.info["score"][terminated | truncated]
-                best = (scores == scores.max(1, keepdims=True)) & terminated[terminated | truncated, None]
-                self.results.append(np.stack([best[:, 0] / np.maximum(best.sum(1), 1), scores[:, 0]], 1))
-            step["rewards"] = torch.from_numpy(self.info["rewards"])
-            step["done"] = torch.from_numpy(terminated | truncated)
-            steps.append(step)
+                outcome = self.step(played[:, 0])
+            steps.append(step | outcome)
         return {name: torch.stack([step[name] for step in steps]) for name in steps[0]}
 
 
@@ -133,74 +188,110 @@ def advantages(data: dict[str, Tensor], gamma: float, lam: float) -> Tensor:
 
 
 def update(
-    agent: Agent, optimizer: torch.optim.Optimizer, data: dict[str, Tensor], args: argparse.Namespace, left: float
+    agent: Agent, optimizer: torch.optim.Optimizer, data: dict[str, Tensor], args: argparse.Namespace, done: float
 ) -> None:
-    """Improves the agent on one rollout. `left` is the share of the time that remains."""
-    optimizer.param_groups[0]["lr"] = args.lr * left
+    """Improves the agent on one rollout. `done` is the share of the time that has passed."""
+    imitating = done < args.imitate
+    left = 1 - done / args.imitate if imitating else (1 - done) / (1 - args.imitate)
+    optimizer.param_groups[0]["lr"] = args.lr * left * (0.1 if 0 < args.imitate <= done else 1)
     advantage = advantages(data, args.gamma, args.lam).flatten()
     flat = {name: tensor[:-1].flatten(0, 1) for name, tensor in data.items()}
     target = flat["value"] + advantage
     advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-8)
     for _ in range(args.epochs):
         for rows in torch.randperm(len(target)).split(args.minibatch):
-            log_probs, value = agent(flat["obs"][rows], flat["mask"][rows])
-            ratio = (log_probs.gather(1, flat["action"][rows]) - flat["log_prob"][rows]).exp()[:, 0]
-            gain = torch.min(ratio * advantage[rows], ratio.clamp(1 - args.clip, 1 + args.clip) * advantage[rows])
-            entropy = -(log_probs.exp() * log_probs).sum(1)
-            loss = (0.5 * (value - target[rows]) ** 2 - gain - args.entropy * left * entropy).mean()
+            with torch.autocast("cpu", enabled=BFLOAT16):
+                log_probs, value = agent(flat["obs"][rows], flat["mask"][rows])
+            gain = log_probs.gather(1, flat["action"][rows])[:, 0]
+            if not imitating:
+                ratio = (gain - flat["log_prob"][rows, 0]).exp()
+                gain = torch.min(ratio * advantage[rows], ratio.clamp(1 - args.clip, 1 + args.clip) * advantage[rows])
+                gain -= args.entropy * (0.1 + 0.9 * left) * (log_probs.exp() * log_probs).sum(1)
             optimizer.zero_grad()
-            loss.backward()
+            (0.5 * (value - target[rows]) ** 2 - gain).mean().backward()
             nn.utils.clip_grad_norm_(agent.parameters(), 1.0)
             optimizer.step()
 
 
-def train(envs: longline.VectorEnv, args: argparse.Namespace, out: Path) -> Agent:
-    torch.manual_seed(args.seed)
-    agent = Agent(envs.game_spec.obs_size, len(envs.game_spec.actions), args.hidden)
-    optimizer = torch.optim.Adam(agent.parameters(), eps=1e-6)
-    # Runs seeded 0 and 1 would share nearly all their envs, so the envs' seed is drawn from the run's.
-    collector = Collector(envs, int(np.random.default_rng(args.seed).integers(2**63)))
-    start, steps, budget = time.perf_counter(), 0, 60 * args.minutes
+def save(path: Path, agent: Agent, **more: Any) -> None:
+    """Replaces the file in one step, so that a kill leaves a whole one."""
+    torch.save({"sizes": agent.sizes, "weights": agent.state_dict(), **more}, part := path.with_suffix(".part"))
+    part.replace(path)
+
+
+def train(args: argparse.Namespace, config: dict[str, Any], shaped: bool, opponents: Any) -> Agent:
+    def collector(count: int, opponents: Any) -> Collector:
+        envs = longline.make_vec(args.game, count, config=config, opponents=opponents, autoreset="same_step")
+        return Collector(envs, shaped)
+
+    saved = load(args.resume / "checkpoint.pt") if args.resume else {}
+    steps, elapsed, saves = saved.get("progress", (0, 0.0, 0))
+    torch.manual_seed(args.seed + steps)
+    pooled = int(args.pool * args.num_envs) if opponents is None else 0
+    groups = [own := collector(args.num_envs - pooled, opponents)]
+    spec, weights = own.envs.game_spec, args.resume / "checkpoint.pt" if args.resume else args.init
+    agent = load_agent(weights) if weights else Agent(spec.obs_size, len(spec.actions), args.hidden)
+    if agent.sizes[:2] != (wanted := (spec.obs_size, len(spec.actions))):
+        raise SystemExit(f"{weights} has {agent.sizes[:2]} inputs and actions, but this game and config {wanted}")
+    optimizer = torch.optim.Adam(agent.parameters(), eps=1e-6, foreach=True)
+    if saved:
+        optimizer.load_state_dict(saved["optimizer"])
+    groups += [collector(pooled, agent.network(args.game))] if pooled else []
+    flags = {name: value for name, value in vars(args).items() if name not in ("out", "resume")}
+    start, before, budget = time.perf_counter() - elapsed, elapsed, 60 * args.minutes
+    stats: dict[str, float] = {}
+    shape = "{l_bar}{bar}| {remaining} left{postfix}"
     with (
-        SummaryWriter(str(out)) as log,
-        tqdm(total=budget, bar_format="{l_bar}{bar}| {remaining} left{postfix}", mininterval=1) as bar,
+        SummaryWriter(str(args.out)) as log,
+        tqdm(initial=min(elapsed, budget), total=budget, bar_format=shape, mininterval=1) as bar,
     ):
-        while bar.n < budget:
-            update(agent, optimizer, collector.rollout(agent, args.rollout), args, 1 - bar.n / budget)
-            steps, elapsed = steps + args.rollout * envs.num_envs, time.perf_counter() - start
-            stats = {"steps_per_second": steps / elapsed, "env_wait": collector.waited / elapsed}
-            if len(results := np.concatenate(collector.results)) >= 500:
+        while elapsed < budget:
+            parts = [group.rollout(agent, args.rollout, elapsed / budget < args.imitate) for group in groups]
+            data = {name: torch.cat([part[name] for part in parts], 1) for name in parts[0]}
+            update(agent, optimizer, data, args, elapsed / budget)
+            steps, elapsed = steps + args.rollout * args.num_envs, time.perf_counter() - start
+            stats |= {"steps_per_second": steps / elapsed, "env_wait": own.waited / (elapsed - before)}
+            if len(results := np.concatenate(own.results)) >= 500:
                 stats |= {"lead_rate": results[:, 0].mean(), "score": results[:, 1].mean()}
-                collector.results.clear()
-                bar.set_postfix(stats, refresh=False)
+                own.results.clear()
+            if elapsed >= saves * SAVE_EVERY:
+                network, saves = agent.network(args.game), saves + 1
+                network.save(args.out / f"past-{saves}.safetensors")
+                state = {"flags": flags, "optimizer": optimizer.state_dict(), "progress": (steps, elapsed, saves)}
+                save(args.out / "checkpoint.pt", agent, version=CHECKPOINT_VERSION, **state)
+                if spec.players > 1:
+                    test = longline.evaluate(network, args.game, opponents="heuristic", config=config, seed=steps)
+                    log.add_scalar("against_heuristic", test.win_rate, steps)
+                    bar.set_postfix_str(f"wins {test.win_rate:.0%} against heuristic", refresh=False)
+                if pooled:
+                    groups.pop().envs.close()
+                    past = 1 + int(torch.randint(saves // 2, saves, ()))
+                    groups.append(collector(pooled, f"{args.out / f'past-{past}.safetensors'}:temperature=1"))
             for name, value in stats.items():
                 log.add_scalar(name, value, steps)
             bar.update(min(elapsed, budget) - bar.n)
-    print(f"{steps:,} steps, {stats['steps_per_second']:,.0f} a second; {stats['env_wait']:.1%} of the time in envs")
+    if stats:
+        print(f"{steps:,} steps, {steps / elapsed:,.0f} a second; {stats['env_wait']:.1%} of the time in envs")
     return agent
 
 
 def main() -> None:
     args = parse_args()
     torch.set_flush_denormal(True)
-    out = args.out or Path("runs") / f"{args.game}-{time.strftime('%Y%m%d-%H%M%S')}"
-    config = json.loads(args.config) if args.config and args.config.lstrip().startswith("{") else args.config
-    if config is None:
-        with longline.make(args.game) as env:
-            config = {"players": 2} if env.game_spec.players > 1 else {}
-    opponent = args.best_response or args.opponents
-    opponents = None if opponent == "self" else load_player(opponent)
-    envs = longline.make_vec(args.game, args.num_envs, config=config, opponents=opponents, autoreset="same_step")
-    agent = train(envs, args, out)
-    envs.close()
-    torch.save({"sizes": agent.sizes, "weights": agent.state_dict()}, out / "policy.pt")
-    agent.network(args.game).save(out / "network.safetensors")
-    print(f"Saved {out / 'policy.pt'} and {out / 'network.safetensors'}. For the curves: tensorboard --logdir {out}")
+    config, shaped = choose_config(args)
+    players, opponent = config.get("players", 1), args.best_response or args.opponents
+    names = [args.best_response] if args.best_response else args.test_against[: None if players > 1 else 1]
+    rivals = {name: load_player(name, args.game) for name in names}
+    print(f"The reward is {'the margin, and a bonus for the win' if shaped else config.get('reward', 'the score')}.")
+    agent = train(args, config, shaped, None if opponent == "self" else load_player(opponent, args.game))
+    save(args.out / "policy.pt", agent)
+    (network := agent.network(args.game)).save(args.out / "network.safetensors")
+    print(f"Saved policy.pt and network.safetensors in {args.out}. For the curves: tensorboard --logdir {args.out}")
 
-    players, config = envs.game_spec.players, envs.game_spec.config | json.loads(args.test_config)
-    for name in [args.best_response] if args.best_response else args.test_against[: None if players > 1 else 1]:
+    config |= json.loads(args.test_config)
+    for name, rival in rivals.items():
         result = longline.evaluate(
-            agent.best, args.game, opponents=load_player(name), config=config, games=args.test_games, seed=args.seed
+            network, args.game, opponents=rival, config=config, games=args.test_games, seed=args.seed
         )
         print(f"On new deals{f' against {name}' if players > 1 else ''}: {result}")
     if args.best_response:

@@ -4,10 +4,15 @@ import copy
 import os
 import re
 import runpy
+import shutil
+import subprocess
+import sys
+import time
 
 import numpy as np
 import pytest
 import stored
+import torch
 from support import ROOT, SHORT, highest, run_example
 
 import longline.sb3
@@ -27,6 +32,40 @@ def test_ppo_learns_by_self_play_and_then_exploits_its_checkpoint(tmp_path):
     assert "can be exploited for at least" in second
 
 
+TINY = ["--num-envs", 128, "--hidden", 32, "--test-games", 400, "--test-against", "random"]
+
+
+def test_ppo_starts_by_imitation_and_goes_on_from_its_weights(tmp_path):
+    first = run_example("ppo.py", "--imitate", 1, "--minibatch", 256, "--minutes", 0.1, "--out", tmp_path, *TINY)
+    assert number(r"against random: wins ([\d.]+)%", first) > 80
+    second = run_example("ppo.py", "--init", tmp_path / "policy.pt", "--minutes", 0, "--out", tmp_path / "b", *TINY)
+    assert second.splitlines()[-1] == first.splitlines()[-1]
+
+
+def test_ppo_with_a_pool_resumes_after_a_kill(tmp_path):
+    flags = ["--pool", 0.5, "--minutes", 0.05, "--out", tmp_path, *TINY]
+    with subprocess.Popen([sys.executable, ROOT / "python" / "examples" / "ppo.py", *map(str, flags)]) as run:
+        while not (tmp_path / "checkpoint.pt").exists() and run.poll() is None:
+            time.sleep(0.01)
+        run.kill()
+    assert not (tmp_path / "policy.pt").exists()
+    assert "over 400 games" in run_example("ppo.py", "--resume", tmp_path)
+    assert torch.load(tmp_path / "policy.pt")["sizes"][2] == [32]
+
+
+def test_a_stored_checkpoint_resumes_where_it_was(tmp_path):
+    shutil.copy(stored.FOLDERS[1] / "checkpoint.pt", tmp_path)
+    assert "over 400 games" in run_example("ppo.py", "--resume", tmp_path, "--minutes", 0)
+    before, after = (torch.load(tmp_path / name)["weights"] for name in ("checkpoint.pt", "policy.pt"))
+    torch.testing.assert_close(before, after, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("config", ['{"reward": "win"}', "mine.yaml"])
+def test_ppo_obeys_a_reward_in_its_config(config, tmp_path):
+    (tmp_path / "mine.yaml").write_text("reward: win", "utf-16")
+    assert "The reward is win." in run_example("ppo.py", "--config", config, "--minutes", 0, *TINY, cwd=tmp_path)
+
+
 def test_ppo_reports_a_packer_by_its_gap(tmp_path):
     splits = ["--config", '{"split": "train"}', "--test-config", '{"split": "test"}']
     out = run_example("ppo.py", "--game", "backpack", *splits, "--minutes", 0.02, "--out", tmp_path)
@@ -35,7 +74,7 @@ def test_ppo_reports_a_packer_by_its_gap(tmp_path):
 
 def test_the_first_releases_policy_plays_as_it_did():
     load_player = runpy.run_path(ROOT / "python" / "examples" / "ppo.py")["load_player"]
-    policy = load_player(str(stored.FOLDERS[0] / "policy.pt"))
+    policy = load_player(str(stored.FOLDERS[0] / "policy.pt"), "fleet")
     result = longline.evaluate(policy, "fleet", config={"players": 2}, games=200)
     assert (result.win_rate, result.mean_score) == pytest.approx((0.985, 69.38), rel=0.005), "processors round apart"
 
