@@ -85,7 +85,7 @@ func (b *Budget) room() int {
 
 // admit lets in those who have had least, while there is room.
 func (b *Budget) admit() {
-	for b.running < b.room() && len(b.waiting) > 0 {
+	for len(b.waiting) > 0 && b.running < b.room() {
 		next := slices.MinFunc(b.waiting, func(x, y waiter) int { return cmp.Compare(x.job.had, y.job.had) })
 		b.waiting = slices.DeleteFunc(b.waiting, func(w waiter) bool { return w == next })
 		b.running, b.level = b.running+1, max(b.level, next.job.had)
