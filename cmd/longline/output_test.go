@@ -14,15 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"longline/encoding/files/filetest"
 	"longline/env/arena"
 )
-
-func read(t *testing.T, name string) string {
-	t.Helper()
-	data, err := os.ReadFile(name)
-	require.NoError(t, err)
-	return string(data)
-}
 
 // both runs a command, and returns what it printed on each stream.
 func both(ctx context.Context, line string) (stdout, stderr string, err error) {
@@ -81,7 +75,7 @@ func TestNoOutputReplacesAFileThatAConfigNames(t *testing.T) {
 		_, err := try(t, "", line)
 		assert.ErrorContains(t, err, "also the input", line)
 	}
-	assert.Equal(t, "{}", read(t, "mine.json"))
+	assert.Equal(t, "{}", filetest.Read(t, "mine.json"))
 	assert.NoFileExists(t, "lots.csv")
 }
 

@@ -18,13 +18,6 @@ import (
 	"longline/env/prose"
 )
 
-func text(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(data)
-}
-
 func write(f *Files, path string, content func(io.Writer) error) error {
 	out, err := f.Create(path)
 	if err != nil {
@@ -59,7 +52,7 @@ func TestAFailureLosesNothingAndLeavesNothingEvenThroughALink(t *testing.T) {
 		require.Error(t, write(new(Files), name, func(w io.Writer) error {
 			return cmp.Or(says(strings.Repeat("half", 1<<16))(w), io.ErrUnexpectedEOF)
 		}))
-		assert.Equal(t, "earlier", text(t, path))
+		assert.Equal(t, "earlier", filetest.Read(t, path))
 	}
 	assert.Equal(t, []string{"games.jsonl", "latest"}, names(t, filepath.Dir(path)))
 }
@@ -75,7 +68,7 @@ func TestALinkIsFollowedAndAModeIsKept(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, mode, info.Mode())
 	}
-	assert.Equal(t, "second", text(t, "target"))
+	assert.Equal(t, "second", filetest.Read(t, "target"))
 }
 
 func TestNoOutputReplacesAnInputWhicheverComesFirst(t *testing.T) {
@@ -95,7 +88,7 @@ func TestNoOutputReplacesAnInputWhicheverComesFirst(t *testing.T) {
 		require.ErrorIs(t, f.Open(input, ignore), errAlsoInput)
 		out.Discard()
 	}
-	assert.Equal(t, "{}", text(t, path))
+	assert.Equal(t, "{}", filetest.Read(t, path))
 }
 
 func TestAFullDiskIsReportedUnderTheFilesName(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package filetest saves files for tests.
+// Package filetest saves and reads files for tests.
 package filetest
 
 import (
@@ -22,6 +22,14 @@ func Save(t *testing.T, name, text string) string {
 	path := filepath.Join(t.TempDir(), name)
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
+}
+
+// Read returns a file's text.
+func Read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path) //nolint:gosec // a test's own file
+	require.NoError(t, err)
+	return string(data)
 }
 
 // Forms is the text as different tools would save it.
