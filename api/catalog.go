@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"longline/encoding/config"
+	"longline/encoding/experts"
 	"longline/env"
 	"longline/env/bot"
 	"longline/env/games"
@@ -25,7 +26,8 @@ type GameInfo struct {
 // Describe describes a game with its config.
 func Describe(g *env.Game) GameInfo {
 	entry, _ := games.Find(g.Game) // which it was built from
-	return GameInfo{g.Game, entry.Summary, g.Config, schemaOf(reflect.TypeOf(g.Config), "", true), bot.Names(g), g.Bots, &g.Spec}
+	kinds := bot.Kinds(g, bot.Resources{Experts: experts.Find})
+	return GameInfo{g.Game, entry.Summary, g.Config, schemaOf(reflect.TypeOf(g.Config), "", true), bot.Names(kinds), kinds, &g.Spec}
 }
 
 // GameList is the reply of /v1/games.

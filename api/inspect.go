@@ -45,6 +45,16 @@ func (r *request) suggest() error {
 	return nil
 }
 
+func (r *request) menu() error {
+	actions, features, err := r.session.Menu(&r.job, &r.call)
+	if err != nil {
+		return err
+	}
+	r.reply.Menu(r.format, r.session.Game.Menu, actions, features)
+	r.sendReply()
+	return nil
+}
+
 func (r *request) render() error {
 	i, envErr := r.index("env", r.session.Options.NumEnvs)
 	seat, seatErr := r.index("player", r.session.Game.Players)

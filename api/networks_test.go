@@ -94,3 +94,22 @@ func TestAStepAgainstANetworkAllocatesNoMoreThanOneAgainstABot(t *testing.T) {
 	}
 	assert.LessOrEqual(t, allocations(r.upload(sampleNetwork(t))+":temperature=1"), allocations("random"))
 }
+
+func TestASearchCarriesItsNetworkAndTheExpertNeedsNone(t *testing.T) {
+	r, other := serve(t, nil), serve(t, nil)
+	for _, bot := range []string{"mcts:net=" + r.upload(sampleNetwork(t)) + ",sims=4", "MCTS: sims=4, Net = Expert", "expert:temperature=1"} {
+		path := r.create(against(bot, 2))
+		r.play(path, 3)
+		twin := other.create(object{"snapshot": r.snapshot(path)})
+		assert.Equal(t, r.play(path, 6), other.play(twin, 6), bot)
+	}
+}
+
+func TestMistakesWithExpertsAndSearchesAreNamed(t *testing.T) {
+	r := serve(t, func(c *Config) { c.MaxSims = 50 })
+	r.refused(r.call("POST /v1/envs", object{"game": "backpack", "opponents": "expert"}), "unknown_bot", "make train")
+	r.refused(r.call("POST /v1/envs", against("mcts:net=expert", 1)), "limit_exceeded", "--max-sims")
+	r.refused(r.call("POST /v1/envs", against("mcts:net=heuristic", 1)), "unknown_bot", "must be expert or a network")
+	r.refused(r.call("POST /v1/envs", against("mcts:net=mine.safetensors,sims=9", 1)), "unknown_bot", "POST /v1/networks")
+	r.refused(r.call("GET "+r.create(against("random", 1))+"/menu", nil), "invalid_request", "fleet has no menu")
+}

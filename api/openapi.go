@@ -153,6 +153,7 @@ func schemas() schema {
 		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq}),
 		"Step":     step,
 		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "probabilities": tensor("number", 2, "float32[N,A]"), "bot": schema{"type": "string", "description": "with every parameter spelled out"}}, "actions"),
+		"Offer":    record(false, schema{"actions": tensor("integer", 2, "int16[N,C]: what each choice stands for, or -1"), "features": tensor("integer", 2, "uint8[N,F]")}, "actions", "features"),
 		"Snapshot": record(false, schema{"snapshot": bytes}, "snapshot"),
 		"Error": record(false, schema{"error": record(false, schema{
 			"code": schema{"type": "string", "enum": slices.Sorted(maps.Keys(statuses))}, "message": schema{"type": "string"},

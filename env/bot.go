@@ -27,6 +27,15 @@ type BotKind struct {
 	Lucky bool `json:"-"`
 }
 
+// Defaults returns each parameter's.
+func (k BotKind) Defaults() map[string]float64 {
+	values := map[string]float64{}
+	for _, p := range k.Params {
+		values[p.Name] = p.Default
+	}
+	return values
+}
+
 // Param is a number that tunes a bot.
 type Param struct {
 	Name    string  `json:"name"`

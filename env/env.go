@@ -113,9 +113,10 @@ type Game struct {
 	ForcedSteps bool
 	// Autopilot, if set, takes the decisions that the game keeps from its players.
 	Autopilot func(s State, legal Mask) (action int, taken bool)
-	// Search tunes the search bot, and Study says what a report finds in a game.
-	Search Search
-	Study  *Study
+	// Search and NetworkSearch tune the search bot, alone and with a network.
+	Search, NetworkSearch Search
+	// Study says what a report finds in a game.
+	Study *Study
 	// Extra computes Spec.Extras[i] for a game just dealt. It may search up to
 	// budget nodes.
 	Extra func(ctx context.Context, i int, s State, budget int) int16
@@ -146,6 +147,9 @@ type Memory struct {
 	// TranscriptConfig bounds the bytes of what [Transcripts.Config] returns.
 	TranscriptConfig int64
 }
+
+// FastBot is the game's best bot that does not search, with its defaults.
+func (g *Game) FastBot() Bot { return g.Bots[0].New(g.Bots[0].Defaults()) }
 
 // Clone returns a copy of a state of this game.
 func (g *Game) Clone(s State) State {

@@ -21,6 +21,7 @@ type Spec struct {
 	MaxScore int      `json:"max_score"`
 	Extras   []string `json:"extras"`
 	Grid     *Grid    `json:"grid,omitempty"`
+	Menu     *Menu    `json:"menu,omitempty"`
 }
 
 // Grid says which actions place a piece: orientation o at row r and column c is

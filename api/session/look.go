@@ -86,6 +86,23 @@ func (s *Session) Suggest(ctx context.Context, r *Request, player bot.Player, we
 	return actions, chances, err
 }
 
+// Menu returns what the game's menu offers in each env.
+func (s *Session) Menu(ctx context.Context, r *Request) (actions []int16, features []byte, err error) {
+	const entrySize = 2 + len("1000,")
+	menu := s.Game.Menu
+	if menu == nil {
+		return nil, nil, env.Errorf(env.InvalidRequest, "%s has no menu", s.Game.Game)
+	}
+	if err := r.Loan.takeLast(&s.unread.looks, int64(s.Options.NumEnvs*(len(menu.Choices)+menu.ObsSize)*entrySize), "the menu"); err != nil {
+		return nil, nil, err
+	}
+	err = s.Look(ctx, r, func(b *batch.Batch) (err error) {
+		actions, features, err = b.Menu(ctx)
+		return err
+	})
+	return actions, features, err
+}
+
 // Snapshot returns bytes from which any server can make the session again.
 func (s *Session) Snapshot(ctx context.Context, r *Request) ([]byte, error) {
 	const copies = 3 // the clone, and as much again twice for the bytes and their encoding

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"longline/encoding/experts"
 	"longline/encoding/images"
 	"longline/env"
 	"longline/env/batch"
@@ -70,7 +71,7 @@ func NewManager(limits Limits) *Manager {
 		Limits: limits, Memory: Memory{limit: int64(limits.Memory)},
 		byID: map[string]*Session{}, byKey: map[string]*Session{}, creating: map[string]chan struct{}{}, whyGone: map[string]error{},
 	}
-	m.Limits.Bots.Networks = m.findNetwork
+	m.Limits.Bots.Networks, m.Limits.Bots.Experts = m.findNetwork, experts.Find
 	return m
 }
 

@@ -23,21 +23,38 @@ type arenaCommand struct {
 }
 
 func (a *arenaCommand) Run(c *console) error {
+	g, err := a.game(c)
+	if err != nil {
+		return err
+	}
+	result, stopped := a.play(c, g, arena.Bots(a.Bots...))
+	switch {
+	case result == nil:
+	case a.JSON:
+		err = c.printJSON(result)
+	default:
+		c.printStandings(result)
+	}
+	return cmp.Or(stopped, err)
+}
+
+func (a *arenaCommand) game(c *console) (*env.Game, error) {
 	const mostBots = 16
 	if a.Games < 1 || len(a.Bots) > mostBots {
-		return errors.New("a tournament needs --games of 1 or more, and at most 16 bots")
+		return nil, errors.New("a tournament needs --games of 1 or more, and at most 16 bots")
 	}
-	g, err := a.seated(c, a.Game, len(a.Bots), 2)
+	return a.seated(c, a.Game, len(a.Bots), 2)
+}
+
+// play may return an error together with the result of the games so far.
+func (a *arenaCommand) play(c *console, g *env.Game, entrants []arena.Entrant) (*arena.Result, error) {
+	tournament, err := arena.New(g, entrants, c.resources())
 	if err != nil {
-		return err
-	}
-	tournament, err := arena.New(g, a.Bots, c.resources())
-	if err != nil {
-		return err
+		return nil, err
 	}
 	out, err := c.create(a.Out)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer out.Discard()
 	o := arena.Options{Deals: max(1+(a.Games-1)/tournament.GamesPerDeal(), 2), Seed: a.Seed}
@@ -49,18 +66,14 @@ func (a *arenaCommand) Run(c *console) error {
 	result, stopped := tournament.Run(c.ctx, o)
 	_ = bar.Close()
 	if result == nil || result.Games == 0 {
-		return stopped
+		return nil, stopped
 	}
 	if out != nil && stopped != nil && out.Replaces {
 		c.warn(fmt.Sprintf("%s is left as it was, and the games so far are not kept", a.Out))
 	} else if out != nil {
 		err = out.Commit()
 	}
-	if a.JSON {
-		return cmp.Or(err, c.printJSON(result), stopped)
-	}
-	c.printStandings(result)
-	return cmp.Or(err, stopped)
+	return result, cmp.Or(err, stopped)
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
@@ -75,11 +88,11 @@ func (c *console) printStandings(r *arena.Result) {
 	cross := [][]string{{"finished ahead of"}}
 	for i, b := range r.Bots {
 		rows = append(rows, []string{
-			b.Name, fmt.Sprintf("%.2f", b.MeanScore), fmt.Sprintf("%.2f to %.2f", b.ScoreCI95[0], b.ScoreCI95[1]),
+			printable(b.Name), fmt.Sprintf("%.2f", b.MeanScore), fmt.Sprintf("%.2f to %.2f", b.ScoreCI95[0], b.ScoreCI95[1]),
 			percent(b.WinRate), percents(b.CI95[:], " to "), percents(b.BySeat, " "), percents(b.ByTurn, " "),
 		})
-		cross[0] = append(cross[0], b.Name)
-		cross = append(cross, []string{b.Name})
+		cross[0] = append(cross[0], printable(b.Name))
+		cross = append(cross, []string{printable(b.Name)})
 		for _, ahead := range r.Cross[i] {
 			cell := "-"
 			if ahead != nil {
@@ -94,7 +107,13 @@ func (c *console) printStandings(r *arena.Result) {
 		}
 	}
 	c.table(rows)
-	if r.Players > 1 && len(r.Bots) > 1 {
-		c.table(cross)
+	if r.Bots[0].Elo == nil {
+		return
 	}
+	c.table(cross)
+	rows = [][]string{{"rating", "Elo", "interval"}}
+	for _, b := range r.Bots {
+		rows = append(rows, []string{printable(b.Name), fmt.Sprintf("%+.0f", b.Elo.Mean), fmt.Sprintf("%+.0f to %+.0f", b.Elo.CI95[0], b.Elo.CI95[1])})
+	}
+	c.table(rows)
 }

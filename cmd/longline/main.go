@@ -31,6 +31,8 @@ type commands struct {
 	Health healthCommand `cmd:"" help:"Exit with 0 if the server on this machine is up."`
 
 	Estimate estimateCommand `cmd:"" hidden:""`
+	Expert   expertCommand   `cmd:"" hidden:""`
+	Host     hostCommand     `cmd:"" hidden:""`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

@@ -14,7 +14,6 @@ import (
 	"longline/encoding/transcript"
 	"longline/env"
 	"longline/env/batch"
-	"longline/env/bot"
 	"longline/env/prose"
 )
 
@@ -87,7 +86,7 @@ func readLines(ctx context.Context, in io.Reader) <-chan string {
 // ask shows the position and reads until it has a legal action.
 func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
 	g := m.Game
-	hint := m.Ask(c.ctx, bot.Fast(g))
+	hint := m.Ask(c.ctx, g.FastBot())
 	fmt.Fprintf(c.out, "\n%s%s", m.State.(env.Texter).Text(m.Seat), menu(m))
 	for {
 		fmt.Fprintf(c.out, "Your move, by name or number (Enter takes the hint, %s; quit ends) > ", g.Actions[hint])

@@ -117,3 +117,11 @@ func (r *Reply) Actions(f wire.Format, actions []int16, bot string, chances []fl
 	}
 	r.close()
 }
+
+// Menu encodes a row for each env of what a menu offers.
+func (r *Reply) Menu(f wire.Format, menu *env.Menu, actions []int16, features []byte) {
+	r.begin(f, 2)
+	r.putColumn(&batch.Column{Name: "actions", Type: reflect.Int16, Width: len(menu.Choices), RowSize: 2 * len(menu.Choices)}, raw.Bytes(actions))
+	r.putColumn(&batch.Column{Name: "features", Type: reflect.Uint8, Width: menu.ObsSize, RowSize: menu.ObsSize}, features)
+	r.close()
+}

@@ -7,11 +7,9 @@ package arena
 
 import (
 	"context"
-	"runtime"
+	"fmt"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"gonum.org/v1/gonum/stat/combin"
 
@@ -23,11 +21,26 @@ import (
 // forDeals keeps a tournament's deals apart from any training run's.
 const forDeals = 0xa4e7a
 
+// Entrant is a bot or a guest, under the name that results give it.
+type Entrant struct {
+	Name, Bot string
+	Guest     Guest
+}
+
+// Bots enters each bot under its own name.
+func Bots(names ...string) (entrants []Entrant) {
+	for _, name := range names {
+		entrants = append(entrants, Entrant{Name: name, Bot: name})
+	}
+	return entrants
+}
+
 // Tournament is who plays what.
 type Tournament struct {
-	game  *env.Game
-	names []string
-	bots  []env.Bot
+	game     *env.Game
+	entrants []Entrant
+	// bots is nil for a guest.
+	bots []env.Bot
 	// seatings lists, for each game of a deal, the entrant in each seat.
 	seatings [][]int
 	// repeats counts, for each game of a deal, the earlier ones that would go exactly
@@ -35,24 +48,29 @@ type Tournament struct {
 	repeats []uint64
 }
 
-// New enters the named bots. If they are too few, the last fills the other seats.
-func New(g *env.Game, names []string, r bot.Resources) (*Tournament, error) {
-	t := &Tournament{game: g, names: names}
-	var alike []string // the same for entrants who always play alike, and empty for lucky ones
-	for _, name := range names {
-		player, err := bot.New(g, name, r)
+// New builds the bots. If the entrants are too few, the last fills the other seats.
+func New(g *env.Game, entrants []Entrant, r bot.Resources) (*Tournament, error) {
+	t := &Tournament{game: g, entrants: entrants, bots: make([]env.Bot, len(entrants))}
+	alike := make([]string, len(entrants)) // the same for entrants who always play alike, and empty for those who may not
+	for i, entrant := range entrants {
+		if entrant.Guest != nil {
+			continue
+		}
+		player, err := bot.New(g, entrant.Bot, r)
+		if err != nil && entrant.Name != entrant.Bot {
+			err = fmt.Errorf("player %s: %w", prose.Quote(entrant.Name), err)
+		}
 		if err != nil {
 			return nil, err
 		}
-		t.bots = append(t.bots, player.Bot)
-		if player.Lucky {
-			player.Spelled = ""
+		t.bots[i] = player.Bot
+		if !player.Lucky {
+			alike[i] = player.Spelled
 		}
-		alike = append(alike, player.Spelled)
 	}
-	for _, group := range combin.Combinations(max(len(names), g.Players), g.Players) {
+	for _, group := range combin.Combinations(max(len(entrants), g.Players), g.Players) {
 		for i := range group {
-			group[i] = min(group[i], len(names)-1)
+			group[i] = min(group[i], len(entrants)-1)
 		}
 		for turn := range g.Players {
 			t.seatings = append(t.seatings, slices.Concat(group[g.Players-turn:], group[:g.Players-turn]))
@@ -89,17 +107,26 @@ func (t *Tournament) Run(ctx context.Context, o Options) (*Result, error) {
 	const dealsAtOnce = 512
 	tally := newTally(t)
 	records := make([]env.Record, min(dealsAtOnce, o.Deals)*len(t.seatings))
+	tables := make([]table, min(len(records), tablesAtOnce))
 	for first := 0; first < o.Deals && ctx.Err() == nil; first += dealsAtOnce {
 		records = records[:min(dealsAtOnce, o.Deals-first)*len(t.seatings)]
-		t.play(ctx, o, first, records)
-		if cut := slices.IndexFunc(records, func(r env.Record) bool { return r.End == env.Running }); cut >= 0 {
+		for i := range records {
+			records[i].End = env.Running
+		}
+		for done := 0; done < len(records) && ctx.Err() == nil; done += len(tables) {
+			part := records[done:min(done+len(tables), len(records))]
+			if err := t.play(ctx, o, first*len(t.seatings)+done, part, tables); err != nil {
+				return nil, err
+			}
+		}
+		if cut := slices.IndexFunc(records, running); cut >= 0 {
 			records = records[:cut-cut%len(t.seatings)]
 		}
 		for deal := range slices.Chunk(records, len(t.seatings)) {
 			tally.add(deal)
 		}
 		for i := 0; i < len(records) && o.Keep != nil; i++ {
-			agents := prose.Each(t.seatings[i%len(t.seatings)], func(entrant int) string { return t.names[entrant] })
+			agents := prose.Each(t.seatings[i%len(t.seatings)], func(entrant int) string { return t.entrants[entrant].Name })
 			if err := o.Keep(&records[i], agents); err != nil {
 				return nil, err
 			}
@@ -109,39 +136,4 @@ func (t *Tournament) Run(ctx context.Context, o Options) (*Result, error) {
 		return tally.result(), ctx.Err()
 	}
 	return tally.result(), nil
-}
-
-// play leaves as Running the games that ctx has cut short.
-func (t *Tournament) play(ctx context.Context, o Options, firstDeal int, records []env.Record) {
-	for i := range records {
-		records[i].End = env.Running
-	}
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			m := env.NewMatch(t.game)
-			m.Chance.Tape = new(env.Tape)
-			for i := int(next.Add(1)) - 1; i < len(records) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				deal, game := firstDeal+i/len(t.seatings), i%len(t.seatings)
-				seed := env.Hash(env.Hash(o.Seed, forDeals), uint64(deal))
-				if t.repeats[game] > 0 {
-					seed = env.Hash(seed, forDeals+t.repeats[game])
-				}
-				m.Deal(seed)
-				m.BotKey = env.Hash(m.BotKey, uint64(game))
-				for !m.Over() {
-					m.Step(m.Ask(ctx, t.bots[t.seatings[game][m.Seat]]))
-				}
-				if ctx.Err() != nil {
-					return // a search may have given up
-				}
-				m.Record(&records[i])
-				if o.Played != nil {
-					o.Played()
-				}
-			}
-		})
-	}
-	workers.Wait()
 }

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"math"
 	"runtime"
 	"testing"
 
@@ -20,7 +21,7 @@ func tournament(t *testing.T, players int, bots ...string) *Tournament {
 	g, err := fleet.New(c)
 	require.NoError(t, err)
 	g.Bots = append(g.Bots, bot.Random)
-	made, err := New(g, bots, bot.Resources{})
+	made, err := New(g, Bots(bots...), bot.Resources{})
 	require.NoError(t, err)
 	return made
 }
@@ -68,4 +69,59 @@ func TestResultsDoNotDependOnCores(t *testing.T) {
 	assert.Equal(t, 3600, many.Games)
 	assert.Nil(t, many.Cross[0][0])
 	assert.InDelta(t, 1, *many.Cross[0][1]+*many.Cross[1][0], 1e-9)
+}
+
+func TestRatingsAreElos(t *testing.T) {
+	// With the added tie, each finishes ahead of the next in 3 of 4 meetings, and the first of the last in 9 of 10.
+	r := newRatings(3)
+	for _, pair := range [][4]int{{0, 1, 59, 19}, {1, 2, 59, 19}, {0, 2, 44, 4}} {
+		for game := range pair[2] + pair[3] + 1 {
+			points := map[bool]float64{true: 1}[game < pair[2]]
+			if game == pair[2]+pair[3] {
+				points = 0.5
+			}
+			r.meet(pair[0], pair[1], points)
+			r.meet(pair[1], pair[0], 1-points)
+			r.endDeal()
+		}
+	}
+	for i, rating := range r.fit() {
+		assert.InDelta(t, float64(1-i)*400*math.Log10(3), rating.Mean, 0.1)
+	}
+}
+
+func TestABotThatNeverLosesHasAFiniteRating(t *testing.T) {
+	r := newRatings(2)
+	for range 1000 {
+		r.meet(0, 1, 1)
+		r.meet(1, 0, 0)
+		r.endDeal()
+	}
+	best := r.fit()[0]
+	assert.InDelta(t, 200*math.Log10(1000.5/0.5), best.Mean, 0.1)
+	assert.Greater(t, best.CI95[1]-best.Mean, 100.0)
+}
+
+func TestRatingsIntervalsCoverTheTruth(t *testing.T) {
+	const runs = 400
+	three := tournament(t, 3, "heuristic", "heuristic:jump=3", "heuristic:shade=1")
+	truth, covered := run(t, three, Options{Deals: 8000, Seed: runs}), 0.0
+	for seed := range uint64(runs) {
+		for i, bot := range run(t, three, Options{Deals: 25, Seed: seed}).Bots {
+			covered += float64(bitset.Bit(bot.Elo.CI95[0] <= truth.Bots[i].Elo.Mean && truth.Bots[i].Elo.Mean <= bot.Elo.CI95[1]))
+		}
+	}
+	t.Logf("coverage: %.1f%%", 100*covered/3/runs)
+	assert.InDelta(t, 0.95, covered/3/runs, 0.025)
+}
+
+func TestAGuestThatMovesIllegallyEndsTheTournament(t *testing.T) {
+	g := tournament(t, 2, "random").game
+	for _, answer := range [][]int{nil, {-1, -1}, {9999, 9999}} {
+		guest := Entrant{Name: "mine", Guest: func([]Turn) ([]int, error) { return answer, nil }}
+		made, err := New(g, []Entrant{guest, {Bot: "random"}}, bot.Resources{})
+		require.NoError(t, err)
+		_, err = made.Run(t.Context(), Options{Deals: 1})
+		assert.ErrorContains(t, err, "mine did not give a legal action")
+	}
 }

@@ -32,26 +32,30 @@ type Standing struct {
 	// BySeat is the win rate from each seat, and ByTurn from each place after the start player.
 	BySeat []float64 `json:"by_seat"`
 	ByTurn []float64 `json:"by_turn"`
+	// Elo is left out where there are no rivals.
+	Elo *Rating `json:"elo,omitempty"`
 }
 
 type tally struct {
 	*Tournament
 	deals, truncated int
-	entrants         []entrant
+	totals           []total
+	ratings          *ratings
 }
 
-type entrant struct {
+// total is one entrant's.
+type total struct {
 	wins, score    report.Mean
 	bySeat, byTurn [env.MaxPlayers]report.Mean
 	ahead          []report.Mean
 }
 
 func newTally(t *Tournament) *tally {
-	entrants := make([]entrant, len(t.bots))
-	for i := range entrants {
-		entrants[i].ahead = make([]report.Mean, len(t.bots))
+	totals := make([]total, len(t.bots))
+	for i := range totals {
+		totals[i].ahead = make([]report.Mean, len(t.bots))
 	}
-	return &tally{Tournament: t, entrants: entrants}
+	return &tally{Tournament: t, totals: totals, ratings: newRatings(len(totals))}
 }
 
 func (t *tally) add(deal []env.Record) {
@@ -60,7 +64,7 @@ func (t *tally) add(deal []env.Record) {
 		r := &deal[game]
 		t.truncated += int(bitset.Bit(r.End == env.Truncated))
 		for seat, bot := range t.seatings[game] {
-			e, share := &t.entrants[bot], r.Winners.Share(seat)
+			e, share := &t.totals[bot], r.Winners.Share(seat)
 			e.wins.Add(t.deals, share)
 			e.score.Add(t.deals, float64(r.Scores[seat]))
 			e.bySeat[seat].Add(t.deals, share)
@@ -69,17 +73,19 @@ func (t *tally) add(deal []env.Record) {
 				if rival != bot {
 					order := cmp.Or(cmp.Compare(share, r.Winners.Share(other)), cmp.Compare(r.Scores[seat], r.Scores[other]))
 					e.ahead[rival].Add(t.deals, float64(order+1)/2)
+					t.ratings.meet(bot, rival, float64(order+1)/2)
 				}
 			}
 		}
 	}
+	t.ratings.endDeal()
 }
 
 func (t *tally) result() *Result {
 	r := &Result{Game: t.game.Game, Players: t.game.Players, Deals: t.deals * int(1+slices.Max(t.repeats)), Games: t.deals * len(t.seatings), Truncated: t.truncated}
-	for i, e := range t.entrants {
+	for i, e := range t.totals {
 		wins, score := e.wins.Rate(), e.score.Estimate()
-		s := Standing{Name: t.names[i], WinRate: wins.Mean, CI95: wins.CI95, MeanScore: score.Mean, ScoreCI95: score.CI95}
+		s := Standing{Name: t.entrants[i].Name, WinRate: wins.Mean, CI95: wins.CI95, MeanScore: score.Mean, ScoreCI95: score.CI95}
 		for seat := range t.game.Players {
 			s.BySeat, s.ByTurn = append(s.BySeat, e.bySeat[seat].Rate().Mean), append(s.ByTurn, e.byTurn[seat].Rate().Mean)
 		}
@@ -90,6 +96,11 @@ func (t *tally) result() *Result {
 			}
 		}
 		r.Bots, r.Cross = append(r.Bots, s), append(r.Cross, row)
+	}
+	if r.Players > 1 && len(r.Bots) > 1 && t.deals > 0 {
+		for i, rating := range t.ratings.fit() {
+			r.Bots[i].Elo = &rating
+		}
 	}
 	return r
 }

@@ -54,6 +54,25 @@ func (b *Batch) Probabilities(ctx context.Context, player *network.Player) ([]fl
 	return chances, nil
 }
 
+// Menu returns a row for each env of what the game's menu offers. A finished env's offers only its first choice, a pass.
+func (b *Batch) Menu(ctx context.Context) (actions []int16, features []byte, err error) {
+	menu, turn := b.Game.Menu, pace.For(ctx)
+	defer turn.Leave()
+	actions = slices.Repeat([]int16{env.NotOffered}, len(b.slots)*len(menu.Choices))
+	features = make([]byte, len(b.slots)*menu.ObsSize)
+	for i := range b.slots {
+		if err := turn.NextIfLate(); err != nil {
+			return nil, nil, err
+		}
+		if s, own := &b.slots[i], row(actions, i, len(menu.Choices)); s.End == env.Running && !s.Over() {
+			menu.Offer(s.State, s.Legal, own, row(features, i, menu.ObsSize))
+		} else {
+			own[0] = env.Pass
+		}
+	}
+	return actions, features, nil
+}
+
 // State returns a copy of env i's position.
 func (b *Batch) State(i int) env.State { return b.Game.Clone(b.slots[i].State) }
 

@@ -4,6 +4,7 @@
 package bot
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,6 +27,8 @@ type Resources struct {
 	Sims, Nodes int
 	// Networks, if set, finds a network by its name or its path.
 	Networks func(name string) (*network.File, error)
+	// Experts, if set, returns the network that ships for so many players of a game, or nil.
+	Experts func(game string, players int) *network.File
 }
 
 // Player is a bot, and what there is to know of it.
@@ -35,46 +38,50 @@ type Player struct {
 	Spelled string
 	// Lucky is set if the same position may get different moves.
 	Lucky bool
-	// File and Network are set if it is a network.
-	File    *network.File
+	// File is a network that it uses, unless that ships in the binary.
+	File *network.File
+	// Network is set if it is one.
 	Network *network.Player
 }
 
-// Names lists the kinds of bot that play the game.
-func Names(g *env.Game) []string {
-	return prose.Each(g.Bots, func(k env.BotKind) string { return k.Name })
+// Kinds lists those that play the game.
+func Kinds(g *env.Game, r Resources) []env.BotKind {
+	if _, err := Expert(g, r); err != nil {
+		return g.Bots
+	}
+	return append(slices.Clone(g.Bots), expertKind)
 }
 
-// Fast is the game's best bot that does not search, with its defaults.
-func Fast(g *env.Game) env.Bot { return g.Bots[0].New(defaults(g.Bots[0])) }
+// Names lists the kinds' names.
+func Names(kinds []env.BotKind) []string {
+	return prose.Each(kinds, func(k env.BotKind) string { return k.Name })
+}
 
 // New builds the player that the text names.
 func New(g *env.Game, text string, r Resources) (Player, error) {
-	if name, settings, isNetwork := cutNetwork(text); isNetwork {
-		return newNetwork(g, name, settings, r)
+	if parts := searchText.FindStringSubmatch(text); parts != nil {
+		return newSearch(g, parts[2], parts[1]+parts[3], r)
+	}
+	if parts := networkText.FindStringSubmatch(text); parts != nil {
+		return newNetwork(g, parts[1], parts[2], r)
 	}
 	name, settings, _ := strings.Cut(text, ":")
-	at := prose.Find(Names(g), name)
+	at := prose.Find(Names(g.Bots), name)
 	if at < 0 {
-		return Player{}, env.Errorf(env.UnknownBot, "unknown bot %s: %s has %s, and a network's path ends in .safetensors", prose.Quote(name), g.Game, prose.List(Names(g)))
+		return Player{}, env.Errorf(env.UnknownBot, "unknown bot %s: %s has %s, and a network's path ends in .safetensors", prose.Quote(name), g.Game, prose.List(Names(Kinds(g, r))))
 	}
 	kind := g.Bots[at]
-	values, err := read(kind, settings)
+	values, err := read(kind, settings, r)
 	if err != nil {
 		return Player{}, err
 	}
-	// A default over the limit is refused too: a weaker bot would play other games.
-	for key, limit := range map[string]int{"sims": r.Sims, "nodes": r.Nodes} {
-		if limit > 0 && values[key] > float64(limit) {
-			return Player{}, env.Errorf(env.LimitExceeded, "bot %[1]s: %[2]s=%.0[3]f is over the limit of %[4]d (--max-%[2]s); ask for %[1]s:%[2]s=%[4]d", kind.Name, key, values[key], limit)
-		}
-	}
-	return Player{Bot: kind.New(values), Spelled: spell(kind, values), Lucky: kind.Lucky}, nil
+	spelled := strings.TrimSuffix(kind.Name+":"+spell(kind, values), ":")
+	return Player{Bot: kind.New(values), Spelled: spelled, Lucky: kind.Lucky}, nil
 }
 
 // read lays settings such as "jump=2,shade=0.1" over the defaults.
-func read(kind env.BotKind, settings string) (map[string]float64, error) {
-	values := defaults(kind)
+func read(kind env.BotKind, settings string, r Resources) (map[string]float64, error) {
+	values := kind.Defaults()
 	for setting := range strings.FieldsFuncSeq(settings, func(r rune) bool { return r == ',' }) {
 		key, value, err := parse(kind, setting)
 		if err != nil {
@@ -82,24 +89,20 @@ func read(kind env.BotKind, settings string) (map[string]float64, error) {
 		}
 		values[key] = value
 	}
+	// A default over the limit is refused too: a weaker bot would play other games.
+	for key, limit := range map[string]int{"sims": r.Sims, "nodes": r.Nodes} {
+		if limit > 0 && values[key] > float64(limit) {
+			return nil, env.Errorf(env.LimitExceeded, "bot %[1]s: %[2]s=%.0[3]f is over the limit of %[4]d (--max-%[2]s); ask for %[1]s:%[2]s=%[4]d", kind.Name, key, values[key], limit)
+		}
+	}
 	return values, nil
 }
 
-func defaults(kind env.BotKind) map[string]float64 {
-	values := map[string]float64{}
-	for _, p := range kind.Params {
-		values[p.Name] = p.Default
-	}
-	return values
-}
-
+// spell gives the settings that read would turn into the values.
 func spell(kind env.BotKind, values map[string]float64) string {
-	text, separator := kind.Name, ":"
-	for _, p := range kind.Params {
-		text += separator + p.Name + "=" + strconv.FormatFloat(values[p.Name], 'f', -1, 64)
-		separator = ","
-	}
-	return text
+	return strings.Join(prose.Each(kind.Params, func(p env.Param) string {
+		return p.Name + "=" + strconv.FormatFloat(values[p.Name], 'f', -1, 64)
+	}), ",")
 }
 
 func parse(k env.BotKind, setting string) (string, float64, error) {

@@ -15,15 +15,16 @@ import (
 	"longline/env/bot"
 )
 
-// Conform checks a configured game against the contract.
-func Conform(t *testing.T, g *env.Game) {
+// Conform checks a configured game against the contract, and the bots that it has with these resources.
+func Conform(t *testing.T, g *env.Game, r bot.Resources) {
 	t.Helper()
 	for name, check := range map[string]func(*testing.T, *env.Game){
 		"spec is whole":                 checkSpec,
 		"stays within bounds":           checkBounds,
 		"every legal action applies":    checkLegalActions,
 		"copies and seeds repeat":       checkRepeats,
-		"hidden things do not leak":     checkRedraws,
+		"hidden things do not leak":     func(t *testing.T, g *env.Game) { checkRedraws(t, g, r) }, //nolint:thelper // it calls one
+		"the menu is sound":             checkMenu,
 		"every choice can be clicked":   checkButtons,
 		"allocates nothing":             checkAllocations,
 		"checked positions play to end": checkCorruption,
@@ -42,7 +43,7 @@ var (
 func FastBots(tb testing.TB, g *env.Game) []env.Bot {
 	tb.Helper()
 	var bots []env.Bot
-	for _, name := range bot.Names(g) {
+	for _, name := range bot.Names(g.Bots) {
 		player, err := bot.New(g, name, bot.Resources{})
 		require.NoError(tb, err)
 		if !env.Searches(player.Bot) {
@@ -137,15 +138,19 @@ func checkBounds(t *testing.T, g *env.Game) {
 		require.NoError(t, m.State.(env.Storer).Check(), "%s", lazy{m})
 		require.True(t, m.Over() || m.Legal.Count() >= 2 || g.ForcedSteps, "a step offers no choice")
 		for seat := range g.Players {
-			row := observe(m, seat)
-			for _, f := range g.Fields {
-				if most := slices.Max(row[f.Offset:][:f.Size()]); int(most) > f.Max {
-					require.Failf(t, "a field is over its max", "%s is %d, and its max %d", f.Name, most, f.Max)
-				}
-			}
+			requireWithin(t, &g.Layout, observe(m, seat))
 			require.LessOrEqual(t, int(m.State.Scores()[seat]), g.MaxScore)
 		}
 	})
+}
+
+func requireWithin(t *testing.T, layout *env.Layout, row []byte) {
+	t.Helper()
+	for _, f := range layout.Fields {
+		if most := slices.Max(row[f.Offset:][:f.Size()]); int(most) > f.Max {
+			require.Failf(t, "a field is over its max", "%s is %d, and its max %d", f.Name, most, f.Max)
+		}
+	}
 }
 
 func checkLegalActions(t *testing.T, g *env.Game) {
@@ -193,11 +198,11 @@ func checkRepeats(t *testing.T, g *env.Game) {
 	})
 }
 
-func checkRedraws(t *testing.T, g *env.Game) {
+func checkRedraws(t *testing.T, g *env.Game, r bot.Resources) {
 	t.Helper()
 	bots, key := FastBots(t, g), uint64(0)
-	for _, name := range []string{"mcts:sims=60", "optimal:nodes=2000"} {
-		if player, err := bot.New(g, name, bot.Resources{}); err == nil {
+	for _, name := range []string{"mcts:sims=60", "optimal:nodes=2000", "expert:temperature=1", "mcts:net=expert,sims=8,horizon=4,doubt=0"} {
+		if player, err := bot.New(g, name, r); err == nil {
 			bots = append(bots, player.Bot)
 		}
 	}

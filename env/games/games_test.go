@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"longline/encoding/config"
+	"longline/encoding/experts"
 	"longline/env"
 	"longline/env/arena"
 	"longline/env/bitset"
@@ -46,6 +47,8 @@ var variants = map[string][]string{
 	},
 }
 
+var shipped = bot.Resources{Experts: experts.Find}
+
 func build(t *testing.T, name, text string) *env.Game {
 	t.Helper()
 	var tree any
@@ -58,7 +61,7 @@ func build(t *testing.T, name, text string) *env.Game {
 func TestEveryGameConforms(t *testing.T) {
 	for _, name := range games.Names() {
 		for _, config := range append([]string{"{}"}, variants[name]...) {
-			t.Run(name+config[:min(len(config), 50)], func(t *testing.T) { envtest.Conform(t, build(t, name, config)) })
+			t.Run(name+config[:min(len(config), 50)], func(t *testing.T) { envtest.Conform(t, build(t, name, config), shipped) })
 		}
 	}
 }
@@ -76,7 +79,7 @@ func TestRedrawsDiffer(t *testing.T) {
 
 func winRate(t *testing.T, g *env.Game, deals int, bots ...string) float64 {
 	t.Helper()
-	tournament, err := arena.New(g, bots, bot.Resources{})
+	tournament, err := arena.New(g, arena.Bots(bots...), shipped)
 	require.NoError(t, err)
 	result, err := tournament.Run(t.Context(), arena.Options{Deals: deals})
 	require.NoError(t, err)

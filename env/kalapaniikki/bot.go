@@ -26,19 +26,21 @@ var heuristicKind = env.BotKind{
 	Params: []env.Param{{Name: "shop", Doc: "0 never buys gear or slots", Default: 1, Max: 1, Whole: true}},
 	New: func(values map[string]float64) env.Bot {
 		shops := values["shop"] == 1
-		return env.BotFunc(func(st env.State, _ env.Mask, _ *env.Rand) int {
-			switch s := st.(*state); s.Decision {
-			case draftingDrill, draftingRod:
-				return s.bestStarter()
-			case marketing:
-				return s.bestTrade(shops)
-			case paying:
-				return s.bestPayment()
-			default:
-				return s.bestOnTrip()
-			}
-		})
+		return env.BotFunc(func(s env.State, _ env.Mask, _ *env.Rand) int { return s.(*state).advice(shops) })
 	},
+}
+
+func (s *state) advice(shops bool) int {
+	switch s.Decision {
+	case draftingDrill, draftingRod:
+		return s.bestStarter()
+	case marketing:
+		return s.bestTrade(shops)
+	case paying:
+		return s.bestPayment()
+	default:
+		return s.bestOnTrip()
+	}
 }
 
 func (s *state) bestOnTrip() int {
@@ -60,8 +62,8 @@ func (s *state) bestOnTrip() int {
 		return r.act.place + placeIndex(at)
 	default:
 		worth := s.worth(p)
-		action, _ := r.packFish(t, s.placing(), p.free(), &worth)
-		return action
+		byCard := t.worthOfCards(&worth)
+		return r.bestHaul(t, s.placing()-firstFish, p.free(), &byCard).action
 	}
 }
 
@@ -124,23 +126,33 @@ func (s *state) bestLake(p *player) int {
 	return best
 }
 
-// packFish returns the action for piece i that packs the most worth from it on.
-func (r *rules) packFish(t *trip, i int, free uint64, worth *[maxSpecies]int) (action, most int) {
-	if i == piecesADay {
-		return env.Pass, 0
+func (t *trip) worthOfCards(worth *[maxSpecies]int) [cardsADay]int {
+	return [cardsADay]int{worth[t.species(0)], worth[t.species(1)], worth[t.species(2)]}
+}
+
+// haul is a way to go on with a trip's fish: the action for the next, and the cards that end up packed.
+type haul struct {
+	action, worth int
+	cards         uint8
+}
+
+// bestHaul packs the most worth from this card on.
+func (r *rules) bestHaul(t *trip, card int, free uint64, worth *[cardsADay]int) haul {
+	if card == cardsADay {
+		return haul{}
 	}
-	own := worth[t.species(i-firstFish)]
-	_, most = r.packFish(t, i+1, free, worth)
-	bound := own + most
-	for at := range r.piece(t, i).Placements(free) {
-		if _, rest := r.packFish(t, i+1, free&^at.Cells, worth); own+rest > most {
-			action, most = r.act.place+placeIndex(at), own+rest
+	best := r.bestHaul(t, card+1, free, worth)
+	best.action = env.Pass
+	bound := worth[card] + best.worth
+	for at := range r.piece(t, firstFish+card).Placements(free) {
+		if rest := r.bestHaul(t, card+1, free&^at.Cells, worth); worth[card]+rest.worth > best.worth {
+			best = haul{r.act.place + placeIndex(at), worth[card] + rest.worth, rest.cards | 1<<card}
 		}
-		if most == bound {
+		if best.worth == bound {
 			break
 		}
 	}
-	return action, most
+	return best
 }
 
 func (s *state) bestTrade(shops bool) int {

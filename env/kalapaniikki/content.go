@@ -1,11 +1,13 @@
 package kalapaniikki
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -30,8 +32,11 @@ type rules struct {
 	forSale  []uint8
 	layouts  []layouts // by drill, rod and open slots
 
-	act actions
-	at  offsets
+	act      actions
+	at       offsets
+	features featureOffsets
+
+	contentHash func() [sha256.Size]byte
 }
 
 // stock counts fish by species.
@@ -39,6 +44,7 @@ type stock [maxSpecies]uint8
 
 func newRules(c Config) (*rules, error) {
 	r := &rules{Config: c}
+	r.contentHash = sync.OnceValue(func() [sha256.Size]byte { return hashOf(&r.Content) })
 	for _, read := range []func() error{r.readFish, r.readLakes, r.readGear, r.readQuests, r.planLayouts} {
 		if err := read(); err != nil {
 			return nil, fmt.Errorf("content: %w", err)

@@ -115,14 +115,15 @@ func New(c Config) (*env.Game, error) {
 			shopPile:  {Name: "shop", Outcomes: r.shopNames()},
 			fishPile:  {Name: "fish", Outcomes: r.cardNames()},
 		},
-		Bots:       []env.BotKind{heuristicKind},
-		NewStates:  env.States(state{rules: r}),
-		Search:     env.Search{Sims: 600, Horizon: 60},
-		Study:      &study,
-		Memory:     env.Memory{LongGame: 10 * c.Players * min(c.MaxDays, 60), Rules: int64(len(raw.Bytes(r.layouts)))},
-		PositionV1: new(positionV1),
+		Bots:          []env.BotKind{heuristicKind},
+		NewStates:     env.States(state{rules: r}),
+		Search:        env.Search{Sims: 600, Horizon: 60},
+		NetworkSearch: env.Search{Sims: 600, Horizon: 16},
+		Study:         &study,
+		Memory:        env.Memory{LongGame: 10 * c.Players * min(c.MaxDays, 60), Rules: int64(len(raw.Bytes(r.layouts)))},
+		PositionV1:    new(positionV1),
 	}
-	g.Grid = backpack.Spec(r.act.place)
+	g.Grid, g.Menu = backpack.Spec(r.act.place), r.menu(g.Actions)
 	if c.FinishOrder == "random" {
 		g.Piles = append(g.Piles, env.SeatPile("order", c.Players))
 	}

@@ -18,9 +18,13 @@ type layouts struct {
 }
 
 func (r *rules) layoutsOf(drillGear, rodGear, slots uint8) *layouts {
+	return &r.layouts[r.layoutIndex(drillGear, rodGear, slots)]
+}
+
+func (r *rules) layoutIndex(drillGear, rodGear, slots uint8) int {
 	rank := func(kind int, gear uint8) int { return bitset.Count(r.kinds[kind] & (1<<(gear&31) - 1)) }
 	pair := rank(drill, drillGear)*bitset.Count(r.kinds[rod]) + rank(rod, rodGear)
-	return &r.layouts[pair*slotChoices+int(slots)]
+	return pair*slotChoices + int(slots)
 }
 
 func (r *rules) planLayouts() error {

@@ -171,3 +171,13 @@ func (s *stock) covers(needs *stock) bool {
 	needLow, needHigh := needs.halves()
 	return (low+tops-needLow)&(high+tops-needHigh)&tops == tops
 }
+
+// lacks is how far each count is below the one needed. As in covers, a byte's top bit catches the borrow.
+func (s *stock) lacks(needs *stock) (short stock) {
+	const tops = 0x8080808080808080
+	for at := 0; at < maxSpecies; at += 8 {
+		gaps := binary.LittleEndian.Uint64(needs[at:]) + tops - binary.LittleEndian.Uint64(s[at:])
+		binary.LittleEndian.PutUint64(short[at:], gaps&(gaps&tops>>7*0x7f))
+	}
+	return short
+}

@@ -19,9 +19,18 @@ import longline
 
 # Where a game's defaults differ from those below.
 RECIPES: dict[str, dict[str, Any]] = {
-    "kalapaniikki": {"imitate": 0.6, "lr": 3e-3, "entropy": 0.003},
+    "kalapaniikki": {
+        "hidden": [128, 128],
+        "minibatch": 4096,
+        "lr": 2e-3,
+        "lam": 0.6,
+        "entropy": 0.05,
+        "critic": 10,
+        "spar": 0.4,
+    },
     "backpack": {"hidden": [128, 128], "num_envs": 4096, "rollout": 16, "lr": 2e-3, "lam": 0.92, "entropy": 0.02},
 }
+POINTS_PER_WIN = 20  # in the shaped reward, so many points of margin count as much as the win
 SAVE_EVERY = 15  # seconds
 CHECKPOINT_VERSION = 1
 BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()  # where it is emulated, it is slower
@@ -32,10 +41,16 @@ def parse_args() -> argparse.Namespace:
     add = parser.add_argument
     add("--game", default="fleet", help="a name from `longline games`")
     add("--config", help="JSON, or a file's path; by default, two players where the game has a choice")
-    add("--opponents", default="self", help="a bot, a network, a saved policy.pt, or 'self'")
+    add("--opponents", help="a bot, a network, a saved policy.pt, or 'self'; by default self, with the game's --spar")
     add("--pool", type=float, default=0, help="share of self-play's envs in which the opponents are a past self")
+    add("--spar", type=float, default=0, help="share of self-play's envs in which they are heuristic")
     add("--imitate", type=float, default=0, help="share of the time spent first on imitating heuristic")
-    add("--init", metavar="FILE", help="start from the weights and sizes of this policy.pt, and not by imitation")
+    add("--no-menu", action="store_true", help="learn from the observation, even if the game has a menu for networks")
+    add(
+        "--init",
+        metavar="FILE",
+        help="start from the weights and sizes of a policy.pt, a network or expert, and not by imitation",
+    )
     add("--resume", type=Path, metavar="FOLDER", help="go on with a run that was stopped, with its flags")
     add("--best-response", metavar="BOT|FILE", help="train against this frozen player, and say how exploitable it is")
     add("--test-config", default="{}", help='JSON of keys that differ in the final test, as {"split": "test"}')
@@ -54,15 +69,18 @@ def parse_args() -> argparse.Namespace:
     add("--lam", type=float, default=0.9, help="GAE's lambda")
     add("--clip", type=float, default=0.2, help="PPO's clip range")
     add("--entropy", type=float, default=0.03, help="weight of the entropy bonus; falls to a tenth")
+    add("--critic", type=float, default=0.5, help="weight of the value's squared error")
     given = parser.parse_args()
     parser.set_defaults(**RECIPES.get(given.game.lower(), {}))
+    if given.opponents:
+        parser.set_defaults(spar=0)
     if given.init:
         parser.set_defaults(imitate=0)
     if given.resume:
         parser.set_defaults(**load(given.resume / "checkpoint.pt")["flags"], out=given.resume)
     args = parser.parse_args()
-    if not (0 <= args.pool < 1 and 0 <= args.imitate <= 1):
-        parser.error("--pool and --imitate are shares: from 0 to 1, and --pool below 1")
+    if not (min(args.pool, args.spar, args.imitate) >= 0 and args.pool + args.spar < 1 and args.imitate <= 1):
+        parser.error("--pool, --spar and --imitate are shares: from 0 to 1, and --pool and --spar below 1 together")
     args.out = args.out or Path("runs") / f"{args.game}-{time.strftime('%Y%m%d-%H%M%S')}"
     return args
 
@@ -70,27 +88,30 @@ def parse_args() -> argparse.Namespace:
 class Agent(nn.Module):
     """One network with an output for each action, and one more for the value."""
 
-    def __init__(self, obs_size: int, actions: int, hidden: list[int]) -> None:
+    def __init__(self, obs_size: int, actions: int, hidden: list[int], menu: bool = False) -> None:
         super().__init__()
-        self.sizes = obs_size, actions, hidden
+        self.sizes, self.menu = (obs_size, actions, hidden), menu
         layers: list[nn.Module] = []
         # The mask is an input too: where a piece fits says much about the board.
         for before, after in zip([obs_size + actions, *hidden], hidden, strict=False):
-            layers += [nn.Linear(before, after), nn.ReLU()]
+            layers += [nn.Linear(before, after), nn.ReLU(inplace=True)]
         head = nn.Linear(hidden[-1], actions + 1)
         nn.init.zeros_(head.weight)
         self.layers = nn.Sequential(*layers, head)
 
     def forward(self, obs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Returns each action's log-probability, and the value."""
-        legal = mask.float()
-        out = self.layers(torch.cat([obs.float().log1p_(), legal], 1)).float()
-        return (out[:, :-1] + (legal - 1) * 1e4).log_softmax(1), out[:, -1]
+        inputs = torch.cat([obs, mask.view(torch.uint8)], 1).float()  # bytes are far quicker to join than floats
+        inputs[:, : obs.shape[1]].log1p_()
+        out = self.layers(inputs).float()
+        return (out[:, :-1] + (inputs[:, obs.shape[1] :] - 1) * 1e4).log_softmax(1), out[:, -1]
 
-    def network(self, game: str) -> longline.Network:
+    def network(self, game: str, points_per_win: int = 0) -> longline.Network:
         """Returns the same player in the form that the server runs."""
         layers = [(layer.weight, layer.bias) for layer in self.layers if isinstance(layer, nn.Linear)]
-        return longline.Network(game, layers, input="log1p", mask_input=True)
+        return longline.Network(
+            game, layers, input="log1p", mask_input=True, menu=self.menu, points_per_win=points_per_win
+        )
 
 
 def load(path: str | Path) -> Any:
@@ -104,8 +125,23 @@ def load(path: str | Path) -> Any:
 
 def load_agent(path: str | Path) -> Agent:
     saved = load(path)
-    agent = Agent(*saved["sizes"])
+    obs_size, actions, hidden = saved["sizes"]
+    agent = Agent(obs_size, actions, hidden, saved.get("menu", False))
     agent.load_state_dict(saved["weights"])
+    return agent
+
+
+def agent_of(name: str, game: str, config: dict[str, Any]) -> Agent:
+    """Returns an agent with the weights of a policy.pt, or of a network that this trainer could have made."""
+    if name != "expert" and not name.endswith(".safetensors"):
+        return load_agent(name)
+    made = (longline.Network.expert(game, config) if name == "expert" else longline.Network.load(name)).arguments()
+    if (made["input"], made["mask_input"], made["activation"]) != ("log1p", True, "relu"):
+        raise SystemExit(f"{name} cannot be trained here: it must take log1p and the mask, and use relu")
+    *hidden, outputs = [len(bias) for _, bias in made["layers"]]
+    agent = Agent(made["layers"][0][0].shape[1] - outputs + 1, outputs - 1, hidden, made["menu"])
+    numbers = np.concatenate([part.flatten() for layer in made["layers"] for part in layer])
+    nn.utils.vector_to_parameters(torch.from_numpy(numbers), agent.parameters())
     return agent
 
 
@@ -135,9 +171,9 @@ class Collector:
         self.waited = 0.0
         self.results: list[Any] = []  # seat 0's share of the win, and its score, in each finished game
 
-    def step(self, actions: Tensor) -> dict[str, Tensor]:
+    def step(self, actions: Any) -> dict[str, Tensor]:
         start = time.perf_counter()
-        self.obs, _, terminated, truncated, self.info = self.envs.step(actions.numpy())
+        self.obs, _, terminated, truncated, self.info = self.envs.step(actions)
         self.waited += time.perf_counter() - start
         done, rewards = terminated | truncated, self.info["rewards"]
         scores = self.info["score"][done]
@@ -145,7 +181,7 @@ class Collector:
         shares = leads / leads.sum(1, keepdims=True)
         self.results.append(np.stack([shares[:, 0] * terminated[done], scores[:, 0]], 1))
         if self.shaped:  # a beginner never wins, so it learns from the margin until it does
-            rewards = 0.05 * rewards
+            rewards = rewards / POINTS_PER_WIN
             rewards[done] += shares - shares.mean(1, keepdims=True)
         return {"rewards": torch.from_numpy(rewards), "done": torch.from_numpy(done)}
 
@@ -154,16 +190,21 @@ class Collector:
         """Returns `length` steps of every env, and one more whose value is the bootstrap."""
         steps = []
         for t in range(length + 1):
-            step = {"obs": self.obs, "mask": self.info["action_mask"], "player": self.info["player"]}
+            obs, mask = self.obs, self.info["action_mask"]
+            actions = np.broadcast_to(np.arange(mask.shape[1]), mask.shape)
+            if agent.menu:  # the agent picks one of a few choices, each of which stands for an action
+                obs, actions = self.envs.menu()
+                mask = actions >= 0
+            step = {"obs": obs, "mask": mask, "player": self.info["player"], "free": mask.sum(1) > 1}
             step = {name: torch.from_numpy(array) for name, array in step.items()}
             with torch.autocast("cpu", enabled=BFLOAT16):
                 log_probs, step["value"] = agent(step["obs"], step["mask"])
-            totals = log_probs.exp().cumsum(1)
-            played = step["action"] = torch.searchsorted(
-                totals, torch.rand(len(totals), 1) * totals[:, -1:], right=True
-            )
+            totals = log_probs.softmax(1).cumsum(1)  # exp() is very slow where it gives 0
+            step["action"] = torch.searchsorted(totals, torch.rand(len(totals), 1) * totals[:, -1:], right=True)
+            played = np.take_along_axis(actions, step["action"].numpy(), 1)
             if imitating:  # the pupil plays its own moves, and so learns the way back from its mistakes
-                step["action"] = torch.from_numpy(self.envs.suggest("heuristic"))[:, None]
+                taught = torch.from_numpy(actions == self.envs.suggest("heuristic")[:, None])
+                step["action"], step["free"] = taught.byte().argmax(1, True), step["free"] & taught.any(1)
             step["log_prob"] = log_probs.gather(1, step["action"])
             if t < length:
                 outcome = self.step(played[:, 0])
@@ -172,18 +213,18 @@ class Collector:
 
 
 def advantages(data: dict[str, Tensor], gamma: float, lam: float) -> Tensor:
-    """GAE along each seat's own decisions, so that one loop serves self-play and play against bots.
+    """GAE along each seat's own free choices, so that one loop serves self-play and play against bots.
 
     Running out of days is part of the game and in the observation, so a truncated game is not bootstrapped.
     """
-    values, seats = data["value"], data["player"].long()[..., None]
+    values, seats, free = data["value"], data["player"].long()[..., None], data["free"][..., None]
     ahead = torch.full_like(data["rewards"][0], torch.nan)  # by seat: what follows its move; unknown at first
-    ahead.scatter_(1, seats[-1], gamma * values[-1, :, None])
+    ahead = ahead.scatter(1, seats[-1], gamma * values[-1, :, None]).where(free[-1], ahead)
     result = torch.zeros_like(values[:-1])
     for t in reversed(range(len(result))):
         ahead = ahead.masked_fill(data["done"][t, :, None], 0) + data["rewards"][t]
         result[t] = (ahead.gather(1, seats[t])[:, 0] - values[t]).nan_to_num()
-        ahead.scatter_(1, seats[t], gamma * (values[t] + lam * result[t])[:, None])
+        ahead = ahead.scatter(1, seats[t], gamma * (values[t] + lam * result[t])[:, None]).where(free[t], ahead)
     return result
 
 
@@ -197,25 +238,29 @@ def update(
     advantage = advantages(data, args.gamma, args.lam).flatten()
     flat = {name: tensor[:-1].flatten(0, 1) for name, tensor in data.items()}
     target = flat["value"] + advantage
-    advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-8)
+    free = flat["free"].nonzero()[:, 0]  # a forced move teaches nothing
+    advantage = (advantage - advantage[free].mean()) / (advantage[free].std() + 1e-8)
     for _ in range(args.epochs):
-        for rows in torch.randperm(len(target)).split(args.minibatch):
+        for rows in free[torch.randperm(len(free))].split(args.minibatch)[: max(len(free) // args.minibatch, 1)]:
             with torch.autocast("cpu", enabled=BFLOAT16):
-                log_probs, value = agent(flat["obs"][rows], flat["mask"][rows])
+                log_probs, value = agent(flat["obs"].index_select(0, rows), flat["mask"].index_select(0, rows))
             gain = log_probs.gather(1, flat["action"][rows])[:, 0]
             if not imitating:
                 ratio = (gain - flat["log_prob"][rows, 0]).exp()
                 gain = torch.min(ratio * advantage[rows], ratio.clamp(1 - args.clip, 1 + args.clip) * advantage[rows])
-                gain -= args.entropy * (0.1 + 0.9 * left) * (log_probs.exp() * log_probs).sum(1)
+                gain -= args.entropy * (0.1 + 0.9 * left) * (log_probs.softmax(1) * log_probs).sum(1)
             optimizer.zero_grad()
-            (0.5 * (value - target[rows]) ** 2 - gain).mean().backward()
+            (args.critic * (value - target[rows]) ** 2 - gain).mean().backward()
             nn.utils.clip_grad_norm_(agent.parameters(), 1.0)
             optimizer.step()
 
 
 def save(path: Path, agent: Agent, **more: Any) -> None:
     """Replaces the file in one step, so that a kill leaves a whole one."""
-    torch.save({"sizes": agent.sizes, "weights": agent.state_dict(), **more}, part := path.with_suffix(".part"))
+    torch.save(
+        {"sizes": agent.sizes, "menu": agent.menu, "weights": agent.state_dict(), **more},
+        part := path.with_suffix(".part"),
+    )
     part.replace(path)
 
 
@@ -227,13 +272,17 @@ def train(args: argparse.Namespace, config: dict[str, Any], shaped: bool, oppone
     saved = load(args.resume / "checkpoint.pt") if args.resume else {}
     steps, elapsed, saves = saved.get("progress", (0, 0.0, 0))
     torch.manual_seed(args.seed + steps)
-    pooled = int(args.pool * args.num_envs) if opponents is None else 0
-    groups = [own := collector(args.num_envs - pooled, opponents)]
+    pooled, sparring = (int(share * args.num_envs) if opponents is None else 0 for share in (args.pool, args.spar))
+    groups = [own := collector(args.num_envs - pooled - sparring, opponents)]
+    groups += [collector(sparring, "heuristic")] if sparring else []
     spec, weights = own.envs.game_spec, args.resume / "checkpoint.pt" if args.resume else args.init
-    agent = load_agent(weights) if weights else Agent(spec.obs_size, len(spec.actions), args.hidden)
-    if agent.sizes[:2] != (wanted := (spec.obs_size, len(spec.actions))):
+    loaded = agent_of(str(weights), args.game, config) if weights else None
+    menu = spec.menu if (loaded.menu if loaded else not args.no_menu) else None
+    wanted = (menu["obs_size"], len(menu["choices"])) if menu else (spec.obs_size, len(spec.actions))
+    agent = loaded or Agent(wanted[0], wanted[1], args.hidden, bool(menu))
+    if agent.sizes[:2] != wanted:
         raise SystemExit(f"{weights} has {agent.sizes[:2]} inputs and actions, but this game and config {wanted}")
-    optimizer = torch.optim.Adam(agent.parameters(), eps=1e-6, foreach=True)
+    optimizer = torch.optim.Adam(agent.parameters(), eps=1e-6, fused=True)
     if saved:
         optimizer.load_state_dict(saved["optimizer"])
     groups += [collector(pooled, agent.network(args.game))] if pooled else []
@@ -254,6 +303,8 @@ def train(args: argparse.Namespace, config: dict[str, Any], shaped: bool, oppone
             if len(results := np.concatenate(own.results)) >= 500:
                 stats |= {"lead_rate": results[:, 0].mean(), "score": results[:, 1].mean()}
                 own.results.clear()
+            for group in groups[1:]:
+                group.results.clear()
             if elapsed >= saves * SAVE_EVERY:
                 network, saves = agent.network(args.game), saves + 1
                 network.save(args.out / f"past-{saves}.safetensors")
@@ -279,13 +330,14 @@ def main() -> None:
     args = parse_args()
     torch.set_flush_denormal(True)
     config, shaped = choose_config(args)
-    players, opponent = config.get("players", 1), args.best_response or args.opponents
+    players, opponent = config.get("players", 1), args.best_response or args.opponents or "self"
     names = [args.best_response] if args.best_response else args.test_against[: None if players > 1 else 1]
     rivals = {name: load_player(name, args.game) for name in names}
     print(f"The reward is {'the margin, and a bonus for the win' if shaped else config.get('reward', 'the score')}.")
     agent = train(args, config, shaped, None if opponent == "self" else load_player(opponent, args.game))
     save(args.out / "policy.pt", agent)
-    (network := agent.network(args.game)).save(args.out / "network.safetensors")
+    network = agent.network(args.game, POINTS_PER_WIN if shaped and args.gamma == 1 else 0)
+    network.save(args.out / "network.safetensors")
     print(f"Saved policy.pt and network.safetensors in {args.out}. For the curves: tensorboard --logdir {args.out}")
 
     config |= json.loads(args.test_config)

@@ -94,3 +94,39 @@ def test_mistakes_are_named(player, words):
     with pytest.raises(longline.LonglineError, match=words) as caught:
         longline.make("fleet", opponents=player(), **TWO)
     assert caught.value.code == "invalid_network"
+
+
+def test_the_expert_is_a_network_like_any_other(tmp_path):
+    expert = longline.Network.expert("fleet", config={"players": 2})
+    longline.Network(**expert.arguments()).save(path := tmp_path / "a,b.safetensors")
+    for names in ("expert", path), ("mcts:net=expert,sims=6", f"mcts:sims=6,net={path}"):
+        assert_equal(*(trace(longline.make_vec("fleet", 2, opponents=name, **TWO), 40) for name in names))
+
+
+def test_without_an_expert_that_fits_the_error_says_what_to_train():
+    content = longline.make("kalapaniikki").game_spec.config["content"]
+    with pytest.raises(longline.LonglineError, match=r"takes \d+ inputs.*make train"):
+        longline.Network.expert("kalapaniikki", {"players": 2, "content": content | {"quests": content["quests"][1:]}})
+    with pytest.raises(longline.LonglineError, match=r"kalapaniikki for 1 has no expert.*make train"):
+        longline.Network.expert("kalapaniikki", config={"players": 1})
+
+
+def test_the_arguments_of_a_damaged_file_are_refused(tmp_path):
+    NETWORK.save(path := tmp_path / "cut.safetensors")
+    path.write_bytes(path.read_bytes()[:-4])
+    with pytest.raises(longline.LonglineError, match="damaged"):
+        longline.Network.load(path).arguments()
+
+
+def test_a_network_of_the_menu_plays_the_actions_that_its_choices_stand_for():
+    envs = longline.make_vec("kalapaniikki", 32, opponents=None, seed=0)
+    menu = envs.game_spec.menu
+    ((weight, bias),) = own = layers(menu["obs_size"], len(menu["choices"]))
+    network = longline.Network("kalapaniikki", own, menu=True)
+    envs.reset()
+    for _ in range(150):
+        features, actions = envs.menu()
+        best = np.where(actions >= 0, features @ weight.T + bias, -np.inf).argmax(1)
+        assert_equal(envs.probabilities(network).argmax(1), chosen := actions[np.arange(32), best])
+        assert_equal(envs.suggest(network), chosen)
+        envs.step(envs.suggest("heuristic"))

@@ -1,23 +1,37 @@
 package network
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"longline/env/bitset"
+)
 
 // block is how many outputs are summed at once: what the registers of every vector unit hold.
 const block = 64
 
-// kernel adds to the sums each term's value times its row of the block's weights.
-type kernel func(sums *[block]float32, weights *float32, terms []term)
-
-// addRows is the fastest kernel that this processor has.
-var addRows = kernels()[0].add
-
-type namedKernel struct {
+// kernel is the inner loops, for one kind of processor.
+type kernel struct {
 	name string
-	add  kernel
+	// addRows adds to the sums each term's value times its row of the block's weights.
+	addRows func(sums *[block]float32, weights *float32, terms []term)
+	// positive is a ReLU of whole blocks. It needs room for a term for each value.
+	positive func(terms []term, values []float32) (kept int)
 }
 
+// fastest is the kernel in use.
+var fastest = kernels()[0]
+
 // kernels lists those that this processor can run, the fastest first.
-func kernels() []namedKernel { return append(vectorKernels(), namedKernel{"plain", addRowsPlain}) }
+func kernels() []kernel { return append(vectorKernels(), kernel{"plain", addRowsPlain, positivePlain}) }
+
+// positivePlain writes every term and keeps some, since a branch on each would be mispredicted.
+func positivePlain(terms []term, values []float32) (kept int) {
+	for i, x := range values {
+		terms[kept] = term{uint32(i * rowBytes), x}
+		kept += int(bitset.Bit(x > 0))
+	}
+	return kept
+}
 
 func addRowsPlain(sums *[block]float32, weights *float32, terms []term) {
 	for _, t := range terms {

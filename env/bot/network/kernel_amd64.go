@@ -2,12 +2,12 @@ package network
 
 import "golang.org/x/sys/cpu"
 
-func vectorKernels() (found []namedKernel) {
+func vectorKernels() (found []kernel) {
 	if cpu.X86.HasAVX512F {
-		found = append(found, namedKernel{"AVX-512", addRowsAVX512})
+		found = append(found, kernel{"AVX-512", addRowsAVX512, positiveAVX512})
 	}
 	if cpu.X86.HasAVX2 {
-		found = append(found, namedKernel{"AVX2", addRowsAVX2})
+		found = append(found, kernel{"AVX2", addRowsAVX2, positivePlain})
 	}
 	return found
 }
@@ -17,3 +17,6 @@ func addRowsAVX512(sums *[block]float32, weights *float32, terms []term)
 
 //go:noescape
 func addRowsAVX2(sums *[block]float32, weights *float32, terms []term)
+
+//go:noescape
+func positiveAVX512(terms []term, values []float32) (kept int)

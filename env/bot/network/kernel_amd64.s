@@ -82,3 +82,41 @@ term:
 
 done:
 	RET
+
+DATA offsets<>+0(SB)/8, $0x0000010000000000
+DATA offsets<>+8(SB)/8, $0x0000030000000200
+DATA offsets<>+16(SB)/8, $0x0000050000000400
+DATA offsets<>+24(SB)/8, $0x0000070000000600
+GLOBL offsets<>(SB), RODATA|NOPTR, $32
+
+// func positiveAVX512(terms []term, values []float32) (kept int)
+// Eight terms at a time are put together in Z3, and those above 0 are packed to its front.
+TEXT ·positiveAVX512(SB), NOSPLIT, $0-56
+	MOVQ terms_base+0(FP), DI
+	MOVQ values_base+24(FP), SI
+	MOVQ values_len+32(FP), CX
+	XORQ DX, DX
+	VPXORQ Z0, Z0, Z0
+	VPMOVZXDQ offsets<>(SB), Z1
+	MOVQ $(8*256), AX
+	VPBROADCASTQ AX, Z2
+
+eight:
+	VMOVUPS (SI), Y3
+	VCMPPS $0x1e, Z0, Z3, K1 // greater than, and no NaN
+	VPMOVZXDQ Y3, Z3
+	VPSLLQ $32, Z3, Z3
+	VPORQ Z1, Z3, Z3
+	VPCOMPRESSQ Z3, K1, Z3
+	VMOVDQU64 Z3, (DI)(DX*8)
+	KMOVW K1, AX
+	POPCNTL AX, AX
+	ADDQ AX, DX
+	VPADDQ Z2, Z1, Z1
+	ADDQ $32, SI
+	SUBQ $8, CX
+	JG eight
+
+	MOVQ DX, kept+48(FP)
+	VZEROUPPER
+	RET

@@ -1,6 +1,6 @@
 package network
 
-func vectorKernels() []namedKernel { return []namedKernel{{"NEON", addRowsNEON}} }
+func vectorKernels() []kernel { return []kernel{{"NEON", addRowsNEON, positivePlain}} }
 
 //go:noescape
 func addRowsNEON(sums *[block]float32, weights *float32, terms []term)

@@ -2,4 +2,4 @@
 
 package network
 
-func vectorKernels() []namedKernel { return nil }
+func vectorKernels() []kernel { return nil }

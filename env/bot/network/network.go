@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"slices"
 
+	"longline/env"
 	"longline/env/bitset"
 )
 
@@ -22,6 +23,11 @@ type Kind struct {
 	// MaskInput is set if the mask follows the observation, as 0 and 1.
 	MaskInput  bool   `json:"mask_input"`
 	Activation string `json:"activation" enum:"relu,tanh"`
+	// Menu is set if the game's [env.Menu] stands in for its observation and actions.
+	Menu bool `json:"menu"`
+	// PointsPerWin, if above 0, says what the value means: the seat's share of the win less an even share,
+	// plus the growth of its lead, of which so many points count as a win.
+	PointsPerWin int `json:"points_per_win" min:"0"`
 }
 
 // Network never changes, and is safe for concurrent use.
@@ -108,37 +114,36 @@ type term struct {
 const rowBytes = 4 * block
 
 // forward runs the layers on the first one's terms, whose memory it reuses, and returns the last one's outputs.
-func (n *Network) forward(terms []term, out []float32) []float32 {
-	for i := range n.layers {
+// If only some of those are wanted, it leaves out the blocks that have none.
+func (n *Network) forward(terms []term, out []float32, wanted env.Mask) []float32 {
+	last := &n.layers[len(n.layers)-1]
+	for i := range len(n.layers) - 1 {
 		l := &n.layers[i]
 		for first := 0; first < len(l.bias); first += block {
-			sums := (*[block]float32)(out[first:])
-			*sums = [block]float32(l.bias[first:])
-			addRows(sums, &l.weights[first*l.inputs], terms)
+			l.sumBlock(first, terms, out)
 		}
-		if i == len(n.layers)-1 {
-			break
-		}
+		terms = terms[:cap(terms)]
 		if n.Activation == "tanh" {
 			for k, x := range out[:l.outputs] {
 				out[k] = tanh(x)
 			}
-			terms = nonzero(terms[:cap(terms)], out[:l.outputs])
+			terms = nonzero(terms, out[:l.outputs])
 		} else {
-			terms = positive(terms[:cap(terms)], out[:l.outputs])
+			terms = terms[:fastest.positive(terms, out[:len(l.bias)])]
 		}
 	}
-	return out[:n.layers[len(n.layers)-1].outputs]
+	for first := 0; first < len(last.bias); first += block {
+		if word := first / block; wanted == nil || word < len(wanted) && wanted[word] != 0 { // a mask's word is a block
+			last.sumBlock(first, terms, out)
+		}
+	}
+	return out[:last.outputs]
 }
 
-// positive is a ReLU. It writes every term and keeps some, since a branch on each would be mispredicted.
-func positive(terms []term, values []float32) []term {
-	kept := 0
-	for i, x := range values {
-		terms[kept] = term{uint32(i * rowBytes), x}
-		kept += int(bitset.Bit(x > 0))
-	}
-	return terms[:kept]
+func (l *layer) sumBlock(first int, terms []term, out []float32) {
+	sums := (*[block]float32)(out[first:])
+	*sums = [block]float32(l.bias[first:])
+	fastest.addRows(sums, &l.weights[first*l.inputs], terms)
 }
 
 func nonzero(terms []term, values []float32) []term {

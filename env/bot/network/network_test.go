@@ -94,7 +94,7 @@ func TestANetworkComputesWhatATextbookSays(t *testing.T) {
 		p := player(t, kind, 0, layers)
 		positions(t, func(m *env.Match) {
 			want, best := obvious(kind, layers, m), m.Legal.Nth(0)
-			require.InDeltaSlice(t, want, p.logits(m.State, m.Legal, p.scratch.Get().(*scratch)), 1e-3)
+			require.InDeltaSlice(t, want, p.run(p.look(m.State, m.Legal), nil)[:80], 1e-3)
 			for action := range m.Legal.All() {
 				if want[action] > want[best] {
 					best = action
@@ -107,15 +107,15 @@ func TestANetworkComputesWhatATextbookSays(t *testing.T) {
 
 // The digest is the same on every processor. CI also checks it on an emulated Arm.
 func TestEveryKernelGivesTheSameBits(t *testing.T) {
-	defer func(fastest kernel) { addRows = fastest }(addRows)
+	defer func(usual kernel) { fastest = usual }(fastest)
 	for _, k := range kernels() {
-		addRows = k.add
+		fastest = k
 		var digest uint64
 		for _, kind := range kinds {
 			p, r, chances := player(t, kind, 0.7, layersFor(kind)), env.Rand(0), make([]float32, 80)
 			positions(t, func(m *env.Match) {
 				p.Probabilities(m.State, m.Legal, chances)
-				for _, x := range slices.Concat(p.logits(m.State, m.Legal, p.scratch.Get().(*scratch)), chances, p.worth[:]) {
+				for _, x := range slices.Concat(p.run(p.look(m.State, m.Legal), nil)[:80], chances, p.worth[:]) {
 					digest = env.Hash(digest, uint64(math.Float32bits(x)))
 				}
 				digest = env.Hash(digest, uint64(p.Choose(m.State, m.Legal, &r)))
@@ -177,7 +177,7 @@ func TestANetworkThatDoesNotFitSaysWhichSizesDiffer(t *testing.T) {
 }
 
 func BenchmarkMove(b *testing.B) {
-	defer func(fastest kernel) { addRows = fastest }(addRows)
+	defer func(usual kernel) { fastest = usual }(fastest)
 	p := player(b, kinds[2], 0, random(266, 256, 256, 81))
 	var matches []*env.Match
 	positions(b, func(m *env.Match) {
@@ -186,7 +186,7 @@ func BenchmarkMove(b *testing.B) {
 	})
 	for _, k := range kernels() {
 		b.Run(k.name, func(b *testing.B) {
-			addRows = k.add
+			fastest = k
 			for i := 0; b.Loop(); i++ {
 				m := matches[i%len(matches)]
 				p.Choose(m.State, m.Legal, nil)

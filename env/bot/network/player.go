@@ -14,11 +14,13 @@ import (
 	"longline/env/raw"
 )
 
-// Player is a network in the seat to move of one game. It sees that seat's observation and mask, and nothing else.
+// Player is a network in the seat to move of one game. It sees that seat's observation and mask, or
+// the game's menu, and nothing else. Its choices are the game's actions, or else the menu's.
 type Player struct {
 	*Network
-	actions int
-	// temperature is 0 to take the likeliest legal action, and else samples.
+	menu    *env.Menu
+	choices int
+	// temperature is 0 to take the likeliest choice, and else samples.
 	temperature float64
 	// worth is what each value of a byte stands for, and high what each byte is divided by.
 	worth   [256]float32
@@ -27,53 +29,95 @@ type Player struct {
 }
 
 type scratch struct {
-	obs   []byte
-	legal env.Mask
-	terms []term
-	out   []float32
+	obs []byte
+	// offered has the choices that can be made, and actions what each stands for.
+	offered env.Mask
+	actions []int16
+	terms   []term
+	out     []float32
 }
 
 // Player seats the network, or says why it does not fit the game.
 func (n *Network) Player(g *env.Game, temperature float64) (*Player, error) {
-	inputs, outputs, actions := n.layers[0].inputs, n.layers[len(n.layers)-1].outputs, len(g.Actions)
-	wanted, parts := g.ObsSize, fmt.Sprintf("%d bytes of observation", g.ObsSize)
-	if n.MaskInput {
-		wanted, parts = wanted+actions, fmt.Sprintf("%s and %d of mask", parts, actions)
-	}
+	p := &Player{Network: n, choices: len(g.Actions), temperature: temperature}
+	layout := &g.Layout
 	switch {
 	case !strings.EqualFold(n.Game, g.Game) && !strings.EqualFold(n.Game, g.Transcripts.Game):
 		return nil, fmt.Errorf("it is for %s, and not for %s", prose.Quote(n.Game), g.Game)
-	case inputs != wanted:
-		return nil, fmt.Errorf("it takes %d inputs, but %s for %d with this config gives %d: %s", inputs, g.Game, g.Players, wanted, parts)
-	case outputs != actions && outputs != actions+1:
-		return nil, fmt.Errorf("it gives %d outputs, but %s with this config has %d actions", outputs, g.Game, actions)
+	case n.Menu && g.Menu == nil:
+		return nil, fmt.Errorf("it plays from a menu, but %s has none", g.Game)
+	case n.Menu:
+		p.menu, p.choices, layout = g.Menu, len(g.Menu.Choices), &g.Menu.Layout
 	}
-	p := &Player{Network: n, actions: actions, temperature: temperature}
+	if err := p.checkSizes(g, layout.ObsSize); err != nil {
+		return nil, err
+	}
 	for b := range p.worth {
 		p.worth[b] = float32(b)
 		if n.Input == "log1p" {
 			p.worth[b] = float32(math.Log1p(float64(b))) // a test holds the rounded values equal everywhere
 		}
 	}
-	for _, f := range g.Fields {
+	for _, f := range layout.Fields {
 		if n.Input == "scaled" {
 			p.high = append(p.high, slices.Repeat([]float32{float32(f.Max)}, f.Size())...)
 		}
 	}
-	widest := inputs
-	for _, l := range n.layers {
-		widest = max(widest, len(l.bias))
-	}
-	p.scratch.New = func() any {
-		return &scratch{make([]byte, (g.ObsSize+7)&^7)[:g.ObsSize], env.NewMask(actions), make([]term, widest), aligned(widest)}
-	}
+	p.scratch.New = func() any { return p.newScratch(layout.ObsSize) }
 	return p, nil
 }
 
-// logits runs the network, in the scratch's memory.
-func (p *Player) logits(s env.State, legal env.Mask, in *scratch) []float32 {
-	in.legal.Clear()
-	s.Observe(s.Legal(in.legal), in.obs)
+func (p *Player) checkSizes(g *env.Game, obsSize int) error {
+	inputs, outputs := p.layers[0].inputs, p.layers[len(p.layers)-1].outputs
+	bytes, choices := "bytes of observation", "actions"
+	if p.Menu {
+		bytes, choices = "features", "choices on its menu"
+	}
+	wanted, parts := obsSize, fmt.Sprintf("%d %s", obsSize, bytes)
+	if p.MaskInput {
+		wanted, parts = wanted+p.choices, fmt.Sprintf("%s and %d of mask", parts, p.choices)
+	}
+	switch {
+	case inputs != wanted:
+		return fmt.Errorf("it takes %d inputs, but %s for %d with this config gives %d: %s", inputs, g.Game, g.Players, wanted, parts)
+	case outputs != p.choices && outputs != p.choices+1:
+		return fmt.Errorf("it gives %d outputs, but %s with this config has %d %s", outputs, g.Game, p.choices, choices)
+	}
+	return nil
+}
+
+func (p *Player) newScratch(obsSize int) *scratch {
+	widest := p.layers[0].inputs
+	for _, l := range p.layers {
+		widest = max(widest, len(l.bias))
+	}
+	in := &scratch{make([]byte, (obsSize+7)&^7)[:obsSize], env.NewMask(p.choices), make([]int16, p.choices), make([]term, widest), aligned(widest)}
+	for choice := range in.actions {
+		in.actions[choice] = int16(choice)
+	}
+	return in
+}
+
+// look reads the position into a scratch, which the caller puts back.
+func (p *Player) look(s env.State, legal env.Mask) *scratch {
+	in := p.scratch.Get().(*scratch)
+	in.offered.Clear()
+	if p.menu == nil {
+		s.Observe(s.Legal(in.offered), in.obs)
+		return in
+	}
+	p.menu.Offer(s, legal, in.actions, in.obs)
+	for choice, action := range in.actions {
+		if action != env.NotOffered {
+			in.offered.Add(choice)
+		}
+	}
+	return in
+}
+
+// run returns a logit for each choice, and then any value, in the scratch's memory. Unless
+// wanted is nil, only its choices' are sure to be there.
+func (p *Player) run(in *scratch, wanted env.Mask) []float32 {
 	terms := in.terms[:0]
 	for i, word := range raw.Slice[uint64](in.obs[:cap(in.obs)]) {
 		for k := range bitset.Ones(bitset.Nonzero(word)) {
@@ -84,11 +128,11 @@ func (p *Player) logits(s env.State, legal env.Mask, in *scratch) []float32 {
 		terms[i].value /= p.high[terms[i].offset/rowBytes]
 	}
 	if p.MaskInput {
-		for action := range legal.All() {
-			terms = append(terms, term{uint32((len(in.obs) + action) * rowBytes), 1})
+		for choice := range in.offered.All() {
+			terms = append(terms, term{uint32((len(in.obs) + choice) * rowBytes), 1})
 		}
 	}
-	return p.forward(terms, in.out)[:p.actions]
+	return p.forward(terms, in.out, wanted)
 }
 
 // likeliest is the lowest of the legal actions with the highest logit.
@@ -117,14 +161,22 @@ func odds(logits []float32, legal env.Mask, temperature float64) (sum float64) {
 }
 
 // Choose is an [env.BotFunc].
-func (p *Player) Choose(s env.State, legal env.Mask, r *env.Rand) (chosen int) {
-	in := p.scratch.Get().(*scratch)
+func (p *Player) Choose(s env.State, legal env.Mask, r *env.Rand) int {
+	in := p.look(s, legal)
 	defer p.scratch.Put(in)
-	logits := p.logits(s, legal, in)
-	if p.temperature == 0 {
-		return likeliest(logits, legal)
+	chosen, forced := in.offered.Only()
+	switch {
+	case forced:
+	case p.temperature == 0:
+		chosen = likeliest(p.run(in, in.offered), in.offered)
+	default:
+		chosen = sample(p.run(in, in.offered), in.offered, p.temperature, r)
 	}
-	left := float64(odds(logits, legal, p.temperature) * float64(float64(r.Uint64()>>11)/(1<<53)))
+	return int(in.actions[chosen])
+}
+
+func sample(logits []float32, legal env.Mask, temperature float64, r *env.Rand) (chosen int) {
+	left := float64(odds(logits, legal, temperature) * float64(float64(r.Uint64()>>11)/(1<<53)))
 	for action := range legal.All() {
 		if left >= 0 && logits[action] > 0 {
 			chosen = action
@@ -136,12 +188,27 @@ func (p *Player) Choose(s env.State, legal env.Mask, r *env.Rand) (chosen int) {
 
 // Probabilities writes the network's chance of each action to out, at temperature 1 unless it has its own.
 func (p *Player) Probabilities(s env.State, legal env.Mask, out []float32) {
-	in := p.scratch.Get().(*scratch)
+	in := p.look(s, legal)
 	defer p.scratch.Put(in)
-	logits := p.logits(s, legal, in)
-	sum := odds(logits, legal, cmp.Or(p.temperature, 1))
+	logits := p.run(in, in.offered)
+	sum := odds(logits, in.offered, cmp.Or(p.temperature, 1))
 	clear(out)
-	for action := range legal.All() {
-		out[action] = float32(float64(logits[action]) / sum)
+	for choice := range in.offered.All() {
+		out[in.actions[choice]] = float32(float64(logits[choice]) / sum)
 	}
+}
+
+// HasValue reports whether the network gives a value, and says what it means.
+func (p *Player) HasValue() bool {
+	return p.PointsPerWin > 0 && p.layers[len(p.layers)-1].outputs > p.choices
+}
+
+// Value is that of the seat to move. Training teaches none where there is no choice.
+func (p *Player) Value(s env.State, legal env.Mask) (value float32, known bool) {
+	in := p.look(s, legal)
+	defer p.scratch.Put(in)
+	if _, forced := in.offered.Only(); forced {
+		return 0, false
+	}
+	return p.run(in, nil)[p.choices], true
 }

@@ -1,9 +1,9 @@
 // Package search is a Monte Carlo bot for every game.
 //
 // It searches over information sets: each simulation redraws what the seat cannot
-// see, tries one action, and lets the game's fast bot play on for every seat.
-// Simulations go to the actions by sequential halving. All actions meet the same
-// redrawn worlds and the same luck, so their differences stand out from the noise.
+// see, tries one action, and lets a guide play on for every seat. The guide is the game's
+// fast bot, or a network. Simulations go to the actions by sequential halving. All actions
+// meet the same redrawn worlds and the same luck, so their differences stand out from the noise.
 package search
 
 import (
@@ -14,28 +14,63 @@ import (
 	"slices"
 
 	"longline/env"
-	"longline/env/bot"
 	"longline/env/pace"
 )
 
+// Name is the search bot's.
+const Name = "mcts"
+
 // Kind is the search bot for a game whose first bot does not search.
 func Kind(g *env.Game) env.BotKind {
+	return kind(g, g.Search, func() guide { return plain{g.FastBot()} })
+}
+
+func kind(g *env.Game, budget env.Search, newGuide func() guide) env.BotKind {
 	return env.BotKind{
-		Name: "mcts", Lucky: true, Doc: "simulates each action in worlds that it cannot tell from the real one",
+		Name: Name, Lucky: true, Doc: "simulates each action in worlds that it cannot tell from the real one",
 		Params: []env.Param{
-			{Name: "sims", Doc: "simulations a move", Default: float64(g.Search.Sims), Min: 1, Max: 1e8, Whole: true},
-			{Name: "horizon", Doc: "moves after which a simulation is judged by the lead; 0 plays to the end", Default: float64(g.Search.Horizon), Max: 1e6, Whole: true},
+			{Name: "sims", Doc: "simulations a move", Default: float64(budget.Sims), Min: 1, Max: 1e8, Whole: true},
+			{Name: "horizon", Doc: "moves after which a simulation is judged by the lead; 0 plays to the end", Default: float64(budget.Horizon), Max: 1e6, Whole: true},
 			{Name: "doubt", Doc: "standard errors by which an action must beat the fast bot's", Default: 0.5, Max: 100},
 		},
 		New: func(values map[string]float64) env.Bot {
-			return &searcher{g, bot.Fast(g), int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
+			return &searcher{g, newGuide(), int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
 		},
 	}
 }
 
+// guide plays the simulations, and the search tries to do better than it.
+type guide interface {
+	env.Bot
+	// rivals are the actions to try beside the guide's usual one.
+	rivals(s env.State, legal env.Mask, usual int) []int
+	// judge says how well the seat stands. It may not know, unless the game is over.
+	judge(m *env.Match, seat int) (value float64, known bool)
+}
+
+// plain is a bot that can only play.
+type plain struct{ env.Bot }
+
+func (plain) rivals(_ env.State, legal env.Mask, usual int) []int {
+	return slices.DeleteFunc(slices.Collect(legal.All()), func(action int) bool { return action == usual })
+}
+
+// winBonus is the points that a win is worth beyond its lead, so that tie-breaks count.
+const winBonus = 2
+
+// judge gives the seat's lead in points, with a bonus for a win.
+func (plain) judge(m *env.Match, seat int) (value float64, known bool) {
+	scores := m.State.Scores()
+	value = float64(scores.Lead(seat, m.Game.Players))
+	if m.Over() {
+		value += float64(winBonus * m.State.Outcome().WinPay(seat, m.Game.Players))
+	}
+	return value, true
+}
+
 type searcher struct {
 	game    *env.Game
-	guide   env.Bot
+	guide   guide
 	sims    int
 	horizon uint32
 	doubt   float64
@@ -48,12 +83,12 @@ type arm struct {
 }
 
 func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.Rand) int {
+	turn := pace.For(ctx)
+	defer turn.Leave()
 	usual := b.guide.Act(ctx, s, legal, r)
 	var arms []arm
-	for action := range legal.All() {
-		if action != usual {
-			arms = append(arms, arm{action: action})
-		}
+	for _, action := range b.guide.rivals(s, legal, usual) {
+		arms = append(arms, arm{action: action})
 	}
 	if len(arms) == 0 {
 		return usual
@@ -61,8 +96,6 @@ func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.
 	m, world := env.NewMatch(b.game), b.game.NewStates(1)[0]
 	seat := s.Legal(m.Legal)
 	worlds, left := 0, b.sims
-	turn := pace.For(ctx)
-	defer turn.Leave()
 	for rounds := bits.Len(uint(len(arms))); rounds > 0 && left > len(arms); rounds-- {
 		for range max(left/rounds/(len(arms)+1), 1) {
 			if turn.Next() != nil {
@@ -94,21 +127,15 @@ func (a arm) noise(worlds int) float64 {
 	return math.Sqrt(max(a.squares-a.sum*a.sum/float64(worlds), 0))
 }
 
-// winBonus is the points that a win is worth beyond its lead, so that tie-breaks count.
-const winBonus = 2
-
-// simulate returns the seat's lead in points, with a bonus for a win.
+// simulate plays to the horizon, and on until the guide can judge how the seat stands.
 func (b *searcher) simulate(ctx context.Context, m *env.Match, world env.State, seat, action int, luck uint64) float64 {
 	m.State.CopyFrom(world)
 	m.Chance, m.BotKey, m.Moves = env.Chance{Key: luck}, luck, 0
-	m.Step(action)
-	for !m.Over() && (b.horizon == 0 || m.Moves < b.horizon) {
-		m.Step(m.Ask(ctx, b.guide))
+	for m.Step(action); ; m.Step(m.Ask(ctx, b.guide)) {
+		if m.Over() || b.horizon > 0 && m.Moves >= b.horizon {
+			if value, known := b.guide.judge(m, seat); known {
+				return value
+			}
+		}
 	}
-	scores := m.State.Scores()
-	value := float64(scores.Lead(seat, b.game.Players))
-	if m.Over() {
-		value += float64(winBonus * m.State.Outcome().WinPay(seat, b.game.Players))
-	}
-	return value
 }

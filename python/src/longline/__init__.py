@@ -6,6 +6,7 @@ from importlib.metadata import version as _version
 import gymnasium as _gymnasium
 
 from longline import _v1
+from longline._arena import arena
 from longline._errors import LonglineError
 from longline._evaluate import Evaluation, evaluate
 from longline._network import Network
@@ -24,6 +25,7 @@ __all__ = [
     "Policy",
     "Spec",
     "VectorEnv",
+    "arena",
     "evaluate",
     "load_transcripts",
     "make",

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from longline._client import decode
 from longline._errors import LonglineError
 from longline._frames import Frame, as_actions, check_actions, join
 from longline._network import Bot, bot_name
@@ -155,8 +156,11 @@ class Batch:
         files = self.networks.copy()
         name, weighed = bot_name(bot, files), "true" if what == "probabilities" else None
         tensors = [shard.suggest(name, files, seq=seq, probabilities=weighed)[what] for shard, seq in self._each(at)]
-        parts = [np.ndarray(t["shape"], t["dtype"], t["data"]) for t in tensors]
-        return np.concatenate(parts, dtype=np.float32 if weighed else np.int64)
+        return _joined(tensors, np.float32 if weighed else np.int64)
+
+    def menu(self, at: Place) -> tuple[Array, Array]:
+        replies = [decode(reply) for reply in self.get(at, "menu")]
+        return _joined([r["features"] for r in replies], np.uint8), _joined([r["actions"] for r in replies], np.int64)
 
     def render(self, at: Place, env: int, player: int | None, kind: str) -> bytes:
         env = whole_number("env", env, 0, self.num_envs - 1)
@@ -171,6 +175,10 @@ class Batch:
     def close(self) -> None:
         for shard in self.shards:
             shard.close()
+
+
+def _joined(tensors: list[dict[str, Any]], dtype: type) -> Array:
+    return np.concatenate([np.ndarray(t["shape"], t["dtype"], t["data"]) for t in tensors], dtype=dtype)
 
 
 def refuse_under_way(at: Place) -> None:

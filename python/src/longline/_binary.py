@@ -27,12 +27,17 @@ def main() -> None:
 def run(code: str, *args: str, stdin: str = "") -> bytes:
     """Returns the command's output, or raises its complaint under the code."""
     done = subprocess.run([BINARY, *args], input=stdin.encode(), capture_output=True, check=False)
-    lines = [line.removeprefix("longline: ") for line in done.stderr.decode(errors="replace").splitlines()]
-    if done.returncode != 0:
-        raise LonglineError(code, "\n".join(lines))
+    complaints(code, done.returncode, done.stderr)
+    return done.stdout
+
+
+def complaints(code: str, status: int, stderr: bytes) -> None:
+    """Passes on what the command said: as an error if it failed, and else as warnings."""
+    lines = [line.removeprefix("longline: ") for line in stderr.decode(errors="replace").splitlines()]
+    if status != 0:
+        raise LonglineError(code, "\n".join(lines) or f"the command ended with the status {status}")
     for line in lines:
         warn(line.removeprefix("warning: "))
-    return done.stdout
 
 
 def plain(value: Any) -> Any:

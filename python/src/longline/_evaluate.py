@@ -10,10 +10,9 @@ import numpy as np
 from longline._binary import run
 from longline._create import Opponents, check_options, create
 from longline._errors import LonglineError
-from longline._frames import as_actions
 from longline._network import Bot, bot_name
 from longline._numbers import whole_number
-from longline._policy import Policy
+from longline._policy import Asker, Policy
 from longline._spec import has_winners
 
 _PURPOSE = int.from_bytes(b"evaluate", "big")  # keeps these deals apart from any training run's
@@ -77,14 +76,15 @@ def evaluate(
         batch = create(game, deals, opponents=rotated, scaled=scaled, dict_obs=dict_obs, seat=seat, **options)
         with closing(batch):
             name = "" if callable(policy) else bot_name(policy, batch.networks)  # a file is read once
+            ask, first = Asker(policy, batch.observer) if callable(policy) else None, True
             frame, returns = batch.catch_up(batch.at), np.zeros((deals, players))
             while len(live := np.flatnonzero(~frame.done)):
-                if not callable(policy):
+                if ask is None:
                     actions = batch.suggest(frame.place, name)
                 else:
                     actions, mask = np.zeros(deals, np.int64), frame["action_mask"][live]
-                    actions[live] = as_actions(policy(batch.observer(frame["obs"][live], mask), mask), len(live))
-                frame = batch.step(frame.place, actions)
+                    actions[live] = ask(frame["obs"][live], mask, live.copy(), np.full(len(live), first))
+                frame, first = batch.step(frame.place, actions), False
                 returns += frame["rewards"]
         winners = (returns >= 0) & frame["terminated"][:, None]
         wins[:, seat] = winners[:, seat] / np.maximum(winners.sum(1), 1)

@@ -8,8 +8,9 @@ import numpy as np
 
 from longline._batch import Batch, Seed, plain_seed
 from longline._errors import LonglineError
-from longline._frames import Frame, as_actions, check_actions
+from longline._frames import Frame, check_actions
 from longline._place import Call, Place
+from longline._policy import Asker
 from longline._spec import Array
 
 
@@ -43,6 +44,7 @@ class HostedBatch(Batch):
         except BaseException:
             self.close()
             raise
+        self._askers = [one if isinstance(one, str) else Asker(one, self.observer) for one in self.opponents]
         seats = [seat for seat in range(others + 1) if seat != self._seat]
         self._seats = [seats] if len(opponents) == 1 else [[seat] for seat in seats[: len(opponents)]]
 
@@ -54,6 +56,7 @@ class HostedBatch(Batch):
         at = super().first_place(seed)
         at.owed = np.zeros((self.num_envs, self.spec.players), np.float32)
         at.ended, at.steps = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, np.int64)
+        at.asked = np.zeros(at.owed.shape, bool)
         return at
 
     def reset(self, at: Place, seed: Seed = None, only: Array | None = None) -> Frame:
@@ -99,7 +102,7 @@ class HostedBatch(Batch):
     def _deal(self, call: Call, at: Place, seed: Seed, only: Array) -> Frame:
         start = call.done.setdefault("before the deal", replace(at, call=None))
         owed = np.where(only[:, None], np.float32(0), at.owed)
-        dealt = replace(at, owed=owed, ended=at.ended & ~only, steps=at.steps * ~only)
+        dealt = replace(at, owed=owed, ended=at.ended & ~only, steps=at.steps * ~only, asked=at.asked & ~only[:, None])
         return self._play(call, "deal", lambda: Batch.reset(self, start, seed, only), dealt)
 
     def _play(self, call: Call, part: str, first: Callable[[], Frame], before: Place) -> Frame:
@@ -115,18 +118,21 @@ class HostedBatch(Batch):
                 return frame
             move = at.call or self._begin_step(at, self._ask(frame, moving), moving)
             self._send(move)
-            call.done[part] = _following(Batch._finish_step(self, at, move), at)
+            asked = at.asked | moving[:, None] & (frame["player"][:, None] == np.arange(self.spec.players))
+            call.done[part] = _following(Batch._finish_step(self, at, move), replace(at, asked=asked))
             call.reached = call.done[part].place
 
     def _ask(self, frame: Frame, moving: Array) -> Array:
         actions = np.zeros(self.num_envs, np.int64)
-        for opponent, seats in zip(self.opponents, self._seats, strict=True):
+        for opponent, seats in zip(self._askers, self._seats, strict=True):
             rows = np.flatnonzero(moving & np.isin(frame["player"], seats))
             if len(rows) and isinstance(opponent, str):
                 actions[rows] = self.suggest(frame.place, opponent)[rows]
-            elif len(rows) and callable(opponent):
-                mask = frame["action_mask"][rows]
-                actions[rows] = as_actions(opponent(self.observer(frame["obs"][rows], mask), mask), len(rows))
+            elif len(rows) and isinstance(opponent, Asker):
+                movers = frame["player"][rows]
+                ids = rows + self.num_envs * np.searchsorted(seats, movers)  # no two seats share a memory
+                first = ~frame.place.asked[rows, movers]
+                actions[rows] = opponent(frame["obs"][rows], frame["action_mask"][rows], ids, first)
         try:
             # Under "forfeit" too: an opponent's slip must not pass for the caller's win.
             check_actions(self.spec, actions, frame["action_mask"], moving, strict=True)
@@ -165,7 +171,8 @@ def reached(at: Place) -> Place:
 
 def _following(frame: Frame, before: Place) -> Frame:
     """Carries on what Python keeps count of, to the place of a server's frame."""
-    return _moved(frame, owed=before.owed + frame["rewards"], ended=before.ended, steps=before.steps)
+    owed = before.owed + frame["rewards"]
+    return _moved(frame, owed=owed, ended=before.ended, steps=before.steps, asked=before.asked)
 
 
 def _moved(frame: Frame, **changes: Any) -> Frame:

@@ -13,12 +13,14 @@ from typing import Any
 
 import numpy as np
 
+from longline._binary import Config, plain, read_config, run
 from longline._errors import LonglineError
+from longline._numbers import whole_number
 from longline._spec import Array
 
 _VERSION = 1
 _MAX_SIZE = 64 << 20
-_PATH = re.compile(r"(.*\.safetensors)(:.*)?", re.IGNORECASE | re.DOTALL)
+_PATH = re.compile(r"(\s*mcts\s*:(?:.*?,)??\s*net\s*=\s*)?(.*\.safetensors)([:,].*)?", re.IGNORECASE | re.DOTALL)
 
 
 class Network:
@@ -31,12 +33,16 @@ class Network:
         input: str = "raw",
         mask_input: bool = False,
         activation: str = "relu",
+        *,
+        menu: bool = False,
+        points_per_win: int = 0,
     ) -> None:
         choices = ("input", input, ("raw", "scaled", "log1p")), ("activation", activation, ("relu", "tanh"))
         for name, value, allowed in choices:
             if value not in allowed:
                 raise LonglineError("invalid_network", f"{name} is {value!r}, but must be one of {', '.join(allowed)}")
         kind = {"game": game, "input": input, "mask_input": bool(mask_input), "activation": activation}
+        kind |= {"menu": bool(menu), "points_per_win": whole_number("points_per_win", points_per_win, 0)}
         header: dict[str, Any] = {"__metadata__": {"longline": json.dumps({"version": _VERSION, **kind})}}
         data = bytearray()
         for i, pair in enumerate(layers):
@@ -66,9 +72,35 @@ class Network:
             raise LonglineError("limit_exceeded", f"{os.fspath(path)!r} is over the limit of 64 MiB for a network")
         if data[8:9] != b"{":
             raise LonglineError("invalid_network", f"{os.fspath(path)!r} is not a safetensors file")
+        return cls._of(data)
+
+    @classmethod
+    def expert(cls, game: str, config: Config = None) -> "Network":
+        """Returns the network that the bot `expert` is, for the game with this config."""
+        text = json.dumps(read_config(game, config) or {}, default=plain)
+        return cls._of(run("unknown_bot", "expert", "--config=-", "--", game, stdin=text))
+
+    @classmethod
+    def _of(cls, file: bytes) -> "Network":
         network = cls.__new__(cls)
-        network._file = data
+        network._file = file
         return network
+
+    def arguments(self) -> dict[str, Any]:
+        """Returns those that make this network again, with the layers as float32 arrays."""
+        try:
+            size = int.from_bytes(self._file[:8], "little")
+            header, data = json.loads(self._file[8 : 8 + size]), self._file[8 + size :]
+            kind = json.loads(header.pop("__metadata__")["longline"])
+            names = [(f"layers.{i}.weight", f"layers.{i}.bias") for i in range(len(header) // 2)]
+            layers = [(_tensor(header[weight], data), _tensor(header[bias], data)) for weight, bias in names]
+            version = kind.pop("version")
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise LonglineError("invalid_network", "the network's file is damaged, or is not Longline's") from None
+        if version != _VERSION:
+            raise LonglineError("invalid_network", f"it has version {version}, and this release reads {_VERSION}")
+        defaults = {"input": "raw", "mask_input": False, "activation": "relu", "menu": False, "points_per_win": 0}
+        return {**defaults, **kind, "layers": layers}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a safetensors file in one step, so that a reader never sees half of it."""
@@ -93,6 +125,14 @@ class Network:
         self._file = state["safetensors"]
 
 
+def _tensor(entry: dict[str, Any], data: bytes) -> Array:
+    start, end = entry["data_offsets"]
+    numbers = np.frombuffer(data[start:end], {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}[entry["dtype"]])
+    if entry["dtype"] == "BF16":  # the top half of a float32
+        numbers = (numbers.astype("<u4") << 16).view("<f4")
+    return numbers.astype(np.float32).reshape(entry["shape"])
+
+
 def _as_floats(numbers: Any) -> Array:
     if hasattr(numbers, "detach"):  # PyTorch's, perhaps of a type that NumPy lacks
         numbers = numbers.detach().cpu().float().numpy()
@@ -108,16 +148,16 @@ def is_bot(player: Any) -> bool:
 
 def bot_name(bot: Bot, files: dict[str, bytes]) -> str:
     """Returns what a server calls the bot. If that is a network, its file is added to `files`."""
-    settings = ""
+    before = after = ""
     if not is_bot(bot):
         raise LonglineError("invalid_request", f"the bot is {bot!r}, but must be a name, a path or a Network")
     if not isinstance(bot, Network):
         if path := _PATH.fullmatch(os.fspath(bot)):
-            bot, settings = Network.load(path[1]), path[2] or ""
+            before, bot, after = path[1] or "", Network.load(path[2]), path[3] or ""
         elif isinstance(bot, str):
             return bot
         else:
             bot = Network.load(bot)
     name = "net-" + hashlib.sha256(bot._file).hexdigest()[:24]
     files[name] = bot._file
-    return name + settings
+    return before + name + after

@@ -29,7 +29,7 @@ def save(batch: Batch) -> dict[str, Any]:
     data |= {"scaled": batch.observer.scaled, "dict_obs": batch.observer.dict_obs}
     if isinstance(batch, HostedBatch):
         data |= {"opponents": batch.opponents, "names": batch.names, "autoreset": batch.autoreset}
-        data |= {name: getattr(reached(at), name).tolist() for name in ("owed", "ended", "steps")}
+        data |= {name: getattr(reached(at), name).tolist() for name in ("owed", "ended", "steps", "asked")}
         data["astray"] = reached(at).seqs != at.seqs or at.astray
         data |= {"max_steps": batch.max_steps, "networks": batch.networks}
     return data
@@ -56,4 +56,5 @@ def load(data: dict[str, Any]) -> Batch:
     )
     hosted.names, hosted.at = data["names"], hosted.first_place(seed)
     hosted.at.owed[:], hosted.at.ended[:], hosted.at.steps[:] = data["owed"], data["ended"], data["steps"]
+    hosted.at.asked[:] = data["asked"]
     return hosted

@@ -43,6 +43,8 @@ class Place:
     """The envs whose end the caller has been told of, where Python plays the opponents."""
     steps: Any = None
     """The caller's steps in each episode, likewise."""
+    asked: Any = None
+    """By env and seat: the opponent has moved in this episode, likewise."""
     astray: bool = False
     """This is a copy that was made amid an interrupted call, which it cannot repeat."""
     call: Call | None = None

@@ -52,7 +52,7 @@ class Shard:
         return request()
 
     def suggest(self, bot: str, files: dict[str, bytes], **query: Any) -> Any:
-        needed = {name: file for name, file in files.items() if bot.startswith(name)}
+        needed = {name: file for name, file in files.items() if name in bot}
         return decode(self._sending(needed, lambda: self.get("suggest", bot=bot, **query)))
 
     def send(self, verb: str, body: dict[str, Any]) -> None:

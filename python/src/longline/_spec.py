@@ -25,6 +25,8 @@ class Spec:
     config: dict[str, Any] = field(repr=False)
     actions: list[str] = field(repr=False)
     fields: list[dict[str, Any]] = field(repr=False)
+    menu: dict[str, Any] | None = field(default=None, repr=False, compare=False)
+    """The `choices` and `fields` of the game's menu for networks, if it has one."""
 
     def action(self, name: str) -> int:
         """Returns the index of an action, such as "bid 5"."""
@@ -55,7 +57,7 @@ class Spec:
 
 def read_spec(reply: dict[str, Any]) -> Spec:
     """Keeps the keys that this release knows: a later server may send more."""
-    return Spec(**{f.name: reply[f.name] for f in fields(Spec)})
+    return Spec(**{f.name: reply[f.name] for f in fields(Spec) if f.name in reply})
 
 
 def has_winners(spec: Spec) -> bool:

@@ -40,4 +40,5 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
         names = [one if isinstance(one, str) else getattr(one, "__name__", "policy") for one in opponents]
         data |= {"opponents": opponents, "names": names, "autoreset": session._mode}
         data |= {"owed": session._owed, "ended": session._ended, "steps": 0, "max_steps": None, "networks": {}}
+        data["asked"] = True
     return {name: value for name, value in state.items() if name not in _PRIVATE} | {_pickles.KEY: data}

@@ -123,6 +123,10 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         """Returns a network's chance of each action in each env. It changes nothing."""
         return self._batch.suggest(self._batch.at, network, "probabilities")
 
+    def menu(self) -> tuple[Array, Array]:
+        """Returns each env's features, and the action that each choice stands for or -1. It changes nothing."""
+        return self._batch.menu(self._batch.at)
+
     def render(self) -> Any:
         return tuple(map(self._render, range(self.num_envs))) if self.render_mode else None
 

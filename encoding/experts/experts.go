@@ -1,0 +1,38 @@
+// Package experts holds the trained networks that the bot "expert" stands for.
+// docs/training.md says how each was made. Like any released bot, they keep their moves.
+package experts
+
+import (
+	"embed"
+	"fmt"
+	"sync"
+
+	"longline/encoding/networks"
+	"longline/env/bot/network"
+)
+
+//go:embed *.safetensors
+var files embed.FS
+
+var (
+	mu     sync.Mutex
+	loaded = map[string]*network.File{}
+)
+
+// Find returns the network for so many players of the game, or nil.
+func Find(game string, players int) *network.File {
+	name := fmt.Sprintf("%s-%d.safetensors", game, players)
+	mu.Lock()
+	defer mu.Unlock()
+	if loaded[name] != nil {
+		return loaded[name]
+	}
+	data, err := files.ReadFile(name)
+	if err != nil {
+		return nil
+	}
+	if loaded[name], err = networks.Read(data); err != nil {
+		panic(err) // the files are part of the binary
+	}
+	return loaded[name]
+}

@@ -1,0 +1,117 @@
+package arena
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"longline/env"
+)
+
+// Guest is an entrant that plays from outside. It is asked for its moves in many games at once.
+type Guest func(turns []Turn) (actions []int, err error)
+
+// Turn is a game in which a guest is to move.
+type Turn struct {
+	*env.Match
+	// ID stands for this seat of this game until it ends, and First is set at the seat's first move.
+	ID    int
+	First bool
+}
+
+// tablesAtOnce is how many games are in play while a guest is asked.
+const tablesAtOnce = 4096
+
+// table is one game in play.
+type table struct {
+	*env.Match
+	seating []int
+	// asked has the seats whose guests have moved.
+	asked env.Seats
+}
+
+// play fills the records with the games from the first on. It leaves as Running those that ctx has cut short.
+func (t *Tournament) play(ctx context.Context, o Options, first int, records []env.Record, tables []table) error {
+	for i := range records {
+		t.deal(&tables[i], o.Seed, first+i)
+	}
+	for {
+		t.playBots(ctx, o, records, tables)
+		if ctx.Err() != nil || !slices.ContainsFunc(records, running) {
+			return nil
+		}
+		for entrant := range t.entrants {
+			if err := t.askGuest(entrant, tables[:len(records)]); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func running(r env.Record) bool { return r.End == env.Running }
+
+// deal sets the table for the tournament's nth game.
+func (t *Tournament) deal(at *table, seed uint64, n int) {
+	if at.Match == nil {
+		at.Match = env.NewMatch(t.game)
+		at.Chance.Tape = new(env.Tape)
+	}
+	deal, game := n/len(t.seatings), n%len(t.seatings)
+	seed = env.Hash(env.Hash(seed, forDeals), uint64(deal))
+	if t.repeats[game] > 0 {
+		seed = env.Hash(seed, forDeals+t.repeats[game])
+	}
+	at.Deal(seed)
+	at.BotKey, at.seating, at.asked = env.Hash(at.BotKey, uint64(game)), t.seatings[game], 0
+}
+
+// playBots plays each game on to its end or to a guest's move, on all cores.
+func (t *Tournament) playBots(ctx context.Context, o Options, records []env.Record, tables []table) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(records) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				at := &tables[i]
+				for !at.Over() && t.bots[at.seating[at.Seat]] != nil {
+					at.Step(at.Ask(ctx, t.bots[at.seating[at.Seat]]))
+				}
+				if at.Over() && running(records[i]) && ctx.Err() == nil { // else a search may have given up
+					at.Record(&records[i])
+					if o.Played != nil {
+						o.Played()
+					}
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// askGuest makes the entrant's move wherever it is to move, if it is a guest.
+func (t *Tournament) askGuest(entrant int, tables []table) error {
+	guest := t.entrants[entrant].Guest
+	var turns []Turn
+	for i := 0; i < len(tables) && guest != nil; i++ {
+		if at := &tables[i]; !at.Over() && at.seating[at.Seat] == entrant {
+			turns = append(turns, Turn{at.Match, i*t.game.Players + at.Seat, !at.asked.Has(at.Seat)})
+			at.asked |= 1 << at.Seat
+		}
+	}
+	if len(turns) == 0 {
+		return nil
+	}
+	actions, err := guest(turns)
+	if err != nil {
+		return err
+	}
+	for i, turn := range turns {
+		if len(actions) != len(turns) || !turn.Legal.Has(actions[i]) {
+			return env.Errorf(env.IllegalAction, "%s did not give a legal action for each of its games", t.entrants[entrant].Name)
+		}
+		turn.Step(actions[i])
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"longline/env"
+	"longline/env/bot/network"
+)
+
+// WithNetwork is the search bot with a network for its guide. The network says which
+// actions are worth trying, plays on for every seat, and judges where a simulation stops.
+func WithNetwork(g *env.Game, p *network.Player) env.BotKind {
+	budget := g.NetworkSearch
+	if !p.HasValue() { // its simulations are whole games, and so fewer
+		budget = env.Search{Sims: max(budget.Sims*budget.Horizon/g.Memory.LongGame*4, 16)}
+	}
+	return kind(g, budget, func() guide { return learned{g, p} })
+}
+
+type learned struct {
+	game *env.Game
+	*network.Player
+}
+
+func (l learned) Act(_ context.Context, s env.State, legal env.Mask, r *env.Rand) int {
+	return l.Choose(s, legal, r)
+}
+
+// Only so many actions are tried, and none that the network finds so much less likely than its own.
+const (
+	mostRivals = 5
+	leastOdds  = 0.002
+)
+
+func (l learned) rivals(s env.State, legal env.Mask, usual int) []int {
+	chances := make([]float32, len(l.game.Actions))
+	l.Probabilities(s, legal, chances)
+	actions := slices.DeleteFunc(slices.Collect(legal.All()), func(action int) bool {
+		return action == usual || chances[action] < leastOdds*chances[usual]
+	})
+	slices.SortStableFunc(actions, func(a, b int) int { return cmp.Compare(chances[b], chances[a]) })
+	return actions[:min(len(actions), mostRivals)]
+}
+
+// judge counts as the network's value does: in wins, with so much for each point of lead.
+func (l learned) judge(m *env.Match, seat int) (value float64, known bool) {
+	if !l.HasValue() {
+		return plain{}.judge(m, seat)
+	}
+	scores := m.State.Scores()
+	lead := float64(scores.Lead(seat, l.game.Players)) / float64(l.PointsPerWin)
+	switch {
+	case m.Over() && m.State.Outcome().Winners == 0:
+		return lead, true
+	case m.Over():
+		return lead + m.State.Outcome().Winners.Share(seat) - 1/float64(l.game.Players), true
+	case m.Seat != seat:
+		return 0, false
+	}
+	toCome, known := l.Value(m.State, m.Legal)
+	return lead + float64(toCome), known
+}

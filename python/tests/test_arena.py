@@ -1,0 +1,102 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_equal
+from support import SHORT, highest, scatter
+from test_networks import NETWORK, in_python
+
+import longline
+
+
+def command(*args):
+    return subprocess.check_output([sys.executable, "-m", "longline", "arena", *map(str, args)], text=True)
+
+
+def test_it_gives_the_commands_games_and_figures(tmp_path):
+    NETWORK.save(path := tmp_path / "mine.safetensors")
+    bots = ["heuristic", "random", str(path)]
+    flags = ["fleet", *bots, "--set=players=2", "--games=300", "--seed=7"]
+    printed = json.loads(command(*flags, "--json", "--out", tmp_path / "theirs.jsonl"))
+    for third in path, NETWORK, in_python:
+        players = dict(zip(bots, [*bots[:2], third], strict=True))
+        result = longline.arena("fleet", players, games=300, seed=7, config={"players": 2}, out=tmp_path / "ours.jsonl")
+        assert result == printed
+        assert (tmp_path / "ours.jsonl").read_bytes() == (tmp_path / "theirs.jsonl").read_bytes()
+    assert str(result) == command(*flags).strip()
+    assert result["bots"][0]["elo"]["ci95"][0] > result["bots"][1]["elo"]["ci95"][1]
+
+
+def test_each_player_gets_a_seat_and_the_observations_asked_for(tmp_path):
+    def player(obs, mask):
+        assert obs["observation"].max() == 1
+        return highest(obs, mask)
+
+    (config := tmp_path / "c.yaml").write_text("auction: first_price")
+    players = {"a\x1b": player, "b": player, "c": "heuristic"}
+    result = longline.arena("fleet", players, games=6, config=config, scaled=True, dict_obs=True)
+    assert (result["players"], result["bots"][2]["win_rate"]) == (3, 1)
+    assert "\x1b" not in str(result)
+
+
+class Memory:
+    """Holds that each id is one seat of one episode: a seat's hand of cards is in no other's past."""
+
+    def __init__(self, players):
+        self.spec = longline.make("fleet", config={"players": players}).game_spec
+        self.rounds, self.starts, self.begun = {}, {}, 0
+
+    def __call__(self, obs, mask, *, env_ids, first):
+        fields = self.spec.unpack(obs)
+        assert len(set(env_ids)) == len(obs)
+        for i, fresh, (now,), (start,) in zip(env_ids, first, fields["round"], fields["start"], strict=True):
+            opener = (int(start) - int(now)) % self.spec.players  # the same all game, and another for each seat
+            assert now == 1 if fresh else (now >= self.rounds[i] and opener == self.starts[i])
+            self.rounds[i], self.starts[i] = now, opener
+        self.begun += first.sum()
+        return scatter(obs, mask)
+
+
+def test_a_function_is_told_whose_its_rows_are_and_which_begin():
+    config = {"players": 3}
+    longline.arena("fleet", {"a": "random", "b": (memory := Memory(3))}, games=1600, config=config)
+    assert memory.begun == 2 * 1602
+
+    longline.evaluate(memory := Memory(3), "fleet", games=30, config=config, opponents=(rivals := Memory(3)))
+    assert (memory.begun, rivals.begun) == (30, 60)
+
+    envs = longline.make_vec("fleet", 4, config=config, opponents=(rivals := Memory(3)), autoreset="same_step")
+    obs, info = envs.reset(seed=0)
+    ended = 0
+    for _ in range(150):
+        obs, _, done, _, info = envs.step(scatter(obs, info["action_mask"]))
+        ended += done.sum()
+    assert 0 < 2 * ended < rivals.begun <= 2 * (ended + 4)
+
+
+def test_a_function_whose_own_parameter_is_called_first_gets_no_keyword():
+    assert longline.evaluate(lambda first, second: highest(first, second), "fleet", games=4).games == 8
+
+
+def failing(obs, mask):
+    raise ZeroDivisionError
+
+
+@pytest.mark.parametrize(
+    ("player", "error", "words"),
+    [
+        (failing, ZeroDivisionError, None),
+        (lambda obs, mask: np.full(len(obs), 79), longline.LonglineError, "move of 'mine'.*bid 40.* is illegal"),
+        (lambda obs, mask: [0], longline.LonglineError, "has 1 entries"),
+        ("heurstic", longline.LonglineError, r"unknown bot .*expert.*\[unknown_bot\]"),
+        (longline.Network("backpack", [([[0]], [0])]), longline.LonglineError, '"mine".*not for fleet'),
+        ("", longline.LonglineError, "must be a bot"),
+    ],
+)
+def test_a_mistake_is_named_and_leaves_the_file_as_it_was(player, error, words, tmp_path):
+    (out := tmp_path / "games.jsonl").write_text("old")
+    with pytest.raises(error, match=words):
+        longline.arena("fleet", {"mine": player, "other": "random"}, config=SHORT["fleet"], out=out)
+    assert_equal(([*tmp_path.iterdir()], out.read_text()), ([out], "old"))
