@@ -13,7 +13,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
-.PHONY: run test build train bench bench-limits baselines curves study-auctions study-packing dist lint profile docs help
+.PHONY: run test build train bench bench-limits baselines curves expert bench-experts study-auctions study-packing dist lint profile docs help
 .PHONY: test-arm test-race test-browser test-system test-trainers test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
@@ -41,7 +41,13 @@ baselines: $(VENV)/.has-studies $(BUNDLED) ## rewrite the table of bots in docs/
 curves: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## train PPO, and redo its figures in docs/training.md
 	$(PY) python/benchmarks/curves.py
 
-study-auctions: $(VENV)/.has-studies $(BUNDLED) ## redo docs/study-auctions.md
+expert: $(VENV)/.has-train $(BUNDLED) ## train one of the shipped networks again, as with ARGS=fleet-2
+	$(PY) python/benchmarks/train_expert.py $(ARGS)
+
+bench-experts: $(VENV)/.has-train $(BUNDLED) ## measure the shipped networks, and rewrite docs/experts.md
+	$(PY) python/benchmarks/experts.py $(ARGS)
+
+study-auctions: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-auctions.md
 	$(PY) python/benchmarks/study_auctions.py
 
 study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-packing.md

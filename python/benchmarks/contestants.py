@@ -28,8 +28,8 @@ class Contestant:
     obs_bytes: int
 
 
-def longline_vector(game: str, envs: int, copy: bool) -> Contestant:
-    vector, rng = longline.make_vec(game, envs, opponents=None, copy=copy), np.random.default_rng(0)
+def longline_vector(game: str, envs: int, copy: bool, config: Any = None, opponents: Any = None) -> Contestant:
+    vector, rng = longline.make_vec(game, envs, config=config, opponents=opponents, copy=copy), np.random.default_rng(0)
     info = vector.reset(seed=0)[1]
     finished, ended = 0, [np.zeros(envs, bool)] * 2
 

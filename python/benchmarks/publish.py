@@ -1,6 +1,7 @@
 """Runs the command, and writes tables and plots into the docs."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -23,10 +24,11 @@ def longline(*args: object, **config: object) -> Any:
     return json.loads(subprocess.check_output(command(*args, *settings, "--json")))
 
 
-def train(out: Path, *args: object) -> str:
+def train(out: Path, *args: object, threads: int | None = None) -> str:
     """Runs the PPO example, and returns what it prints."""
     script = ROOT / "python" / "examples" / "ppo.py"
-    return subprocess.check_output([sys.executable, script, "--out", out, *map(str, args)], text=True)
+    environment = os.environ | ({"OMP_NUM_THREADS": str(threads)} if threads else {})
+    return subprocess.check_output([sys.executable, script, "--out", out, *map(str, args)], text=True, env=environment)
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,9 +1,11 @@
 """Prices and winners under Fleet's three auction formats, and what shading and jump bids gain."""
 
+import json
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from publish import amount, dots, figure, groups, longline, rate, save, table, write
+from publish import ROOT, amount, dots, figure, groups, longline, rate, save, table, train, write
 
 PAGE = "study-auctions.md"
 FORMATS = ["english", "first_price", "second_price"]
@@ -17,7 +19,37 @@ def by_turn(auction: str, shade: float) -> list[str]:
     return [f"{100 * first:.1f}, {100 * second:.1f}" for first, second in zip(*runs, strict=True)]
 
 
+def agent(auction: str, seed: int) -> Path:
+    """Returns a network that was trained by self-play under the format. One that is there already is kept."""
+    out = ROOT / "runs" / "study-auctions" / f"{auction}-{seed}"
+    if not (out / "network.safetensors").exists():
+        config = json.dumps({"players": 4, "auction": auction})
+        train(out, "--config", config, "--seed", seed, "--minutes", 5, "--test-games", 8, threads=1)
+    return out / "network.safetensors"
+
+
+def trained() -> None:
+    runs, rows, mixed = [(auction, seed) for auction in FORMATS for seed in (0, 1)], [], []
+    with ThreadPoolExecutor(2) as pool:
+        agents = dict(zip(runs, pool.map(lambda run: agent(*run), runs), strict=True))
+    for (auction, seed), path in agents.items():
+        config: dict[str, object] = {"players": 4, "auction": auction}
+        own = longline("arena", "fleet", path, "heuristic", "--games", 4000, **config)["bots"][0]
+        for player, to in (path, rows), (f"{path}:temperature=1", mixed):
+            with tempfile.TemporaryDirectory() as folder:
+                games = Path(folder) / "games.jsonl"
+                result = longline("arena", "fleet", player, "--games", 10_000, "--out", games, **config)
+                (lots,) = groups(longline("report", games), "lots", "agent").values()
+            places = (f"{100 * share:.1f}" for share in result["bots"][0]["by_turn"])
+            to.append([f"`{auction}`", seed, f"{lots['means']['price']['mean']:.2f}", *places])
+        rows[-1].append(rate(own["win_rate"], own["ci95"]))
+    head = ["format", "seed", "price, $", "first", "second", "third", "fourth"]
+    write(PAGE, "trained", table([*head, "against three `heuristic`"], rows))
+    write(PAGE, "sampling", table(head, mixed))
+
+
 def main() -> None:
+    trained()
     prices, rows = {}, []
     for auction in FORMATS:
         with tempfile.TemporaryDirectory() as folder:

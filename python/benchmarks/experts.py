@@ -1,0 +1,91 @@
+"""Measures the shipped networks. Name some of the parts to redo only those."""
+
+import re
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import timing
+import torch
+from contestants import longline_vector
+from publish import longline as command
+from publish import rate, table, train, write
+
+import longline
+
+PAGE, SEED = "experts.md", 2026
+SEARCH = "mcts:net=expert"
+
+
+def duel(game: str, players: int, bot: str, rival: str, games: int) -> list[str]:
+    own = command("arena", game, bot, rival, "--games", games, "--seed", SEED, players=players)["bots"][0]
+    return [f"`{game}`", str(players), f"`{bot}`", f"`{rival}`", f"{games:,}", rate(own["win_rate"], own["ci95"])]
+
+
+def write_duels(name: str, duels: list[tuple[str, int, str, str, int]]) -> None:
+    write(PAGE, name, table(["game", "players", "one", "the others", "games", "wins"], [duel(*d) for d in duels]))
+
+
+def strength() -> None:
+    tables = [("fleet", 2), ("fleet", 3), ("fleet", 4), ("kalapaniikki", 2), ("kalapaniikki", 3)]
+    duels = [(game, players, "expert", "heuristic", 60_000) for game, players in tables]
+    write_duels("strength", [*duels, ("fleet", 2, "expert", "mcts", 600), ("kalapaniikki", 2, "expert", "mcts", 600)])
+
+
+def search() -> None:
+    write_duels("search", [("fleet", 2, SEARCH, "expert", 1000), ("kalapaniikki", 2, SEARCH, "mcts", 1000)])
+
+
+def thinking() -> None:
+    rows = []
+    for game in "fleet", "kalapaniikki":
+        seconds = []
+        with longline.make_vec(game, config={"players": 2}, opponents="expert") as envs:
+            envs.reset(seed=SEED)
+            for _ in range(1000):
+                start, actions = perf_counter(), envs.suggest(SEARCH)
+                seconds.append(perf_counter() - start)
+                envs.step(actions)
+        rows.append([f"`{game}`", *(f"{1000 * s:.1f}" for s in (np.mean(seconds), np.quantile(seconds, 0.99)))])
+    write(PAGE, "thinking", table(["game", "ms a move, on average", "99th percentile"], rows))
+
+
+def best_responses() -> None:
+    """The early checkpoint shows that the run finds a weakness where there is one."""
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        train(early := Path(folder, "early"), "--hidden", 256, 256, 256, "--minutes", 1)
+        for name, player in ("`expert`", "expert"), ("a checkpoint after one minute", early / "network.safetensors"):
+            flags = "--minutes", 15, "--minibatch", 8192, "--lr", 6e-4, "--entropy", 0.012, "--test-games", 20_000
+            printed = train(Path(folder, "response"), "--best-response", player, "--init", player, *flags)
+            rows.append([name, *re.findall(r"([\d,]+) steps,.*: wins (.*?\))", printed, re.DOTALL)[0]])
+    write(PAGE, "responses", table(["against", "steps", "the best response wins"], rows))
+
+
+def in_pytorch(layers: Any, obs: Any, mask: Any) -> Any:
+    legal = torch.from_numpy(mask).float()
+    x = torch.cat([torch.from_numpy(obs).float().log1p_(), legal], 1)
+    for i, (weight, bias) in enumerate(layers):
+        x = torch.nn.functional.linear(x.relu_() if i else x, torch.from_numpy(weight), torch.from_numpy(bias))
+    return (x[:, :-1] + (legal - 1) * 1e4).argmax(1).numpy()
+
+
+def stepping() -> None:
+    network = longline.Network.expert("fleet", {"players": 2})
+    rivals = network, partial(in_pytorch, network.arguments()["layers"])
+    entries = [longline_vector("fleet", 4096, True, config={"players": 2}, opponents=rival) for rival in rivals]
+    ours, theirs = (t.steps_per_second for t in timing.compare(entries, 9, 0.5))
+    row = [f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}"]
+    write("networks.md", "stepping", table(["in the server", "as a PyTorch function", "ratio"], [row]))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (strength, search, thinking, best_responses, stepping)}
+    if unknown := set(sys.argv[1:]) - set(parts):
+        sys.exit(f"there is no part {unknown.pop()}: the parts are {', '.join(parts)}")
+    for name in sys.argv[1:] or parts:
+        parts[name]()
