@@ -113,7 +113,7 @@ type Game struct {
 	ForcedSteps bool
 	// Autopilot, if set, takes the decisions that the game keeps from its players.
 	Autopilot func(s State, legal Mask) (action int, taken bool)
-	// Search and NetworkSearch tune the search bot, alone and with a network.
+	// Search and NetworkSearch tune the search bot, alone and with a network. The second may be left out.
 	Search, NetworkSearch Search
 	// Study says what a report finds in a game.
 	Study *Study

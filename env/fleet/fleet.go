@@ -95,13 +95,12 @@ func New(c Config) (*env.Game, error) {
 			licensePile: {Name: "licenses", Outcomes: licenseNames},
 			boatPile:    {Name: "boats", Outcomes: boatNames},
 		},
-		Bots:          []env.BotKind{heuristicKind(r)},
-		NewStates:     env.States(state{rules: r}),
-		Search:        env.Search{Sims: 1400},
-		NetworkSearch: env.Search{Sims: 300, Horizon: 16},
-		Study:         &study,
-		Memory:        env.Memory{LongGame: 150 * c.Players},
-		PositionV1:    new(positionV1),
+		Bots:       []env.BotKind{heuristicKind(r)},
+		NewStates:  env.States(state{rules: r}),
+		Search:     env.Search{Sims: 1400},
+		Study:      &study,
+		Memory:     env.Memory{LongGame: 150 * c.Players},
+		PositionV1: new(positionV1),
 	}, nil
 }
 

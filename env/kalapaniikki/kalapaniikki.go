@@ -118,7 +118,7 @@ func New(c Config) (*env.Game, error) {
 		Bots:          []env.BotKind{heuristicKind},
 		NewStates:     env.States(state{rules: r}),
 		Search:        env.Search{Sims: 600, Horizon: 60},
-		NetworkSearch: env.Search{Sims: 600, Horizon: 16},
+		NetworkSearch: env.Search{Sims: 800, Horizon: 14},
 		Study:         &study,
 		Memory:        env.Memory{LongGame: 10 * c.Players * min(c.MaxDays, 60), Rules: int64(len(raw.Bytes(r.layouts)))},
 		PositionV1:    new(positionV1),

@@ -5,6 +5,7 @@ A run may start by imitating `heuristic`. It saves itself as it goes, and can be
 
 import argparse
 import json
+import re
 import time
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,6 @@ RECIPES: dict[str, dict[str, Any]] = {
     },
     "backpack": {"hidden": [128, 128], "num_envs": 4096, "rollout": 16, "lr": 2e-3, "lam": 0.92, "entropy": 0.02},
 }
-POINTS_PER_WIN = 20  # in the shaped reward, so many points of margin count as much as the win
 SAVE_EVERY = 15  # seconds
 CHECKPOINT_VERSION = 1
 BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()  # where it is emulated, it is slower
@@ -69,10 +69,11 @@ def parse_args() -> argparse.Namespace:
     add("--lam", type=float, default=0.9, help="GAE's lambda")
     add("--clip", type=float, default=0.2, help="PPO's clip range")
     add("--entropy", type=float, default=0.03, help="weight of the entropy bonus; falls to a tenth")
+    add("--points-per-win", type=int, default=20, help="so many points of margin pay as much as the win")
     add("--critic", type=float, default=0.5, help="weight of the value's squared error")
     given = parser.parse_args()
     parser.set_defaults(**RECIPES.get(given.game.lower(), {}))
-    if given.opponents:
+    if given.opponents or given.pool:
         parser.set_defaults(spar=0)
     if given.init:
         parser.set_defaults(imitate=0)
@@ -81,6 +82,8 @@ def parse_args() -> argparse.Namespace:
     args = parser.parse_args()
     if not (min(args.pool, args.spar, args.imitate) >= 0 and args.pool + args.spar < 1 and args.imitate <= 1):
         parser.error("--pool, --spar and --imitate are shares: from 0 to 1, and --pool and --spar below 1 together")
+    if args.points_per_win < 1:
+        parser.error("--points-per-win must be 1 or more")
     args.out = args.out or Path("runs") / f"{args.game}-{time.strftime('%Y%m%d-%H%M%S')}"
     return args
 
@@ -156,7 +159,7 @@ def choose_config(args: argparse.Namespace) -> tuple[dict[str, Any], bool]:
     with longline.make(args.game, config=json.loads(args.config or "{}") if inline else args.config) as env:
         config, alone = dict(env.game_spec.config), env.game_spec.players == 1
     text = args.config or "" if inline else Path(args.config).expanduser().read_text("latin-1").replace("\0", "")
-    if alone or "reward" in text.lower():
+    if alone or re.search(r"(?im)^(?!\s*(#|//)).*reward\W*:", text):  # as a key, on a line that is no comment
         return config, False
     return config | {"reward": "margin"} | ({} if args.config else {"players": 2}), True
 
@@ -164,8 +167,8 @@ def choose_config(args: argparse.Namespace) -> tuple[dict[str, Any], bool]:
 class Collector:
     """Steps some envs, and keeps count of time and results."""
 
-    def __init__(self, envs: longline.VectorEnv, shaped: bool) -> None:
-        self.envs, self.shaped = envs, shaped
+    def __init__(self, envs: longline.VectorEnv, points_per_win: int) -> None:
+        self.envs, self.points_per_win = envs, points_per_win
         # Runs seeded 0 and 1 would share nearly all their envs, so the envs' seed is drawn from the run's.
         self.obs, self.info = envs.reset(seed=int(torch.randint(2**62, ())))
         self.waited = 0.0
@@ -180,8 +183,8 @@ class Collector:
         leads = scores == scores.max(1, keepdims=True)
         shares = leads / leads.sum(1, keepdims=True)
         self.results.append(np.stack([shares[:, 0] * terminated[done], scores[:, 0]], 1))
-        if self.shaped:  # a beginner never wins, so it learns from the margin until it does
-            rewards = rewards / POINTS_PER_WIN
+        if self.points_per_win:  # a beginner never wins, so it learns from the margin until it does
+            rewards = rewards / self.points_per_win
             rewards[done] += shares - shares.mean(1, keepdims=True)
         return {"rewards": torch.from_numpy(rewards), "done": torch.from_numpy(done)}
 
@@ -267,7 +270,7 @@ def save(path: Path, agent: Agent, **more: Any) -> None:
 def train(args: argparse.Namespace, config: dict[str, Any], shaped: bool, opponents: Any) -> Agent:
     def collector(count: int, opponents: Any) -> Collector:
         envs = longline.make_vec(args.game, count, config=config, opponents=opponents, autoreset="same_step")
-        return Collector(envs, shaped)
+        return Collector(envs, args.points_per_win if shaped else 0)
 
     saved = load(args.resume / "checkpoint.pt") if args.resume else {}
     steps, elapsed, saves = saved.get("progress", (0, 0.0, 0))
@@ -336,7 +339,7 @@ def main() -> None:
     print(f"The reward is {'the margin, and a bonus for the win' if shaped else config.get('reward', 'the score')}.")
     agent = train(args, config, shaped, None if opponent == "self" else load_player(opponent, args.game))
     save(args.out / "policy.pt", agent)
-    network = agent.network(args.game, POINTS_PER_WIN if shaped and args.gamma == 1 else 0)
+    network = agent.network(args.game, args.points_per_win if shaped and args.gamma == 1 else 0)
     network.save(args.out / "network.safetensors")
     print(f"Saved policy.pt and network.safetensors in {args.out}. For the curves: tensorboard --logdir {args.out}")
 

@@ -130,3 +130,13 @@ def test_a_network_of_the_menu_plays_the_actions_that_its_choices_stand_for():
         assert_equal(envs.probabilities(network).argmax(1), chosen := actions[np.arange(32), best])
         assert_equal(envs.suggest(network), chosen)
         envs.step(envs.suggest("heuristic"))
+
+
+@pytest.mark.parametrize("game", ["fleet", "backpack"])
+@pytest.mark.parametrize("points_per_win", [0, 20])
+def test_search_improves_on_a_network_that_knows_nothing(game, points_per_win, tmp_path):
+    spec = longline.make(game, config=SHORT.get(game)).game_spec
+    blank = [(np.zeros((len(spec.actions) + 1, spec.obs_size)), np.arange(len(spec.actions) + 1) / -1e3)]
+    longline.Network(game, blank, points_per_win=points_per_win).save(path := tmp_path / "blank.safetensors")
+    result = longline.arena(game, {"alone": path, "search": f"mcts:net={path}"}, games=20, config=SHORT.get(game))
+    assert result["bots"][1]["score_ci95"][0] > result["bots"][0]["mean_score"]

@@ -12,9 +12,10 @@ import (
 // WithNetwork is the search bot with a network for its guide. The network says which
 // actions are worth trying, plays on for every seat, and judges where a simulation stops.
 func WithNetwork(g *env.Game, p *network.Player) env.BotKind {
-	budget := g.NetworkSearch
-	if !p.HasValue() { // its simulations are whole games, and so fewer
-		budget = env.Search{Sims: max(budget.Sims*budget.Horizon/g.Memory.LongGame*4, 16)}
+	const playoutsPerLongGame = 4 // one starts halfway through a game of half that length
+	budget := cmp.Or(g.NetworkSearch, env.Search{Sims: 150, Horizon: 24})
+	if !p.HasValue() { // as many moves, in playouts to the end
+		budget = env.Search{Sims: max(budget.Sims*budget.Horizon*playoutsPerLongGame/g.Memory.LongGame, 16)}
 	}
 	return kind(g, budget, func() guide { return learned{g, p} })
 }
@@ -31,7 +32,7 @@ func (l learned) Act(_ context.Context, s env.State, legal env.Mask, r *env.Rand
 // Only so many actions are tried, and none that the network finds so much less likely than its own.
 const (
 	mostRivals = 5
-	leastOdds  = 0.002
+	leastOdds  = 1e-4
 )
 
 func (l learned) rivals(s env.State, legal env.Mask, usual int) []int {

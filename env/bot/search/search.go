@@ -27,14 +27,16 @@ func Kind(g *env.Game) env.BotKind {
 
 func kind(g *env.Game, budget env.Search, newGuide func() guide) env.BotKind {
 	return env.BotKind{
-		Name: Name, Lucky: true, Doc: "simulates each action in worlds that it cannot tell from the real one",
+		Name: Name, Lucky: true, Doc: "simulates each action in worlds that it cannot tell from the real one; net=NAME gives it a network",
 		Params: []env.Param{
 			{Name: "sims", Doc: "simulations a move", Default: float64(budget.Sims), Min: 1, Max: 1e8, Whole: true},
 			{Name: "horizon", Doc: "moves after which a simulation is judged by the lead; 0 plays to the end", Default: float64(budget.Horizon), Max: 1e6, Whole: true},
 			{Name: "doubt", Doc: "standard errors by which an action must beat the fast bot's", Default: 0.5, Max: 100},
 		},
 		New: func(values map[string]float64) env.Bot {
-			return &searcher{g, newGuide(), int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
+			guide := newGuide()
+			_, slow := guide.(learned)
+			return &searcher{g, guide, slow, int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
 		},
 	}
 }
@@ -69,8 +71,10 @@ func (plain) judge(m *env.Match, seat int) (value float64, known bool) {
 }
 
 type searcher struct {
-	game    *env.Game
-	guide   guide
+	game  *env.Game
+	guide guide
+	// slow is set if the guide's moves may be long work by themselves.
+	slow    bool
 	sims    int
 	horizon uint32
 	doubt   float64
@@ -85,6 +89,9 @@ type arm struct {
 func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.Rand) int {
 	turn := pace.For(ctx)
 	defer turn.Leave()
+	if b.slow && turn.Next() != nil {
+		return legal.Nth(0)
+	}
 	usual := b.guide.Act(ctx, s, legal, r)
 	var arms []arm
 	for _, action := range b.guide.rivals(s, legal, usual) {
@@ -105,9 +112,9 @@ func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.
 			world.CopyFrom(s)
 			world.Redraw(seat, &m.Chance)
 			luck := r.Uint64()
-			baseline := b.simulate(ctx, m, world, seat, usual, luck)
+			baseline := b.simulate(ctx, &turn, m, world, seat, usual, luck)
 			for i := range arms {
-				gain := b.simulate(ctx, m, world, seat, arms[i].action, luck) - baseline
+				gain := b.simulate(ctx, &turn, m, world, seat, arms[i].action, luck) - baseline
 				arms[i].sum += gain
 				arms[i].squares += float64(gain * gain) // rounded, so that no processor fuses the sum
 			}
@@ -128,10 +135,13 @@ func (a arm) noise(worlds int) float64 {
 }
 
 // simulate plays to the horizon, and on until the guide can judge how the seat stands.
-func (b *searcher) simulate(ctx context.Context, m *env.Match, world env.State, seat, action int, luck uint64) float64 {
+func (b *searcher) simulate(ctx context.Context, turn *pace.Turn, m *env.Match, world env.State, seat, action int, luck uint64) float64 {
 	m.State.CopyFrom(world)
 	m.Chance, m.BotKey, m.Moves = env.Chance{Key: luck}, luck, 0
 	for m.Step(action); ; m.Step(m.Ask(ctx, b.guide)) {
+		if b.slow && turn.Next() != nil {
+			return 0
+		}
 		if m.Over() || b.horizon > 0 && m.Moves >= b.horizon {
 			if value, known := b.guide.judge(m, seat); known {
 				return value

@@ -29,7 +29,7 @@ class Asker:
         self._wanted = {
             p.name
             for i, p in enumerate(parameters)
-            if p.kind == (p.KEYWORD_ONLY) or (i >= 2 and p.kind == p.POSITIONAL_OR_KEYWORD)
+            if p.kind == p.KEYWORD_ONLY or (i >= 2 and p.kind == p.POSITIONAL_OR_KEYWORD)
         }
 
     def __call__(self, obs: Array, mask: Array, env_ids: Array, first: Array) -> Array:

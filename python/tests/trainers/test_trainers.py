@@ -66,6 +66,27 @@ def test_ppo_obeys_a_reward_in_its_config(config, tmp_path):
     assert "The reward is win." in run_example("ppo.py", "--config", config, "--minutes", 0, *TINY, cwd=tmp_path)
 
 
+def test_ppo_takes_a_comment_for_no_reward(tmp_path):
+    (tmp_path / "mine.yaml").write_text("# reward: win\nplayers: 2")
+    assert "is the margin" in run_example("ppo.py", "--config", "mine.yaml", "--minutes", 0, *TINY, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("game", ["fleet", "kalapaniikki"])
+def test_ppo_starts_from_the_experts_own_weights(game, tmp_path):
+    run_example("ppo.py", "--game", game, "--init", "expert", "--minutes", 0, "--out", tmp_path, *TINY)
+    saved, expert = (
+        longline.Network.load(tmp_path / "network.safetensors"),
+        longline.Network.expert(game, {"players": 2}),
+    )
+    np.testing.assert_equal(saved.arguments(), expert.arguments())
+
+
+def test_ppo_learns_from_a_menu(tmp_path):
+    flags = "--game", "kalapaniikki", "--imitate", 0.8, "--minibatch", 256, "--minutes", 0.1, "--out", tmp_path
+    assert number(r"against random: wins ([\d.]+)%", run_example("ppo.py", *flags, *TINY)) > 90
+    assert longline.Network.load(tmp_path / "network.safetensors").arguments()["menu"]
+
+
 def test_ppo_reports_a_packer_by_its_gap(tmp_path):
     splits = ["--config", '{"split": "train"}', "--test-config", '{"split": "test"}']
     out = run_example("ppo.py", "--game", "backpack", *splits, "--minutes", 0.02, "--out", tmp_path)
