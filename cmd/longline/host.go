@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"strings"
 
 	"longline/env"
@@ -30,7 +32,14 @@ type hostLine struct {
 }
 
 func (hostCommand) Run(c *console) (err error) {
-	in, out := json.NewDecoder(c.in), json.NewEncoder(c.out)
+	var stop func()
+	c.ctx, stop = context.WithCancel(c.ctx)
+	defer stop()
+	// Through a pipe, so that a read can be given up: a child that Python has forked may hold the input open.
+	lines, input := io.Pipe()
+	watchParent(c.ctx, io.TeeReader(c.in, input), stop)
+	context.AfterFunc(c.ctx, func() { input.CloseWithError(context.Canceled) })
+	in, out := json.NewDecoder(lines), json.NewEncoder(c.out)
 	defer func() {
 		if coded, ok := errors.AsType[*env.Error](err); ok {
 			_ = out.Encode(hostLine{Code: coded.Code})

@@ -3,6 +3,7 @@
 import re
 import sys
 import tempfile
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -44,7 +45,7 @@ def thinking() -> None:
     rows = []
     for game in "fleet", "kalapaniikki":
         seconds = []
-        with longline.make_vec(game, config={"players": 2}, opponents="expert") as envs:
+        with closing(longline.make_vec(game, config={"players": 2}, opponents="expert")) as envs:
             envs.reset(seed=SEED)
             for _ in range(1000):
                 start, actions = perf_counter(), envs.suggest(SEARCH)

@@ -63,7 +63,7 @@ def parse_args() -> argparse.Namespace:
     add("--rollout", type=int, default=32, help="steps in each env between updates")
     add("--minibatch", type=int, default=2048, help="steps in one gradient step")
     add("--epochs", type=int, default=1, help="passes over a rollout; steps are cheap, so fresh ones beat repeats")
-    add("--hidden", type=int, nargs="+", default=[256, 256], help="the sizes of the hidden layers")
+    add("--hidden", type=int, nargs="+", help="the sizes of the hidden layers; by default --init's, or else the game's")
     add("--lr", type=float, default=1.5e-3, help="falls to 0; after imitation, it falls again from a tenth")
     add("--gamma", type=float, default=1.0, help="discount")
     add("--lam", type=float, default=0.9, help="GAE's lambda")
@@ -73,10 +73,15 @@ def parse_args() -> argparse.Namespace:
     add("--critic", type=float, default=0.5, help="weight of the value's squared error")
     given = parser.parse_args()
     parser.set_defaults(**RECIPES.get(given.game.lower(), {}))
-    if given.opponents or given.pool:
+    rival = given.best_response or given.opponents or "self"
+    if rival != "self" and (given.pool or given.spar):
+        parser.error("--pool and --spar are shares of self-play, so they go with no other opponent")
+    if given.resume and given.out:
+        parser.error("--resume goes on in its own folder, so it takes no --out")
+    if given.opponents or given.best_response or given.pool:
         parser.set_defaults(spar=0)
     if given.init:
-        parser.set_defaults(imitate=0)
+        parser.set_defaults(imitate=0, hidden=None)
     if given.resume:
         parser.set_defaults(**load(given.resume / "checkpoint.pt")["flags"], out=given.resume)
     args = parser.parse_args()
@@ -159,7 +164,7 @@ def choose_config(args: argparse.Namespace) -> tuple[dict[str, Any], bool]:
     with longline.make(args.game, config=json.loads(args.config or "{}") if inline else args.config) as env:
         config, alone = dict(env.game_spec.config), env.game_spec.players == 1
     text = args.config or "" if inline else Path(args.config).expanduser().read_text("latin-1").replace("\0", "")
-    if alone or re.search(r"(?im)^(?!\s*(#|//)).*reward\W*:", text):  # as a key, on a line that is no comment
+    if alone or re.search(r"(?im)^((?!(^|\s)(#|//)).)*reward\W*:", text):  # as a key, and in no comment
         return config, False
     return config | {"reward": "margin"} | ({} if args.config else {"players": 2}), True
 
@@ -242,6 +247,8 @@ def update(
     flat = {name: tensor[:-1].flatten(0, 1) for name, tensor in data.items()}
     target = flat["value"] + advantage
     free = flat["free"].nonzero()[:, 0]  # a forced move teaches nothing
+    if len(free) < 2:
+        return
     advantage = (advantage - advantage[free].mean()) / (advantage[free].std() + 1e-8)
     for _ in range(args.epochs):
         for rows in free[torch.randperm(len(free))].split(args.minibatch)[: max(len(free) // args.minibatch, 1)]:
@@ -282,7 +289,9 @@ def train(args: argparse.Namespace, config: dict[str, Any], shaped: bool, oppone
     loaded = agent_of(str(weights), args.game, config) if weights else None
     menu = spec.menu if (loaded.menu if loaded else not args.no_menu) else None
     wanted = (menu["obs_size"], len(menu["choices"])) if menu else (spec.obs_size, len(spec.actions))
-    agent = loaded or Agent(wanted[0], wanted[1], args.hidden, bool(menu))
+    agent = loaded or Agent(wanted[0], wanted[1], args.hidden or [256, 256], bool(menu))
+    if (args.hidden or agent.sizes[2]) != agent.sizes[2] or (args.no_menu and menu):
+        raise SystemExit(f"{weights} has the layers {agent.sizes[2]}{' and a menu' * agent.menu}, against your flags")
     if agent.sizes[:2] != wanted:
         raise SystemExit(f"{weights} has {agent.sizes[:2]} inputs and actions, but this game and config {wanted}")
     optimizer = torch.optim.Adam(agent.parameters(), eps=1e-6, fused=True)
@@ -336,6 +345,9 @@ def main() -> None:
     players, opponent = config.get("players", 1), args.best_response or args.opponents or "self"
     names = [args.best_response] if args.best_response else args.test_against[: None if players > 1 else 1]
     rivals = {name: load_player(name, args.game) for name in names}
+    test_config = config | json.loads(args.test_config)
+    for rival in rivals.values():  # a mistake shows now, and not after training
+        longline.make(args.game, config=test_config, opponents=rival).close()
     print(f"The reward is {'the margin, and a bonus for the win' if shaped else config.get('reward', 'the score')}.")
     agent = train(args, config, shaped, None if opponent == "self" else load_player(opponent, args.game))
     save(args.out / "policy.pt", agent)
@@ -343,10 +355,9 @@ def main() -> None:
     network.save(args.out / "network.safetensors")
     print(f"Saved policy.pt and network.safetensors in {args.out}. For the curves: tensorboard --logdir {args.out}")
 
-    config |= json.loads(args.test_config)
     for name, rival in rivals.items():
         result = longline.evaluate(
-            network, args.game, opponents=rival, config=config, games=args.test_games, seed=args.seed
+            network, args.game, opponents=rival, config=test_config, games=args.test_games, seed=args.seed
         )
         print(f"On new deals{f' against {name}' if players > 1 else ''}: {result}")
     if args.best_response:

@@ -1,12 +1,15 @@
 import json
+import os
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
 from numpy.testing import assert_equal
 from support import SHORT, highest, scatter
 from test_networks import NETWORK, in_python
+from test_processes import running
 
 import longline
 
@@ -78,6 +81,47 @@ def test_a_function_is_told_whose_its_rows_are_and_which_begin():
 
 def test_a_function_whose_own_parameter_is_called_first_gets_no_keyword():
     assert longline.evaluate(lambda first, second: highest(first, second), "fleet", games=4).games == 8
+
+
+def test_any_path_object_is_a_network_and_out_is_no_stream(tmp_path):
+    NETWORK.save(path := tmp_path / "mine.bin")
+    first, second = (
+        longline.arena("fleet", {"a": one, "b": "random"}, games=8, config={"players": 2}) for one in (path, NETWORK)
+    )
+    assert first == second
+    with pytest.raises(longline.LonglineError, match="must be a file"):
+        longline.arena("fleet", {"a": "random"}, out="/dev/stdout")
+
+
+# The child stays until its input ends, and holds the command's pipe open meanwhile.
+FORKING = """import os, sys, longline
+def player(obs, mask):
+    if os.fork() == 0:
+        os.close(1), os.read(0, 1), os._exit(0)
+    raise ZeroDivisionError
+try: longline.arena("fleet", {"a": player, "b": "random"})
+except ZeroDivisionError: print("raised")
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_it_ends_when_a_function_that_has_forked_raises():
+    with subprocess.Popen([sys.executable, "-c", FORKING], stdin=-1, stdout=-1) as python:
+        assert (python.wait(20), python.stdout.read()) == (0, b"raised\n")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs signals")
+def test_the_command_ends_with_a_killed_python(tmp_path):
+    script = f"import longline; longline.arena('fleet', {{'a': 'mcts'}}, games=10**5, out={str(tmp_path / 'g')!r})"
+    with subprocess.Popen([sys.executable, "-c", script]) as python:
+        while python.poll() is None and not list(tmp_path.iterdir()):
+            time.sleep(0.01)
+        host = int(subprocess.check_output(["pgrep", "-P", str(python.pid)]))
+        python.kill()
+    deadline = time.monotonic() + 20
+    while running(host) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert not running(host)
 
 
 def failing(obs, mask):

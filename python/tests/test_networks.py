@@ -130,6 +130,8 @@ def test_a_network_of_the_menu_plays_the_actions_that_its_choices_stand_for():
         assert_equal(envs.probabilities(network).argmax(1), chosen := actions[np.arange(32), best])
         assert_equal(envs.suggest(network), chosen)
         envs.step(envs.suggest("heuristic"))
+    envs.reset(seed=0)
+    assert_equal(longline.make("kalapaniikki", opponents=None, seed=0).menu(), [rows[0] for rows in envs.menu()])
 
 
 @pytest.mark.parametrize("game", ["fleet", "backpack"])

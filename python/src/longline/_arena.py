@@ -47,6 +47,8 @@ def arena(
         raise LonglineError("invalid_request", "players must be a dict, with a bot, network or function for each name")
     flags: dict[str, Any] = {"game": game, "names": [str(name) for name in players], **_config_flags(config)}
     flags |= {"games": whole_number("games", games, 1, 2**62), "seed": whole_number("seed", seed, 0, 2**64 - 1)}
+    if out is not None and os.fspath(out) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
+        raise LonglineError("invalid_request", f"out is {os.fspath(out)!r}, but must be a file")
     flags["out"] = "" if out is None else str(Path(out).expanduser().absolute())
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as errors:
         flags["bots"] = [_bot(player, Path(folder, f"{i}.safetensors")) for i, player in enumerate(players.values())]
@@ -72,6 +74,8 @@ def _config_flags(config: Config) -> dict[str, Any]:
 
 def _bot(player: Any, spare: Path) -> str:
     """Returns what the command calls the player. A `Network` is saved at the spare path."""
+    if isinstance(player, os.PathLike) and ".safetensors" not in os.fspath(player).lower():
+        player = Network.load(player)
     if isinstance(player, Network):
         player.save(spare)
         return str(spare)

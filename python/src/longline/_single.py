@@ -63,6 +63,11 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         chances: Array = self._batch.suggest(self._batch.at, network, "probabilities")[0]
         return chances
 
+    def menu(self) -> tuple[Array, Array]:
+        """Returns the features, and the action that each choice stands for or -1. It changes nothing."""
+        features, actions = self._batch.menu(self._batch.at)
+        return features[0], actions[0]
+
     def render(self) -> Any:
         return self._render(0)
 

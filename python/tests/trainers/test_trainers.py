@@ -67,7 +67,7 @@ def test_ppo_obeys_a_reward_in_its_config(config, tmp_path):
 
 
 def test_ppo_takes_a_comment_for_no_reward(tmp_path):
-    (tmp_path / "mine.yaml").write_text("# reward: win\nplayers: 2")
+    (tmp_path / "mine.yaml").write_text("# reward: win\nplayers: 2  # reward: win")
     assert "is the margin" in run_example("ppo.py", "--config", "mine.yaml", "--minutes", 0, *TINY, cwd=tmp_path)
 
 
@@ -79,6 +79,42 @@ def test_ppo_starts_from_the_experts_own_weights(game, tmp_path):
         longline.Network.expert(game, {"players": 2}),
     )
     np.testing.assert_equal(saved.arguments(), expert.arguments())
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--init expert --hidden 32", r"has the layers \[256, 256, 256\], against your flags"),
+        ("--game kalapaniikki --init expert --no-menu", "and a menu, against your flags"),
+        ("--opponents random --pool 0.5", "no other opponent"),
+        ("--resume a --out b", "takes no --out"),
+        ("--test-against heuristc", "unknown bot"),
+    ],
+)
+def test_ppo_refuses_flags_that_it_cannot_obey_before_it_trains(flags, words, tmp_path):
+    command = [sys.executable, ROOT / "python" / "examples" / "ppo.py", *flags.split()]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, cwd=tmp_path, timeout=60)
+    assert done.returncode != 0
+    assert re.search(words, done.stderr)
+
+
+def test_ppo_survives_a_rollout_without_choices(tmp_path):
+    flags = "--game", "kalapaniikki", "--minutes", 0.03, "--out", tmp_path, *TINY, "--num-envs", 2, "--rollout", 2
+    assert "over 400 games" in run_example("ppo.py", *flags)
+
+
+@pytest.mark.parametrize("game", ["fleet", "kalapaniikki"])
+def test_the_server_and_the_trainers_agent_choose_alike(game):
+    agent = runpy.run_path(ROOT / "python" / "examples" / "ppo.py")["agent_of"]("expert", game, {"players": 2})
+    envs, same = longline.make_vec(game, 256, config={"players": 2}, opponents=None), []
+    obs, info = envs.reset(seed=0)
+    for _ in range(128):
+        actions = np.where(info["action_mask"], np.arange(info["action_mask"].shape[1]), -1)
+        obs, actions = envs.menu() if agent.menu else (obs, actions)
+        choices = agent(torch.from_numpy(obs), torch.from_numpy(actions >= 0))[0].argmax(1, True).numpy()
+        same.append(np.take_along_axis(actions, choices, 1)[:, 0] == (served := envs.suggest(agent.network(game))))
+        obs, *_, info = envs.step(served)
+    assert np.mean(same) >= 0.999
 
 
 def test_ppo_learns_from_a_menu(tmp_path):
