@@ -34,7 +34,7 @@ def write_duels(name: str, duels: list[tuple[str, int, str, str, int]]) -> None:
 def strength() -> None:
     tables = [("fleet", 2), ("fleet", 3), ("fleet", 4), ("kalapaniikki", 2), ("kalapaniikki", 3)]
     duels = [(game, players, "expert", "heuristic", 60_000) for game, players in tables]
-    write_duels("strength", [*duels, ("fleet", 2, "expert", "mcts", 600), ("kalapaniikki", 2, "expert", "mcts", 600)])
+    write_duels("strength", [*duels, ("fleet", 2, "expert", "mcts", 400), ("kalapaniikki", 2, "expert", "mcts", 400)])
 
 
 def search() -> None:
@@ -55,15 +55,19 @@ def thinking() -> None:
     write(PAGE, "thinking", table(["game", "ms a move, on average", "99th percentile"], rows))
 
 
-def best_responses() -> None:
-    """The early checkpoint shows that the run finds a weakness where there is one."""
-    rows = []
+def respond(player: object, threads: int | None) -> list[str]:
+    flags = "--minutes", 15, "--minibatch", 8192, "--lr", 6e-4, "--entropy", 0.012, "--test-games", 20_000
     with tempfile.TemporaryDirectory() as folder:
-        train(early := Path(folder, "early"), "--hidden", 256, 256, 256, "--minutes", 1)
-        for name, player in ("`expert`", "expert"), ("a checkpoint after one minute", early / "network.safetensors"):
-            flags = "--minutes", 15, "--minibatch", 8192, "--lr", 6e-4, "--entropy", 0.012, "--test-games", 20_000
-            printed = train(Path(folder, "response"), "--best-response", player, "--init", player, *flags)
-            rows.append([name, *re.findall(r"([\d,]+) steps,.*: wins (.*?\))", printed, re.DOTALL)[0]])
+        printed = train(Path(folder), "--best-response", player, "--init", player, *flags, threads=threads)
+    return [*re.findall(r"([\d,]+) steps,.*: wins (.*?\))", printed, re.DOTALL)[0]]
+
+
+def best_responses() -> None:
+    """The early checkpoint shows that the run finds a weakness where there is one, even on one core."""
+    with tempfile.TemporaryDirectory() as folder:
+        train(Path(folder), "--hidden", 256, 256, 256, "--minutes", 1, threads=1)
+        early = ["a checkpoint after one minute", *respond(Path(folder, "network.safetensors"), 1)]
+    rows = [["`expert`", *respond("expert", None)], early]
     write(PAGE, "responses", table(["against", "steps", "the best response wins"], rows))
 
 
