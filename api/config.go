@@ -15,6 +15,7 @@ type Config struct {
 	Token   string `help:"Secret that clients must send as 'Authorization: Bearer'."`
 	Threads int    `help:"Most threads that one step uses; 0 is one per core." default:"0"`
 	Pprof   bool   `help:"Serve Go's profiles under /debug/pprof/."`
+	Links   bool   `help:"Offer shared memory to the Python package that started this server." hidden:""`
 
 	StateDir     string        `help:"Folder in which sessions outlive the server." placeholder:"DIR"`
 	SaveInterval time.Duration `help:"Time between saves to the state folder; 0 saves on shutdown only." default:"1m"`

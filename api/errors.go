@@ -50,14 +50,20 @@ type errorReply struct {
 	Error *env.Error `json:"error"`
 }
 
-// fail answers with an error. One that has no code is the request's fault.
+// fail answers with an error.
 func (r *request) fail(err error) {
+	coded := r.server.counted(err)
+	if !r.Writer.Written() {
+		_ = r.send(statuses[coded.Code], errorReply{coded}) // two strings always encode
+	}
+}
+
+// counted notes the error in the metrics, and returns it with its code. One that has no code is the request's fault.
+func (s *Server) counted(err error) *env.Error {
 	if errors.Is(err, context.Canceled) {
 		err = env.Errorf(timeout, "the client went away, and nothing was changed")
 	}
 	coded, _ := errors.AsType[*env.Error](env.WithCode(env.InvalidRequest, err))
-	r.server.metrics.errors.WithLabelValues(string(coded.Code)).Inc()
-	if !r.Writer.Written() {
-		_ = r.send(statuses[coded.Code], errorReply{coded}) // two strings always encode
-	}
+	s.metrics.errors.WithLabelValues(string(coded.Code)).Inc()
+	return coded
 }

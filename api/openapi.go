@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"longline/encoding/frame"
 	"longline/encoding/images"
 	"longline/encoding/wire"
 	"longline/env"
@@ -180,8 +179,8 @@ func frameSchema() schema {
 			continue
 		}
 		properties[c.Name] = property
-		if c.Name == frame.PackedMask {
-			properties[frame.Mask] = tensor("boolean", 2, "bool[N,A]: the legal actions, unless mask_bits was asked for")
+		if c.Packed {
+			properties[batch.Mask] = tensor("boolean", 2, "bool[N,A]: the legal actions, unless mask_bits was asked for")
 		} else if !c.Finished {
 			required = append(required, c.Name)
 		}

@@ -61,11 +61,15 @@ func (s *Server) newRequest(c *gin.Context) *request {
 	return r
 }
 
-func (r *request) release() {
-	const mostPooled = 32 << 20
+func (r *request) finish() {
 	r.call.Finish()
 	r.job.End()
 	r.exchange = exchange{}
+}
+
+func (r *request) release() {
+	const mostPooled = 32 << 20
+	r.finish()
 	if cap(r.body)+r.reply.Cap()+cap(r.view.Obs)+cap(r.view.FinalObs) <= mostPooled {
 		requests.Put(r)
 	}

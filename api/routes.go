@@ -58,6 +58,9 @@ func (s *Server) router() http.Handler {
 			router.HEAD(rt.path, s.handler(rt))
 		}
 	}
+	if s.config.Links {
+		router.Handle(linkRoute.method, linkRoute.path, s.handler(linkRoute))
+	}
 	if s.config.Pprof {
 		router.GET("/debug/pprof/*name", s.handler(route{name: "pprof", handle: (*request).profile, query: []string{"seconds", "debug", "gc"}}))
 	}
@@ -77,8 +80,7 @@ func (s *Server) handler(rt route) gin.HandlerFunc {
 		start, r := time.Now(), s.newRequest(c)
 		defer func() {
 			if cause := recover(); cause != nil {
-				r.contain(cause, rt.name)
-				r.fail(env.Errorf(env.Internal, "the server hit a fault of its own and logged it; other sessions are unharmed"))
+				r.fail(r.contain(cause, rt.name))
 			}
 			r.release()
 			s.metrics.sentBytes.Add(float64(max(c.Writer.Size(), 0)))
@@ -100,8 +102,8 @@ func (s *Server) handler(rt route) gin.HandlerFunc {
 	}
 }
 
-// contain logs a panic and ends the session that it may have left half stepped.
-func (r *request) contain(cause any, where string) {
+// contain logs a panic, ends the session that it may have left half stepped, and returns what the client is told.
+func (r *request) contain(cause any, where string) error {
 	s := r.server
 	s.metrics.panics.Inc()
 	id := ""
@@ -110,6 +112,7 @@ func (r *request) contain(cause any, where string) {
 		s.sessions.End(r.session, env.Errorf(session.Failed, "session %s was ended by a fault of the server, which its log describes", id))
 	}
 	s.log.Error("panic", "route", where, "session", id, "cause", cause, "stack", string(debug.Stack()))
+	return env.Errorf(env.Internal, "the server hit a fault of its own and logged it; other sessions are unharmed")
 }
 
 type health struct {

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"longline/api/session"
@@ -31,6 +32,7 @@ type Server struct {
 	metrics  *metrics
 	sessions *session.Manager
 	store    *store.Store // nil without a state folder
+	links    atomic.Int32
 }
 
 // New returns a server that holds the sessions of its state folder, if it has one.
@@ -40,6 +42,9 @@ func New(c Config, log *slog.Logger) (*Server, error) {
 	s.Handler = s.router()
 	if c.StateDir == "" {
 		return s, nil
+	}
+	if c.Links {
+		return nil, errors.New("--links cannot be used with --state-dir, since a link's steps go on while a server stops")
 	}
 	s.store = &store.Store{Dir: c.StateDir, Sessions: s.sessions, Limits: c.bodyLimits(), Log: log, Failed: s.metrics.saveFailures.Inc}
 	if err := s.store.Open(); err != nil {

@@ -12,21 +12,31 @@ var (
 	resetFields = []string{"seed", "only", "seq"}
 )
 
-func (r *request) step() error {
-	actions, only, err := r.readChange(stepFields)
+func (r *request) step() error  { return r.change((*request).applyStep) }
+func (r *request) reset() error { return r.change((*request).applyReset) }
+
+func (r *request) change(apply func(*request, wire.Value, session.Reply) error) error {
+	body, err := r.readBody(session.Size(64<<10+128*r.session.Options.NumEnvs), "64 KiB, and 128 bytes an env")
+	if err != nil {
+		return err
+	}
+	return r.sendFrame(func(reply session.Reply) error { return apply(r, body, reply) })
+}
+
+// applyStep and applyReset serve a link too, and so use nothing of HTTP.
+func (r *request) applyStep(body wire.Value, reply session.Reply) error {
+	actions, only, err := r.readChange(body, stepFields)
 	if err != nil {
 		return err
 	}
 	if r.actions, err = actions.Actions(r.actions, r.session.Options.NumEnvs); err != nil {
 		return err
 	}
-	return r.sendFrame(func(reply session.Reply) error {
-		return r.session.Step(&r.job, &r.call, r.actions, only, reply)
-	})
+	return r.session.Step(&r.job, &r.call, r.actions, only, reply)
 }
 
-func (r *request) reset() error {
-	seed, only, err := r.readChange(resetFields)
+func (r *request) applyReset(body wire.Value, reply session.Reply) error {
+	seed, only, err := r.readChange(body, resetFields)
 	if err != nil {
 		return err
 	}
@@ -34,18 +44,11 @@ func (r *request) reset() error {
 	if err != nil {
 		return err
 	}
-	return r.sendFrame(func(reply session.Reply) error {
-		return r.session.Reset(&r.job, &r.call, seeds, only, reply)
-	})
+	return r.session.Reset(&r.job, &r.call, seeds, only, reply)
 }
 
 // readChange reads the body of a step or reset, whose own field comes first.
-func (r *request) readChange(names []string) (own wire.Value, only []bool, err error) {
-	n := r.session.Options.NumEnvs
-	body, err := r.readBody(session.Size(64<<10+128*n), "64 KiB, and 128 bytes an env")
-	if err != nil {
-		return own, nil, err
-	}
+func (r *request) readChange(body wire.Value, names []string) (own wire.Value, only []bool, err error) {
 	var fields [3]wire.Value
 	if err = body.Fields("body", names, fields[:]); err != nil {
 		return own, nil, err
@@ -56,7 +59,7 @@ func (r *request) readChange(names []string) (own wire.Value, only []bool, err e
 			return own, nil, err
 		}
 	}
-	only, err = fields[1].Only(r.only, n)
+	only, err = fields[1].Only(r.only, r.session.Options.NumEnvs)
 	if only != nil {
 		r.only = only
 	}

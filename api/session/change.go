@@ -41,12 +41,16 @@ func (s *Session) change(ctx context.Context, r *Request, sum uint32, reply Repl
 	return s.locked(ctx, func() error {
 		r.Reached = true
 		now := s.batch.Frame.Seq
-		if repeated := r.HasSeq && now > 0 && r.Seq == now-1 && sum == s.durable.Last; !repeated {
+		if repeated := r.HasSeq && now > 0 && r.Seq == now-1 && sum == s.durable.Last; repeated {
+			s.batch.Reflect(reply.Mirror)
+		} else {
 			if err := s.admit(r); err != nil {
 				return err
 			}
 			start := time.Now()
+			s.batch.Mirror = reply.Mirror
 			counts, err := apply()
+			s.batch.Mirror = nil
 			s.meter.Changed(counts, time.Since(start), err)
 			if err != nil {
 				return err

@@ -32,6 +32,8 @@ type Session struct {
 	Game    *env.Game
 	Options batch.Options
 	Agents  []string
+	// Searches is set if its resets and steps run a search.
+	Searches bool
 	// Columns describes its frames, and has no data.
 	Columns  []batch.Column
 	networks []*network.File
@@ -149,6 +151,8 @@ type Reply struct {
 	Size int64
 	// Encode is called under the lock. The frame's memory stays as it is until the request finishes.
 	Encode func(*batch.Frame)
+	// Mirror, if set, gets the frame of a reset or step.
+	Mirror batch.Mirror
 }
 
 func (s *Session) show(r *Request, reply Reply, frame *batch.Frame) {

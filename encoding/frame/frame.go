@@ -16,12 +16,6 @@ import (
 	"longline/env/raw"
 )
 
-// The column of packed masks is sent as one bool an action, unless the client asks for bits.
-const (
-	PackedMask = "mask_bits"
-	Mask       = "mask"
-)
-
 // Reply is an encoded message that holds tensors. One Reply can be reused, and
 // then allocates nothing.
 type Reply struct {
@@ -55,7 +49,7 @@ func Size(f wire.Format, g *env.Game, envs int, columns []batch.Column, bits boo
 	size := 0
 	for _, c := range columns {
 		entries, text := c.RowSize, len("255,")
-		if c.Name == PackedMask && !bits {
+		if c.Packed && !bits {
 			entries, text = len(g.Actions), len("false,")
 		}
 		size += entries * max(text*int(bitset.Bit(f == wire.JSON)), 1)
@@ -79,7 +73,7 @@ func (r *Reply) Frame(f wire.Format, g *env.Game, frame *batch.Frame, bits bool)
 		switch c := &columns[0]; {
 		case c.Group != "":
 			r.putGroup(columns[:groupSize(columns)])
-		case c.Name == PackedMask && !bits:
+		case c.Packed && !bits:
 			r.putMask(c, len(g.Actions))
 		default:
 			r.putColumn(c, frame.Used(c))

@@ -2,16 +2,13 @@ package frame
 
 import (
 	"bytes"
-	"encoding/binary"
 	"reflect"
-	"slices"
 	"strconv"
 
 	"github.com/vmihailenco/msgpack/v5"
 
 	"longline/encoding/wire"
 	"longline/env/batch"
-	"longline/env/bitset"
 	"longline/env/raw"
 )
 
@@ -139,7 +136,7 @@ func (r *Reply) putJSON(c *batch.Column, rows int, entry func(b []byte, i int) [
 
 // putMask writes packed rows as one bool an action.
 func (r *Reply) putMask(packed *batch.Column, actions int) {
-	c, rows := &batch.Column{Name: Mask, Type: reflect.Bool, Width: actions, RowSize: actions}, len(packed.Data)/packed.RowSize
+	c, rows := &batch.Column{Name: batch.Mask, Type: reflect.Bool, Width: actions, RowSize: actions}, len(packed.Data)/packed.RowSize
 	if r.format == wire.JSON {
 		r.putJSON(c, rows, func(b []byte, i int) []byte {
 			row, action := i/actions, i%actions
@@ -148,14 +145,8 @@ func (r *Reply) putMask(packed *batch.Column, actions int) {
 		return
 	}
 	r.tensorHead(c, rows*actions)
-	r.head.Grow(rows*actions + 8)
-	b := r.head.AvailableBuffer()
-	for row := range slices.Chunk(packed.Data, packed.RowSize) {
-		end := len(b) + actions
-		for _, eight := range row {
-			b = binary.LittleEndian.AppendUint64(b, bitset.Spread(eight))
-		}
-		b = b[:end]
-	}
+	r.head.Grow(rows * actions)
+	b := r.head.AvailableBuffer()[:rows*actions]
+	batch.UnpackMasks(b, packed.Data, actions)
 	r.head.Write(b)
 }

@@ -16,6 +16,8 @@ type Batch struct {
 	Game    *env.Game
 	Options Options
 	Frame   Frame
+	// Mirror, if set, gets the frame of each reset and step too.
+	Mirror Mirror
 	Seating
 
 	slots []slot

@@ -6,6 +6,9 @@ import (
 	"longline/env"
 )
 
+// Mask names the column of masks once it is unpacked.
+const Mask = "mask"
+
 // Column is one tensor of a frame.
 type Column struct {
 	// Name is the tensor's. In a Group, such as the extras, it is one of several.
@@ -16,6 +19,8 @@ type Column struct {
 	Width int
 	// Finished and View are as the tags of [Frame] say.
 	Finished, View bool
+	// Packed is set for the masks, which have a bit for each action.
+	Packed bool
 	// RowSize is the bytes of a row, and Data has room for a row for each env.
 	RowSize int
 	Data    []byte
@@ -28,7 +33,7 @@ func Columns(g *env.Game, o Options) (columns []Column) {
 	widths := map[string]int{"seats": g.Players, "actions": maskSize(g), "obs": g.ObsSize}
 	for i, field := range reflect.VisibleFields(reflect.TypeFor[Frame]()) {
 		tag := field.Tag.Get
-		c := Column{Name: tag("column"), Doc: tag("doc"), Width: widths[tag("width")], Finished: tag("rows") != "", View: tag("view") != "", field: i}
+		c := Column{Name: tag("column"), Doc: tag("doc"), Width: widths[tag("width")], Finished: tag("rows") != "", View: tag("view") != "", Packed: tag("width") == "actions", field: i}
 		if c.Name == "" || c.Finished && o.Autoreset != SameStep {
 			continue
 		}

@@ -88,6 +88,7 @@ func (b *Batch) do(c call) (Counts, error) {
 	b.Frame.Finished = 0
 	if counts.Episodes > 0 {
 		b.collect()
+		b.reflectFinished(b.Mirror)
 	}
 	b.Frame.Seq++
 	return counts, nil
@@ -127,6 +128,7 @@ func (b *Batch) work(first, last int, counts *Counts) {
 			b.step(i, s, counts)
 		}
 	}
+	b.reflectEnvs(b.Mirror, first, last)
 }
 
 func (b *Batch) deal(i int, s *slot) {

@@ -92,7 +92,7 @@ class Batch:
 
     def step(self, at: Place, actions: Any) -> Frame:
         call = self._begin_step(at, actions)
-        self._send(call)
+        self._send(call, not self.copy)
         return self._finish(at, call)
 
     def step_async(self, at: Place, actions: Any) -> Place:
@@ -130,10 +130,10 @@ class Batch:
             bodies.append({"actions": _tensor(actions, rows), "only": _tensor(only, rows), "seq": at.seqs[i]})
         return at.begin("step", bodies)
 
-    def _send(self, call: Call) -> None:
+    def _send(self, call: Call, reuse: bool = False) -> None:
         if not call.done:
             for i, shard in enumerate(self.shards):
-                shard.send("step", call.request[i])
+                shard.send("step", call.request[i], reuse)
 
     def _finish_step(self, at: Place, call: Call) -> Frame:
         if len(self.shards) == 1:

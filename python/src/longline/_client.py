@@ -39,7 +39,7 @@ class Client:
             _tokens[url] = token
         else:
             token = _tokens.get(url) or os.environ.get("LONGLINE_TOKEN")
-        self._url, self._timeout = url, timeout
+        self.url, self._timeout = url, timeout
         self._connection = Connection(url, None if self._server else timeout)
         self._headers = f"Host: {self._connection.host}\r\nAccept: application/msgpack\r\n"
         if not self._server:
@@ -65,10 +65,7 @@ class Client:
     def send(self, head: bytes, body: Any) -> None:
         if self._owner != os.getpid():
             raise LonglineError("closed", "this env is closed, or belongs to the process that this one was forked from")
-        try:
-            data = b"" if body is None else _encode(body)
-        except OverflowError:
-            raise LonglineError("invalid_request", "a whole number is outside -2**63 to 2**64-1") from None
+        data = b"" if body is None else encode(body)
         if self._pending:
             self._connection.close()  # an interrupted call's reply must never be read as this one's
         self._pending = b"%b%d\r\n\r\n%b" % (head, len(data), data)
@@ -105,11 +102,11 @@ class Client:
         if self._server and self._server.process.poll() is not None:
             problem = f"the bundled server has stopped, with exit code {self._server.process.returncode}"
         elif not self._answered and not isinstance(self._failure, ConnectionResetError):
-            problem = f"cannot reach a Longline server at {self._url}: {self._failure}"
+            problem = f"cannot reach a Longline server at {self.url}: {self._failure}"
         elif isinstance(self._failure, ssl.SSLCertVerificationError):
-            problem = f"no answer from {self._url}: {self._failure}"
+            problem = f"no answer from {self.url}: {self._failure}"
         elif time.monotonic() > deadline:
-            problem = f"no answer from {self._url} within {self._timeout:g} s: {self._failure}"
+            problem = f"no answer from {self.url} within {self._timeout:g} s: {self._failure}"
         else:
             return
         raise LonglineError("connection_failed", problem)
@@ -117,7 +114,7 @@ class Client:
     def _examine(self, head: bytearray, body: memoryview) -> memoryview:
         status, protocol = head[9:12], _PROTOCOL_HEADER.search(head)
         if protocol is None:
-            answer = f"{self._url} answered {head.splitlines()[0][9:80].decode(errors='replace')!r}"
+            answer = f"{self.url} answered {head.splitlines()[0][9:80].decode(errors='replace')!r}"
             if status in _GATEWAY_DOWN:
                 raise ConnectionResetError(answer)  # so it is asked again
             if status == b"413":
@@ -126,7 +123,7 @@ class Client:
             raise LonglineError("bad_reply", f"{answer}, which is not a Longline server's reply")
         if protocol[1] != _PROTOCOL:
             theirs = protocol[1][:20].decode(errors="replace")
-            raise LonglineError("bad_reply", f"{self._url} speaks protocol {theirs}, and this package protocol 1")
+            raise LonglineError("bad_reply", f"{self.url} speaks protocol {theirs}, and this package protocol 1")
         self._answered = True
         if status.startswith(b"2"):
             self._pending = b""
@@ -138,12 +135,19 @@ class Client:
         """Lets go of the server, after one brief try to delete a path."""
         if delete and self._owner == os.getpid():
             self._timeout = 0
-            connection, self._connection = self._connection, Connection(self._url, 2)
+            connection, self._connection = self._connection, Connection(self.url, 2)
             connection.close()
             with suppress(LonglineError):  # it is gone already, or will expire
                 self.call("DELETE", delete)
         self._connection.close()
         self._server, self._owner = None, -1
+
+
+def encode(body: Any) -> bytes:
+    try:
+        return _encode(body)
+    except OverflowError:
+        raise LonglineError("invalid_request", "a whole number is outside -2**63 to 2**64-1") from None
 
 
 def decode(body: memoryview) -> Any:

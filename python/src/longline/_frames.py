@@ -34,9 +34,14 @@ class _Extras(msgspec.Struct, gc=False):
     extras: dict[str, _Tensor]
 
 
-_RENAMED = {"mask": "action_mask", "reward": "rewards"}
+RENAMED = {"mask": "action_mask", "reward": "rewards"}
 _decode = msgspec.msgpack.Decoder(dict[str, int | _Tensor]).decode
 _decode_extras = msgspec.msgpack.Decoder(_Extras).decode
+
+
+def always_copied(column: str, extra: bool) -> bool:
+    """Tells the columns that no step overwrites, even with `copy=False`."""
+    return extra or column in ("mask", "final_obs")
 
 
 class FrameReader:
@@ -55,8 +60,7 @@ class FrameReader:
             tensors["mask"].dtype = "int8"
         views = {name: np.ndarray(t.shape, t.dtype, t.data) for name, t in (tensors | extras).items()}
         self._obs, self._bits = views.pop("obs"), views.pop("mask_bits", None)
-        always_copied = {"mask", "final_obs", *extras}
-        self._rest = [(_RENAMED.get(name, name), view, name in always_copied) for name, view in views.items()]
+        self._rest = [(RENAMED.get(name, name), v, always_copied(name, name in extras)) for name, v in views.items()]
         self._body = body
 
     def read(self, body: memoryview, copy_obs: bool, copy_rest: bool) -> Frame:
@@ -69,8 +73,8 @@ class FrameReader:
             frame["action_mask"] = np.unpackbits(self._bits, bitorder="little").view(np.int8).reshape(-1, self._actions)
         elif self._bits is not None:
             frame["action_mask"] = np.unpackbits(self._bits, 1, self._actions, "little").view(np.int8)
-        for name, view, always_copied in self._rest:
-            frame[name] = view.copy() if copy_rest or always_copied else view
+        for name, view, fresh in self._rest:
+            frame[name] = view.copy() if copy_rest or fresh else view
         return frame
 
 

@@ -16,6 +16,7 @@ from longline._errors import LonglineError
 # The limits protect neighbours, and a private server has none.
 _FLAGS = [
     "--exit-with-parent",
+    "--links",
     "--log-level=error",
     "--session-ttl=0",
     "--max-sessions=1000000",

@@ -3,11 +3,14 @@
 import secrets
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 import msgspec
 
+from longline import _link
 from longline._client import Client, decode
 from longline._errors import LonglineError
 from longline._frames import Frame, FrameReader
@@ -23,7 +26,7 @@ class Shard:
         self, body: dict[str, Any], url: str | None, token: str | None, timeout: float, files: dict[str, bytes]
     ) -> None:
         """`files` has the networks that the body may name."""
-        self.url, self.timeout = url, timeout
+        self.url, self.timeout, linked = url, timeout, url is None and _link.wanted()
         self._client = client = Client(url, token, timeout)
         key = f"Idempotency-Key: {secrets.token_hex(16)}\r\n"
         try:
@@ -38,7 +41,12 @@ class Shard:
         query = "" if self._small else "?mask=bits"  # unpacking a few rows takes longer than receiving them
         self._heads = {verb: client.head("POST", f"{self._path}/{verb}{query}") for verb in ("reset", "step")}
         self._reader = FrameReader(len(self.spec.actions))
-        self.close = weakref.finalize(self, client.close, self._path)
+        self._link: _link.Link | None = None
+        self._closers: list[Callable[[], None]] = [partial(client.close, self._path)]
+        self.close = weakref.finalize(self, _close, self._closers)
+        if linked and (link := _link.connect(client.url, self._path)):
+            self._link = link
+            self._closers.insert(0, link.close)
 
     def _sending(self, files: dict[str, bytes], request: Callable[[], memoryview]) -> memoryview:
         """Sends networks only once the server says that it lacks one."""
@@ -55,11 +63,30 @@ class Shard:
         needed = {name: file for name, file in files.items() if name in bot}
         return decode(self._sending(needed, lambda: self.get("suggest", bot=bot, **query)))
 
-    def send(self, verb: str, body: dict[str, Any]) -> None:
-        self._client.send(self._heads[verb], body)
+    def send(self, verb: str, body: dict[str, Any], reuse: bool = False) -> None:
+        """With `reuse`, the arrays of the last such frame may be overwritten from now on."""
+        self._sent = verb, body
+        if self._link:
+            try:
+                return self._link.send(verb, body, reuse)
+            except OSError:
+                self._unlink()
+        return self._client.send(self._heads[verb], body)
+
+    def _unlink(self) -> None:
+        """Leaves it to HTTP to go on, or to say why it cannot."""
+        link, self._link = self._link, None
+        if link:
+            link.close()
 
     def receive(self, reuse: bool) -> Frame:
         """Finishes a reset or step. A small frame is quicker to copy from known views than to decode."""
+        if self._link:
+            try:
+                return self._link.receive()
+            except OSError:
+                self._unlink()
+            self.send(*self._sent)
         return self._reader.read(self._client.receive(reuse or self._small), self._small and not reuse, not reuse)
 
     def observe(self, **query: Any) -> tuple[Frame, int]:
@@ -68,5 +95,13 @@ class Shard:
         return reader.read(self.get("observe", mask="bits", **query), False, True), reader.seq
 
     def get(self, route: str, **query: Any) -> memoryview:
+        if self._link:
+            with suppress(OSError):
+                self._link.settle()  # or this request could overtake it
         given = {name: value for name, value in query.items() if value is not None}
         return self._client.call("GET", f"{self._path}/{route}?{urlencode(given)}")
+
+
+def _close(closers: list[Callable[[], None]]) -> None:
+    for close in closers:
+        close()

@@ -1,0 +1,98 @@
+package api
+
+import (
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"longline/api/local"
+	"longline/api/session"
+	"longline/encoding/wire"
+	"longline/env/batch"
+)
+
+// A link costs the server a thread and its client two descriptors, and holds four frames.
+const (
+	mostLinks   = 32
+	largestLink = 1 << 30
+)
+
+// linkRoute is private to the Python package, which comes with its own server.
+var linkRoute = route{method: http.MethodPost, path: "/v1/envs/:id/link", name: "link", handle: (*request).link}
+
+// link serves the session through shared memory until the client lets go. If it
+// cannot, it answers with no content, and the client goes on with HTTP.
+func (r *request) link() error {
+	defer r.server.links.Add(-1)
+	layout := local.NewLayout(r.session.Game, r.session.Options.NumEnvs, r.session.Columns)
+	_, nearby := r.Request.Context().Value(http.LocalAddrContextKey).(*net.UnixAddr)
+	r.Status(http.StatusNoContent)
+	// A search gains nothing here, and only HTTP stops one when its client goes.
+	if r.server.links.Add(1) > mostLinks || !nearby || r.session.Searches || layout.Size > largestLink {
+		return nil
+	}
+	if err := r.serveLink(layout); !errors.Is(err, io.EOF) {
+		r.server.log.Info("no more shared memory", "session", r.session.ID, "cause", err)
+	}
+	return nil
+}
+
+func (r *request) serveLink(layout local.Layout) error {
+	if err := r.call.Loan.Take(int64(layout.Size), "shared memory"); err != nil {
+		return err
+	}
+	link, err := local.Open(layout)
+	if err != nil {
+		return err
+	}
+	defer link.Close()
+	conn, _, err := r.Writer.Hijack()
+	if err != nil {
+		return err
+	}
+	err = link.Offer(conn.(*net.UnixConn), "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n")
+	if err := errors.Join(err, conn.Close()); err != nil {
+		return err
+	}
+	return link.Serve(r.server.linkHandler(r, layout.FrameSize()))
+}
+
+// linkHandler does for a link what [Server.handler] does for a route.
+func (s *Server) linkHandler(opened *request, frameSize int) local.Handler {
+	type verb struct {
+		name    string
+		apply   func(*request, wire.Value, session.Reply) error
+		observe func(float64)
+	}
+	verbs := [...]verb{local.Step: {name: "step", apply: (*request).applyStep}, local.Reset: {name: "reset", apply: (*request).applyReset}}
+	for i := range verbs {
+		verbs[i].observe = s.metrics.requestSeconds.WithLabelValues(verbs[i].name).Observe
+	}
+	r, rows, ctx := new(request), 0, opened.Request.Context()
+	noteRows := func(f *batch.Frame) { rows = f.Finished }
+	return func(asked *local.Request) (finished int, failure []byte) {
+		start, verb := time.Now(), &verbs[asked.Verb]
+		r.exchange = exchange{server: s, session: opened.session, call: session.Request{Loan: s.sessions.Memory.Loan()}, job: s.sessions.Processor.Begin(ctx)}
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = r.contain(cause, verb.name)
+			}
+			sent := frameSize
+			if err != nil {
+				failure, _ = wire.Marshal(wire.JSON, s.counted(err)) // two strings always encode
+				sent = len(failure)
+			}
+			r.finish()
+			s.metrics.sentBytes.Add(float64(sent))
+			verb.observe(time.Since(start).Seconds())
+		}()
+		body, err := wire.ParseBody(asked.Body, wire.Msgpack, s.config.bodyLimits())
+		if err == nil {
+			err = verb.apply(r, body, session.Reply{Mirror: asked.Mirror, Encode: noteRows})
+		}
+		return rows, nil
+	}
+}

@@ -1,0 +1,121 @@
+// Package local carries a session's resets and steps through memory that the server and
+// one client both map. A socket carries only the signals. It needs Linux.
+//
+// The memory has room for a request's body, which is the msgpack that HTTP would take, and a
+// few buffers for each column of the frame. A signal says which buffer each column is to go
+// to, so the client can leave alone those that its user still holds.
+//
+// The client is not trusted. The server copies a body before it looks at it, and reads nothing
+// else from the memory. The memory has no name and a sealed size, so it ends with the two
+// processes, and neither can take it from under the other.
+package local
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"longline/env"
+	"longline/env/batch"
+)
+
+// buffers is how many each column has: one to copy from, one that every step overwrites, and two to lend.
+const buffers = 4
+
+// Layout is the first message on the socket, as JSON. The body is at the start of the memory.
+type Layout struct {
+	Size    int      `json:"size"`
+	Body    int      `json:"body"`
+	Columns []Column `json:"columns"`
+}
+
+// Column is one of the frame's, as [batch.Mirror] has it.
+type Column struct {
+	Name  string `json:"name"`
+	Group string `json:"group"`
+	Type  string `json:"dtype"`
+	Shape []int  `json:"shape"`
+	// Finished is set if only as many rows are in use as the reply says.
+	Finished bool  `json:"finished"`
+	Offsets  []int `json:"offsets"`
+
+	size int
+}
+
+// NewLayout lays out the memory for so many envs.
+func NewLayout(g *env.Game, envs int, columns []batch.Column) Layout {
+	const bodyPerEnv, bodyFixed = 10, 256 // a seed and a bool; the keys
+	aligned := func(size int) int { return (size + 63) &^ 63 }
+	l := Layout{Body: aligned(bodyFixed + bodyPerEnv*envs)}
+	l.Size = l.Body
+	for _, c := range columns {
+		c = c.Mirrored(g)
+		column := Column{Name: c.Name, Group: c.Group, Type: c.Type.String(), Shape: []int{envs}, Finished: c.Finished, size: envs * c.RowSize}
+		if c.Width > 0 {
+			column.Shape = append(column.Shape, c.Width)
+		}
+		for len(column.Offsets) == 0 || len(column.Offsets) < buffers && !c.Finished {
+			column.Offsets = append(column.Offsets, l.Size)
+			l.Size += aligned(column.size)
+		}
+		l.Columns = append(l.Columns, column)
+	}
+	return l
+}
+
+// FrameSize is the bytes of one buffer for each column.
+func (l *Layout) FrameSize() (size int) {
+	for _, c := range l.Columns {
+		size += c.size
+	}
+	return size
+}
+
+// A signal has a ticket and the body's size as uint32, a byte for the verb, and one for each column's
+// buffer. Its reply has the ticket and the finished rows as uint32, and then any error as JSON.
+// Numbers are little-endian. A signal that is only a ticket asks for nothing but its reply.
+const (
+	ticketSize = 4
+	verbAt     = 8
+	buffersAt  = 9
+)
+
+// Verb is what a request asks for.
+type Verb byte
+
+// The verbs.
+const (
+	Step Verb = iota
+	Reset
+)
+
+// Request is a reset or step. Its slices are valid until the handler returns.
+type Request struct {
+	Verb   Verb
+	Body   []byte
+	Mirror batch.Mirror
+}
+
+// Handler applies a request. It returns the frame's finished rows, or an error's reply.
+type Handler func(r *Request) (finished int, failure []byte)
+
+var errSignal = errors.New("the client sent a broken signal")
+
+// read fills the request from a signal and the memory.
+func (l *Layout) read(signal, memory []byte, r *Request) error {
+	if len(signal) != buffersAt+len(l.Columns) {
+		return errSignal
+	}
+	size := binary.LittleEndian.Uint32(signal[ticketSize:])
+	if r.Verb = Verb(signal[verbAt]); r.Verb > Reset || uint64(size) > uint64(l.Body) {
+		return errSignal
+	}
+	r.Body, r.Mirror = append(r.Body[:0], memory[:size]...), r.Mirror[:0]
+	for i, buffer := range signal[buffersAt:] {
+		c := &l.Columns[i]
+		if int(buffer) >= len(c.Offsets) {
+			return errSignal
+		}
+		r.Mirror = append(r.Mirror, memory[c.Offsets[buffer]:][:c.size])
+	}
+	return nil
+}

@@ -1,0 +1,190 @@
+"""Resets and steps through memory that is shared with the bundled server. api/local describes the signals."""
+
+import json
+import mmap
+import os
+import select
+import socket
+import struct
+import sys
+import weakref
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from longline._client import encode
+from longline._errors import LonglineError
+from longline._frames import RENAMED, Frame, always_copied
+from longline._spec import Array
+
+_VERBS = {"step": 0, "reset": 1}
+_SIGNAL, _TICKET, _REPLY = struct.Struct("<IIB"), struct.Struct("<I"), struct.Struct("<II")
+_LONGEST_REPLY = 1 << 16
+_LONGEST_POLL = 100e-6  # seconds
+_WORTH_LENDING = 1 << 14  # bytes; less is quicker to copy
+_COPIED, _REUSED, _LENT = 0, 1, (2, 3)  # what a column's buffers are for
+
+Take = Callable[[], Array]
+
+
+class _Column:
+    """One column's buffers."""
+
+    def __init__(self, layout: dict[str, Any], memory: mmap.mmap) -> None:
+        self.name: str = RENAMED.get(layout["name"], layout["name"])
+        self.finished: bool = layout["finished"]
+        self.fresh = always_copied(layout["name"], bool(layout["group"]))
+        self.buffers = [np.ndarray(layout["shape"], layout["dtype"], memory, at) for at in layout["offsets"]]
+        self.lends = not self.finished and self.buffers[0].nbytes >= _WORTH_LENDING
+        self._retired: list[Array] = []
+        self._unlent = self._references(-1)
+
+    def _references(self, buffer: int) -> int:
+        """Every view of a buffer refers to it, and so does every view of a view."""
+        return sys.getrefcount(self.buffers[buffer])
+
+    def lend(self) -> tuple[int, Take]:
+        """Returns a buffer that nobody holds, and how to hand it out. If there is none, it is a copy."""
+        for buffer in _LENT:
+            if self._references(buffer) == self._unlent:
+                return buffer, self.buffers[buffer].view
+        return _COPIED, self.buffers[_COPIED].copy
+
+    def retire(self) -> None:
+        """Never lends again the buffers that are held now."""
+        self._retired += [self.buffers[b] for b in _LENT if self.lends and self._references(b) > self._unlent]
+
+
+class _Plan:
+    """Where a frame's columns go, and how each is then taken."""
+
+    def __init__(self, columns: list[_Column], reuse: bool) -> None:
+        self.buffers, self.takes, self.lenders = bytearray(), dict[str, Take](), list[tuple[int, _Column]]()
+        for i, column in enumerate(columns):
+            reused = reuse and not column.fresh
+            self.buffers.append(_REUSED if reused else _COPIED)
+            buffer = column.buffers[self.buffers[-1]]
+            self.takes[column.name] = buffer.view if reused or column.finished else buffer.copy
+            self.lenders += [(i, column)] if column.lends and not reused else []
+
+
+class Link:
+    """One session's memory. Failures raise OSError, after which the same request can go by HTTP."""
+
+    def __init__(self, signals: socket.socket, file: int) -> None:
+        layout = json.loads(signals.recv(_LONGEST_REPLY))
+        memory = mmap.mmap(file, layout["size"])  # never closed: it goes with the last array that is over it
+        self._body = memoryview(memory)[: layout["body"]]
+        self._columns = [_Column(column, memory) for column in layout["columns"]]
+        self._finished = [column.name for column in self._columns if column.finished]
+        self._plans = [_Plan(self._columns, reuse) for reuse in (False, True)]
+        self._socket, self._poller, self._owner = signals, select.poll(), os.getpid()
+        self._poller.register(signals, select.POLLIN)
+        self._reply = bytearray(_LONGEST_REPLY)
+        self._takes: dict[str, Take] = {}
+        self._ticket, self._waiting, self._eager = 0, False, False
+        self._may_poll = len(os.sched_getaffinity(0)) > 1
+        _links.add(self)
+
+    def send(self, verb: str, body: dict[str, Any], reuse: bool) -> None:
+        """With `reuse`, the frame overwrites the last that was asked for so."""
+        if self._waiting:
+            self.settle()
+        data, plan = encode(body), self._plans[reuse]
+        if len(data) > len(self._body):
+            raise BrokenPipeError("the link is closed, or has no room for this request")
+        self._body[: len(data)] = data
+        self._takes = plan.takes.copy() if plan.lenders else plan.takes
+        for i, column in plan.lenders:
+            plan.buffers[i], self._takes[column.name] = column.lend()
+        self._waiting, self._ticket = True, (self._ticket + 1) % 2**32
+        self._socket.send(_SIGNAL.pack(self._ticket, len(data), _VERBS[verb]) + plan.buffers, socket.MSG_NOSIGNAL)
+
+    def receive(self) -> Frame:
+        finished, size = self._wait()
+        if size > _REPLY.size:
+            raise LonglineError(**json.loads(self._reply[_REPLY.size : size]))
+        frame = Frame({name: take() for name, take in self._takes.items()})
+        self._takes = {}  # it refers to the buffers
+        for name in self._finished:
+            frame[name] = frame[name][:finished].copy()
+        return frame
+
+    def settle(self) -> None:
+        """Waits until the server is done with a request that was interrupted, if there is one."""
+        if self._waiting:
+            self._ticket = (self._ticket + 1) % 2**32
+            self._socket.send(_TICKET.pack(self._ticket), socket.MSG_NOSIGNAL)
+            self._wait()
+
+    def _wait(self) -> tuple[int, int]:
+        """Returns the finished rows and the size of the last signal's reply. After a quick one, it polls first."""
+        start = perf_counter()
+        while self._eager and not self._poller.poll(0) and perf_counter() - start < _LONGEST_POLL:
+            os.sched_yield()
+        while self._waiting and (size := self._socket.recv_into(self._reply)):
+            ticket, finished = _REPLY.unpack_from(self._reply)
+            if ticket == self._ticket:
+                self._waiting, self._eager = False, self._may_poll and perf_counter() - start < _LONGEST_POLL
+                return finished, size
+        raise ConnectionResetError("no reply will come")
+
+    def close(self) -> None:
+        if self._owner == os.getpid():
+            with suppress(OSError):  # a forked child's copy of the socket would keep it open
+                self._socket.shutdown(socket.SHUT_RDWR)
+        self._socket.close()
+        _links.discard(self)
+        self._waiting, self._body, self._columns, self._takes = False, memoryview(b""), [], {}
+        self._plans = [_Plan([], False)] * 2
+
+
+def wanted() -> bool:
+    transport = os.environ.get("LONGLINE_TRANSPORT", "").strip().lower()
+    if transport not in ("", "local", "http"):
+        raise LonglineError("invalid_request", f"LONGLINE_TRANSPORT is {transport!r}, but must be local or http")
+    return transport != "http" and sys.platform == "linux"
+
+
+def connect(url: str, path: str) -> Link | None:
+    """Returns the link of the session at that path, if one can be had."""
+    if not url.startswith("unix:"):
+        return None
+    with suppress(OSError), socket.socket(socket.AF_UNIX) as http, ExitStack() as stack:
+        http.settimeout(None)
+        http.connect(url.removeprefix("unix:"))
+        http.sendall(f"POST {path}/link HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        files = socket.recv_fds(http, _LONGEST_REPLY, 2)[1]
+        for file in files:
+            stack.callback(os.close, file)
+        if len(files) == 2:
+            signals = socket.socket(fileno=os.dup(files[0]))  # unlike the original, no child inherits it
+            try:
+                signals.settimeout(None)
+                return Link(signals, files[1])
+            except BaseException:
+                signals.close()
+                raise
+    return None
+
+
+_links: "weakref.WeakSet[Link]" = weakref.WeakSet()
+
+
+def _before_fork() -> None:
+    """The child will hold what the parent holds now, and the parent cannot tell when it lets go."""
+    for link in _links:
+        for column in link._columns:
+            column.retire()
+
+
+def _in_child() -> None:
+    for link in list(_links):
+        link.close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_child=_in_child)
