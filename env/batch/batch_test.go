@@ -226,6 +226,7 @@ func TestResetStepAndObserveAllocateNothing(t *testing.T) {
 			o.Autoreset, o.Opponents, o.Threads = SameStep, []string{"heuristic"}, 2
 		})
 		ctx, actions, view := t.Context(), choose(b, nil), new(Frame)
+		b.Mirror = newMirror(b)
 		assert.Zero(t, testing.AllocsPerRun(3, func() {
 			_ = b.Reset(ctx, nil, nil)
 			for range 60 {

@@ -3,10 +3,13 @@
 `choose` picks uniformly random legal actions. `step` takes them, and leaves the observations and masks ready to use.
 """
 
+import os
 import random
 import socket
 import subprocess
+import sys
 import tempfile
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,7 +33,7 @@ class Contestant:
 
 def longline_vector(game: str, envs: int, copy: bool, config: Any = None, opponents: Any = None) -> Contestant:
     vector, rng = longline.make_vec(game, envs, config=config, opponents=opponents, copy=copy), np.random.default_rng(0)
-    info = vector.reset(seed=0)[1]
+    obs, info = vector.reset(seed=0)
     finished, ended = 0, [np.zeros(envs, bool)] * 2
 
     def choose() -> Any:
@@ -44,8 +47,8 @@ def longline_vector(game: str, envs: int, copy: bool, config: Any = None, oppone
         return longline.random_actions(info["action_mask"], rng)
 
     def step(actions: Any) -> int:
-        nonlocal info
-        _, _, ended[0], ended[1], info = vector.step(actions)
+        nonlocal obs, info  # held until the next have come, as a trainer would
+        obs, _, ended[0], ended[1], info = vector.step(actions)
         return envs - finished
 
     return Contestant(choose, step, len(vector.game_spec.actions), vector.game_spec.obs_size)
@@ -72,6 +75,29 @@ def noop(row: int, envs: int) -> Contestant:
         return envs
 
     return Contestant(lambda: (server, folder), step, 0, row)
+
+
+def triple_triad(source: str, envs: int, workers: int, halves: bool = False) -> Contestant:
+    """PufferLib's, in this process or by its vectoriser. It has no mask, so an action may be one that does nothing."""
+    os.chdir(source)  # importing it makes a link in the working folder
+    sys.path.insert(0, source)
+    import pufferlib.vector
+    from pufferlib.ocean.tripletriad.tripletriad import TripleTriad
+
+    options, rng = {"num_envs": envs // max(workers, 1), "report_interval": 2**30}, np.random.default_rng(0)
+    if workers:
+        pool = {"num_envs": workers, "num_workers": workers, "batch_size": workers // (1 + halves), "overwork": True}
+        env = pufferlib.vector.make(TripleTriad, env_kwargs=options, backend="Multiprocessing", **pool)
+        threading.Thread(target=lambda: (threading.main_thread().join(), env.close())).start()
+    else:
+        env = TripleTriad(**options)
+    obs, actions = env.reset()[0], int(env.single_action_space.n)
+    return Contestant(
+        lambda: rng.integers(actions, size=len(obs), dtype=np.int32),
+        lambda chosen: len(env.step(chosen)[0]),
+        actions,
+        obs[0].nbytes,
+    )
 
 
 def _size(tree: Any) -> int:

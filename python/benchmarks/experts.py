@@ -14,7 +14,7 @@ import timing
 import torch
 from contestants import longline_vector
 from publish import longline as command
-from publish import rate, table, train, write
+from publish import rate, run_parts, table, train, write
 
 import longline
 
@@ -83,14 +83,10 @@ def stepping() -> None:
     network = longline.Network.expert("fleet", {"players": 2})
     rivals = network, partial(in_pytorch, network.arguments()["layers"])
     entries = [longline_vector("fleet", 4096, True, config={"players": 2}, opponents=rival) for rival in rivals]
-    ours, theirs = (t.steps_per_second for t in timing.compare(entries, 9, 0.5))
+    ours, theirs = (t.steps_per_second for t in timing.compare([*map(timing.here, entries)], 9, 0.5))
     row = [f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}"]
     write("networks.md", "stepping", table(["in the server", "as a PyTorch function", "ratio"], [row]))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (strength, search, thinking, best_responses, stepping)}
-    if unknown := set(sys.argv[1:]) - set(parts):
-        sys.exit(f"there is no part {unknown.pop()}: the parts are {', '.join(parts)}")
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    run_parts(sys.argv[1:], strength, search, thinking, best_responses, stepping)

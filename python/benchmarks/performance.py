@@ -1,17 +1,15 @@
 """Measures Longline, the no-op server and the peers in one run, and writes docs/performance.md."""
 
-import json
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
-from pathlib import Path
-from statistics import median
 from typing import Any
 
 import numpy as np
+import puffer
 from publish import BLUE, GREY, ORANGE, command, figure, longline, save, table, write
-from timing import Timing, build, compare
+from timing import Timer, Timing, apart, build, compare, here
+from transports import batch_alone, together
 
 from longline import make_vec
 
@@ -32,9 +30,11 @@ PEERS: dict[str, list[list[Any]]] = {
 
 
 def time_peer(ways: list[list[Any]]) -> Timing:
-    script = Path(__file__).with_name("timing.py")
-    outputs = [subprocess.check_output([sys.executable, script, json.dumps([0.25, *way])]) for way in ways]
-    return max((Timing(**json.loads(out.splitlines()[-1])) for out in outputs), key=lambda t: t.steps_per_second)
+    timings = []
+    for way in ways:
+        with apart(way) as timer:
+            timings += compare([timer], 3, 0.25)
+    return max(timings)
 
 
 def time_ours() -> dict[str, Timing]:
@@ -45,17 +45,12 @@ def time_ours() -> dict[str, Timing]:
         recipes[f"Longline {game}"] = ["longline_vector", game, ENVS, True]
         recipes[f"one {game} row"] = ["noop", row, 1]
         recipes[f"one {game} env"] = ["longline_vector", game, 1, False]
-    return dict(zip(recipes, compare([build(*recipe) for recipe in recipes.values()], 21, 0.1), strict=True))
+    return dict(zip(recipes, compare([here(build(*recipe)) for recipe in recipes.values()], 21, 0.1), strict=True))
 
 
-def batch_rate(game: str, envs: int, threads: int, seconds: float = 0.7) -> float:
-    flags = "--layers=batch", f"--envs={envs}", f"--threads={threads}", f"--seconds={seconds}"
-    return float(longline("bench", game, *flags)["results"][0]["steps_per_second"])
-
-
-def thread_scaling(game: str) -> float:
-    with ThreadPoolExecutor(2) as pool:
-        return batch_rate(game, ENVS, 2) / sum(pool.map(lambda _: batch_rate(game, ENVS, 1), range(2)))
+def ratio(first: Timer, second: Timer) -> float:
+    above, below = compare([first, second], 5, 0.4)
+    return above.steps_per_second / below.steps_per_second
 
 
 def memory(game: str) -> tuple[float, float]:
@@ -85,8 +80,8 @@ def ratios(game: str, ours: dict[str, Timing], peers: dict[str, Timing]) -> list
         f"{fast / max(t.steps_per_second for t in peers.values()):.2f}",
         f"{fast / peers['OpenSpiel hearts'].steps_per_second:.0f}",
         f"{one / trip:.2f} ({one:.0f} µs to {trip:.0f} µs)",
-        f"{median(thread_scaling(game) for _ in range(5)):.2f}",
-        f"{median(batch_rate(game, ENVS, 2, 0.4) / batch_rate(game, 65_536, 2, 0.4) for _ in range(3)):.2f}",
+        f"{ratio(batch_alone(game, ENVS), together(*[batch_alone(game, ENVS, 1)] * 2)):.2f}",
+        f"{ratio(batch_alone(game, ENVS), batch_alone(game, 65_536)):.2f}",
         f"{per_env:,.0f}",
         f"{growth:.2f}",
     ]
@@ -116,6 +111,11 @@ def plot(timings: dict[str, Timing]) -> None:
 
 def main() -> None:
     peers = {name.partition(" ")[0] + " " + name.split()[1].split(".")[-1]: time_peer(w) for name, w in PEERS.items()}
+    source = str(puffer.build())
+    peers["PufferLib Triple Triad"] = time_peer([["triple_triad", source, ENVS, 0]])
+    peers["PufferLib Triple Triad, vectorised"] = time_peer(
+        [["triple_triad", source, ENVS, 2, h] for h in (False, True)]
+    )
     ours = time_ours()
     everyone = {name: timing for name, timing in ours.items() if not name.startswith("one ")} | peers
     everyone = dict(sorted(everyone.items(), key=lambda item: -item[1].steps_per_second))
@@ -129,6 +129,7 @@ def main() -> None:
     write(PAGE, "ratios", table(["", "Fleet", "Kalapaniikki"], zip(RATIOS, *columns, strict=True)))
     machine = longline("bench", "fleet", "--layers=engine", "--seconds=0.01")["machine"]
     packages = ", ".join(f"{name} {version(name)}" for name in ("envpool", "pgx", "jax", "open-spiel", "pettingzoo"))
+    packages += f", pufferlib {puffer.VERSION}"
     system = f"{machine['cores']} cores of an {machine['cpu']}, {machine['os']}, {machine['go']}"
     write(PAGE, "machine", f"Measured on {system}, Python {sys.version.split()[0]}, {packages}.")
 

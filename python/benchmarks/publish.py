@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,15 @@ def train(out: Path, *args: object, threads: int | None = None) -> str:
     script = ROOT / "python" / "examples" / "ppo.py"
     environment = os.environ | ({"OMP_NUM_THREADS": str(threads)} if threads else {})
     return subprocess.check_output([sys.executable, script, "--out", out, *map(str, args)], text=True, env=environment)
+
+
+def run_parts(names: Sequence[str], *parts: Callable[[], None]) -> None:
+    """Runs the parts that are named, or else all."""
+    known = {part.__name__: part for part in parts}
+    if unknown := set(names) - set(known):
+        sys.exit(f"there is no part {unknown.pop()}: the parts are {', '.join(known)}")
+    for name in names or known:
+        known[name]()
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,19 +1,19 @@
-"""Times contestants. As a script it times one, named by JSON, in a process of its own."""
+"""Times contestants. As a script it holds one, named by JSON, and times a round for each line that it reads."""
 
 import json
+import os
+import subprocess
 import sys
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from statistics import median
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import contestants
 
 
-@dataclass
-class Timing:
-    """Medians over the rounds."""
-
+class Timing(NamedTuple):
     steps_per_second: float
     call_us: float
     choose_ns: float
@@ -22,29 +22,48 @@ class Timing:
     obs_bytes: int
 
 
-def _round(c: contestants.Contestant, seconds: float, most_calls: float = float("inf")) -> tuple[float, float, float]:
-    steps = calls = 0
-    choosing = stepping = 0.0
-    while steps == 0 or (choosing + stepping < seconds and calls < most_calls):
-        start = perf_counter()
-        actions = c.choose()
-        middle = perf_counter()
-        steps += c.step(actions)
-        choosing, stepping, calls = choosing + middle - start, stepping + perf_counter() - middle, calls + 1
-    return steps / stepping, 1e6 * stepping / calls, 1e9 * choosing / steps
+Timer = Callable[[float], Timing]
+"""Times a round of so many seconds."""
 
 
-def compare(entries: list[contestants.Contestant], rounds: int, seconds: float) -> list[Timing]:
-    """Times the contestants by turns, so that a slow spell of the machine falls on all alike."""
-    for c in entries:
-        c.step(c.choose())  # compiles
-        _round(c, 10 * seconds, 200)  # spreads the envs over the course of a game
-    results = zip(*([_round(c, seconds) for c in entries] for _ in range(rounds)), strict=True)
-    timings = []
-    for c, own in zip(entries, results, strict=True):
-        rate, call, choose = map(median, zip(*own, strict=True))
-        timings.append(Timing(rate, call, choose, int(c.actions), int(c.obs_bytes)))
-    return timings
+def here(c: contestants.Contestant) -> Timer:
+    def timer(seconds: float, most_calls: float = float("inf")) -> Timing:
+        steps = calls = 0
+        choosing = stepping = 0.0
+        while steps == 0 or (choosing + stepping < seconds and calls < most_calls):
+            start = perf_counter()
+            actions = c.choose()
+            middle = perf_counter()
+            steps += c.step(actions)
+            choosing, stepping, calls = choosing + middle - start, stepping + perf_counter() - middle, calls + 1
+        return Timing(
+            steps / stepping, 1e6 * stepping / calls, 1e9 * choosing / steps, int(c.actions), int(c.obs_bytes)
+        )
+
+    c.step(c.choose())  # compiles
+    timer(2, 200)  # spreads the envs over the course of a game
+    return timer
+
+
+@contextmanager
+def apart(recipe: Sequence[Any], **environment: str) -> Iterator[Timer]:
+    """Holds a contestant in a process of its own. The recipe is the name of its function, and the arguments."""
+    command = [sys.executable, __file__, json.dumps(recipe)]
+    with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, env=os.environ | environment) as process:
+
+        def timer(seconds: float) -> Timing:
+            assert process.stdout is not None
+            print(seconds, file=process.stdin, flush=True)
+            return Timing(*json.loads(process.stdout.readline()))
+
+        timer(0)
+        yield timer
+
+
+def compare(timers: Sequence[Timer], rounds: int, seconds: float) -> list[Timing]:
+    """Returns medians over rounds by turns, so that a slow spell of the machine falls on all alike."""
+    results = zip(*([timer(seconds) for timer in timers] for _ in range(rounds)), strict=True)
+    return [Timing._make(map(median, zip(*own, strict=True))) for own in results]
 
 
 def build(kind: str, *args: Any) -> contestants.Contestant:
@@ -53,5 +72,7 @@ def build(kind: str, *args: Any) -> contestants.Contestant:
 
 
 if __name__ == "__main__":
-    seconds, *recipe = json.loads(sys.argv[1])
-    print(json.dumps(asdict(compare([build(*recipe)], 3, seconds)[0])))
+    with redirect_stdout(sys.stderr):  # some peers greet
+        own = here(build(*json.loads(sys.argv[1])))
+    for line in sys.stdin:
+        print(json.dumps(own(float(line))), flush=True)

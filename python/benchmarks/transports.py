@@ -1,0 +1,103 @@
+"""Measures shared memory beside HTTP, the first release, the batch alone and PufferLib."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from unittest.mock import patch
+
+import puffer
+from publish import ROOT, longline, run_parts, table, train, write
+from timing import Timer, Timing, apart, compare
+
+from longline import _server, make_vec
+
+PAGE, ENVS, RELEASE = "performance.md", 4096, "ddf558d"
+CASES = [
+    (game, envs, copy)
+    for game in ("fleet", "kalapaniikki")
+    for envs, copy in ((1, True), (64, True), (ENVS, True), (ENVS, False))
+]
+
+
+def release() -> Path:
+    """Returns the folder to import the first release from, with its own server."""
+    source = ROOT / ".tools" / f"longline-{RELEASE}"
+    package = source / "python" / "src"
+    if not (binary := package / "longline" / "bin" / "longline").exists():
+        source.mkdir(parents=True, exist_ok=True)
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "x"], input=archive, cwd=source, check=True)
+        subprocess.run(["make", "--silent", binary.relative_to(source)], cwd=source, check=True)
+    return package
+
+
+def batch_alone(game: str, envs: int, threads: int = 2) -> Timer:
+    def timer(seconds: float) -> Timing:
+        flags = "--layers=batch", f"--envs={envs}", f"--threads={threads}", f"--seconds={seconds}"
+        return Timing(longline("bench", game, *flags)["results"][0]["steps_per_second"], 0, 0, 0, 0)
+
+    return timer
+
+
+def together(*timers: Timer) -> Timer:
+    def timer(seconds: float) -> Timing:
+        with ThreadPoolExecutor(len(timers)) as pool:
+            return Timing(sum(t.steps_per_second for t in pool.map(lambda one: one(seconds), timers)), 0, 0, 0, 0)
+
+    return timer
+
+
+def ways() -> None:
+    rows, environments = [], [{"PYTHONPATH": str(release())}, *({"LONGLINE_TRANSPORT": t} for t in ("http", "local"))]
+    for game, envs, copy in CASES:
+        with ExitStack() as stack:
+            timers = [stack.enter_context(apart(["longline_vector", game, envs, copy], **e)) for e in environments]
+            rates = [t.steps_per_second for t in compare([*timers, batch_alone(game, envs)], 21, 0.1)]
+        cells = [f"{rate:,.0f} ({rate / rates[0]:.2f})" for rate in rates[1:]]
+        rows.append([f"`{game}`", f"{envs:,}", f"`{copy}`", f"{rates[0]:,.0f}", *cells])
+    write(
+        PAGE, "ways", table(["game", "envs", "`copy`", "first release", "HTTP", "shared memory", "batch alone"], rows)
+    )
+
+
+def pufferlib() -> None:
+    with ExitStack() as stack:
+        fleet = stack.enter_context(apart(["longline_vector", "fleet", ENVS, False]))
+        one, other = (stack.enter_context(apart(["triple_triad", str(puffer.build()), ENVS, 0])) for _ in range(2))
+        rates = [t.steps_per_second for t in compare([fleet, one, together(one, other)], 31, 0.1)]
+    head = ["Longline's Fleet", "Triple Triad in one process", "in two independent processes"]
+    write(PAGE, "pufferlib", table(head, [[f"{rate:,.0f}" for rate in rates]]))
+
+
+def training() -> None:
+    def rate(transport: str) -> int:
+        with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, LONGLINE_TRANSPORT=transport):
+            printed = train(Path(folder), "--minutes", 0.2, "--test-games", 2)
+        return int(re.findall(r"([\d,]+) a second", printed)[0].replace(",", ""))
+
+    rounds = [[rate("http"), rate("local")] for _ in range(5)]
+    ratios = [local / http for http, local in rounds]
+    row = [f"{median(rates):,}" for rates in zip(*rounds, strict=True)]
+    row.append(f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
+    write(PAGE, "training", table(["HTTP", "shared memory", "ratio (least to most)"], [row]))
+
+
+def memory() -> None:
+    envs = make_vec("fleet", ENVS, opponents=None)
+    processes, sizes = (os.getpid(), _server.shared().process.pid), []
+    for steps in 10**6, 10**8:
+        for _ in range(steps // ENVS):
+            envs.step(envs.suggest("random"))
+        sizes.append([int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024 for pid in processes])
+    rows = [[name, *(f"{size:.1f}" for size in row)] for name, row in zip(("before", "after"), sizes, strict=True)]
+    write(PAGE, "memory", table(["resident MiB, around 100 million steps", "Python", "the server"], rows))
+
+
+if __name__ == "__main__":
+    run_parts(sys.argv[1:], memory, ways, pufferlib, training)

@@ -1,0 +1,241 @@
+"""Shared memory with the bundled server gives what HTTP gives, and is as safe."""
+
+import gc
+import os
+import re
+import socket
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_equal
+from support import GAMES, MODES, SHORT, run, scatter, trace
+
+import longline
+from longline import _link
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems use HTTP")
+LARGE = 300  # envs whose observations and masks are lent, and not copied
+
+
+def shard(envs):
+    return envs._batch.shards[0]
+
+
+@pytest.fixture(autouse=True)
+def make(monkeypatch):
+    made = []
+    gc.collect()  # earlier tests' envs hold links
+
+    def make(transport, game="fleet", n=LARGE, **options):
+        monkeypatch.setenv("LONGLINE_TRANSPORT", transport)
+        made.append(envs := longline.make_vec(game, n, **{"config": SHORT[game], "seed": 0, **options}))
+        assert (shard(envs)._link is None) == (transport == "http")
+        return envs
+
+    yield make
+    for envs in made:
+        envs.close()
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("n", [1, 2 * LARGE])
+def test_frames_are_those_of_http_and_never_change(game, mode, n, make):
+    linked, plain = (make(way, game, n, autoreset=mode, extras=["winners"]) for way in ("local", "http"))
+    assert_equal(trace(linked, 70), trace(plain, 70))
+    some = {"reset_mask": np.arange(n) % 3 == 0}
+    ours, theirs = (envs.reset(seed=[2**64 - 1] * n, options=some) for envs in (linked, plain))
+    assert_equal(ours, theirs)
+    assert [(name, a.dtype) for name, a in ours[1].items()] == [(name, a.dtype) for name, a in theirs[1].items()]
+    assert shard(linked)._link
+
+
+def counters(envs):
+    text = bytes(shard(envs)._client.call("GET", "/metrics")).decode()
+    wanted = r"^longline_((?:steps|episodes|illegal|errors|engine_seconds_count|\w*count.route=.(?:step|reset))\S*) "
+    return {name: float(value) for name, value in re.findall(wanted + r"(\S+)", text, re.MULTILINE)}
+
+
+def test_errors_and_metrics_are_those_of_http(make):
+    def story(envs):
+        before, errors = counters(envs), []
+        trace(envs, 90)
+        for action in -1, 80, 79, np.uint64(2**63):
+            with pytest.raises(longline.LonglineError) as error:
+                envs.step(np.full(LARGE, action))
+            errors.append(str(error.value))
+        return errors, trace(envs, 2, None), {name: n - before[name] for name, n in counters(envs).items()}
+
+    linked, plain = make("local"), make("http")
+    assert_equal(told := story(linked), story(plain))
+    assert told[2]['request_seconds_count{route="step"}'] == 96
+
+
+def test_whatever_still_refers_to_an_array_keeps_it(make):
+    obs, info = (envs := make("local")).reset()
+    holders = [
+        lambda a: a[3:, ::2].T,
+        memoryview,
+        lambda a: np.from_dlpack(a),
+        lambda a: np.frombuffer(a.data, a.dtype),
+    ]
+    for hold in holders:
+        held = [hold(obs), hold(info["action_mask"])]
+        copies, places = [np.array(one) for one in held], set()
+        for _ in range(6):
+            obs = info = None
+            obs, *_, info = envs.step(envs.suggest())
+            places.add((obs.ctypes.data, obs.flags.owndata))
+        assert_equal([np.array(one) for one in held], copies)
+        assert [copied for _, copied in places] == [False], "one free buffer serves them all"
+
+
+def test_without_copy_a_step_overwrites_what_it_does_over_http(make):
+    def overwritten(envs):
+        envs.reset()
+        obs, _, _, _, info = envs.step(envs.suggest())
+        held = {"obs": obs, **info}
+        copies = {name: array.copy() for name, array in held.items()}
+        envs.reset(seed=1)
+        envs.step_async(envs.suggest())
+        time.sleep(0.02)
+        assert_equal(held, copies)
+        envs.step_wait()
+        obs, _, _, _, info = envs.step(envs.suggest())
+        return [name for name, array in {"obs": obs, **info}.items() if np.shares_memory(array, held[name])]
+
+    assert overwritten(make("local", copy=False)) == overwritten(make("http", copy=False)) != []
+
+
+def test_scribbling_changes_no_game(make):
+    envs, twin = make("local", autoreset="disabled"), make("http", autoreset="disabled")
+    assert_equal(trace(envs, 3), trace(twin, 3))
+    memory = shard(envs)._link._body.obj
+    for _ in range(80):
+        memory[:] = os.urandom(len(memory))
+        assert_equal(trace(envs, 1, None), trace(twin, 1, None))
+
+
+def raw_link(envs):
+    with socket.socket(socket.AF_UNIX) as http:
+        http.connect(shard(envs)._client.url.removeprefix("unix:"))
+        http.sendall(f"POST {shard(envs)._path}/link HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        signals, memory = socket.recv_fds(http, 1000, 2)[1]
+    (signals := socket.socket(fileno=signals)).recv(1 << 16)
+    return signals, os.fdopen(memory, "r+b")
+
+
+@pytest.mark.parametrize(
+    "signal", [b"x", bytes(999), bytes(4) + b"\xff" * 4 + bytes(9), bytes(8) + b"\2" + bytes(8), bytes(16) + b"\4"]
+)
+def test_a_broken_signal_ends_only_its_link(signal, make):
+    signals, memory = raw_link(envs := make("local"))
+    with signals, memory:
+        signals.send(bytes(17))
+        assert b"invalid_request" in signals.recv(1000), "a sound signal for an empty body"
+        signals.send(signal)
+        assert signals.recv(1000) == b""
+    assert_equal(trace(envs, 3), trace(make("http"), 3))
+
+
+def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(make):
+    signals, memory = raw_link(envs := make("local"))
+    with signals, memory:
+        with pytest.raises(PermissionError):
+            memory.truncate(0)
+        signals.settimeout(0.2)
+        with pytest.raises(TimeoutError):  # noqa: PT012
+            while True:
+                signals.send(bytes(17))
+        assert_equal(trace(envs, 3), trace(make("http"), 3))
+
+
+def test_a_link_that_breaks_leaves_the_step_to_http(make):
+    envs, twin = make("local"), make("http")
+    envs.reset(), twin.reset()
+    envs.step_async(actions := twin.suggest())
+    shard(envs)._link._socket.shutdown(socket.SHUT_RDWR)
+    assert_equal(envs.step_wait(), twin.step(actions))
+    shard(envs)._link and shard(envs)._link._socket.close()
+    assert_equal(trace(envs, 3, None), trace(twin, 3, None))
+
+
+START = f"""import os, resource, time, longline
+from longline._server import shared
+def linked(envs): return envs._batch.shards[0]._link is not None
+def make(n={LARGE}, **options): return longline.make_vec("fleet", n, seed=0, **options)
+"""
+
+
+def python(script):
+    return run(sys.executable, "-c", START + script, env={**os.environ, "LONGLINE_TRANSPORT": ""}).split()
+
+
+def test_arrays_outlive_the_env_and_the_server():
+    script = "obs = (envs := make()).reset()[0]; kept = obs.copy(); server = shared().process\n"
+    script += "print(linked(envs)); envs.close(); del envs\nprint(server.poll(), (obs == kept).all())"
+    assert python(script) == ["True", "-9", "True"]
+
+
+def test_an_array_that_a_forked_child_holds_stays_as_it_was():
+    script = """
+obs = (envs := make()).reset()[0]
+kept, (wait, go) = obs.copy(), os.pipe()
+if os.fork() == 0:
+    os.read(wait, 1), print((obs == kept).all(), flush=True), os._exit(0)
+del obs
+for _ in range(5): envs.step(envs.suggest())
+os.write(go, b"!"), os.wait(), print(linked(envs))"""
+    assert python(script) == ["True", "True"]
+
+
+def test_http_serves_where_memory_cannot_be_had_or_is_not_worth_it():
+    script = "resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))\n"
+    script += (
+        "for envs in make(1), make(), make(1, opponents='mcts:sims=4'): print(linked(envs), len(envs.reset()[0]))\n"
+    )
+    script += "print(sum(map(linked, [make(1) for _ in range(40)])))"
+    assert python(script) == ["True", "1", "False", str(LARGE), "False", "1", "32"]
+
+
+def test_it_is_never_offered_over_tcp(serve):
+    envs = longline.make_vec("fleet", url=serve("--links").url)
+    assert shard(envs)._link is None
+    assert shard(envs)._client.call("POST", f"{shard(envs)._path}/link") == b""
+    envs.close()
+
+
+def test_an_idle_server_sleeps_and_a_closed_env_leaves_nothing_in_it(make):
+    plain = make("http")
+    process = Path("/proc", str(longline._server.shared().process.pid))
+
+    def mapped():
+        return (process / "maps").read_text().count("memfd:longline")
+
+    def running():
+        return [task for task in (process / "task").iterdir() if ") R " in (task / "stat").read_text()]
+
+    def eventually(holds):
+        deadline = time.monotonic() + 10
+        while not holds() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return holds()
+
+    assert eventually(lambda: mapped() == len(_link._links))
+    before, envs = mapped(), make("local", n=1)
+    for _ in range(200):
+        envs.reset()
+    assert mapped() == before + 1
+    assert eventually(lambda: not running())
+    envs.close()
+    assert eventually(lambda: mapped() == before)
+    plain.reset()
+
+
+def test_an_unknown_transport_is_refused(monkeypatch):
+    monkeypatch.setenv("LONGLINE_TRANSPORT", "htp")
+    with pytest.raises(longline.LonglineError, match="LONGLINE_TRANSPORT is 'htp'"):
+        longline.make("fleet")
