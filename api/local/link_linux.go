@@ -21,7 +21,8 @@ type Link struct {
 	// theirs are the descriptors for the client, until it has them.
 	theirs []int
 	// eager is set if the last signal came soon enough to have been worth polling for.
-	eager bool
+	eager    bool
+	received time.Time
 }
 
 // Open makes the memory and the socket.
@@ -116,14 +117,18 @@ func (l *Link) send(message []byte) error {
 	}
 }
 
-// longestPoll is how long the server looks for the next signal before it sleeps.
-const longestPoll = 200 * time.Microsecond
+// The server looks for the next signal for twice as long as its last request took, within these bounds, and then sleeps.
+const (
+	shortestPoll = 200 * time.Microsecond
+	longestPoll  = 2 * time.Millisecond
+)
 
 // receive polls first if the client has been quick, since to be woken takes longer than a small step. It
 // yields meanwhile, so it takes no core that another thread wants.
 func (l *Link) receive(room []byte) ([]byte, error) {
 	start, polled := time.Now(), []unix.PollFd{{Fd: int32(l.socket), Events: unix.POLLIN}}
-	for l.eager && time.Since(start) < longestPoll {
+	patience := min(max(2*start.Sub(l.received), shortestPoll), longestPoll)
+	for l.eager && time.Since(start) < patience {
 		if ready, _ := unix.Poll(polled, 0); ready > 0 {
 			break
 		}
@@ -133,7 +138,8 @@ func (l *Link) receive(room []byte) ([]byte, error) {
 	for errors.Is(err, unix.EINTR) {
 		n, err = unix.Read(l.socket, room)
 	}
-	l.eager = time.Since(start) < longestPoll && runtime.NumCPU() > 1
+	l.received = time.Now()
+	l.eager = l.received.Sub(start) < patience && runtime.NumCPU() > 1
 	switch {
 	case err != nil:
 		return nil, err

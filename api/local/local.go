@@ -5,7 +5,7 @@
 // few buffers for each column of the frame. A signal says which buffer each column is to go
 // to, so the client can leave alone those that its user still holds.
 //
-// The client is not trusted. The server copies a body before it looks at it, and reads nothing
+// The client is not trusted. The server copies a body before it looks at it, and takes nothing
 // else from the memory. The memory has no name and a sealed size, so it ends with the two
 // processes, and neither can take it from under the other.
 package local

@@ -41,9 +41,8 @@ func (s *Session) change(ctx context.Context, r *Request, sum uint32, reply Repl
 	return s.locked(ctx, func() error {
 		r.Reached = true
 		now := s.batch.Frame.Seq
-		if repeated := r.HasSeq && now > 0 && r.Seq == now-1 && sum == s.durable.Last; repeated {
-			s.batch.Reflect(reply.Mirror)
-		} else {
+		repeated := r.HasSeq && now > 0 && r.Seq == now-1 && sum == s.durable.Last
+		if !repeated {
 			if err := s.admit(r); err != nil {
 				return err
 			}
@@ -59,7 +58,14 @@ func (s *Session) change(ctx context.Context, r *Request, sum uint32, reply Repl
 			s.steps.Add(uint64(counts.Steps))
 			s.seq.Store(s.batch.Frame.Seq)
 		}
-		s.show(r, reply, &s.batch.Frame)
+		switch {
+		case reply.Mirror == nil:
+			s.show(r, reply, s.batch.Current())
+			return nil
+		case repeated:
+			s.batch.Reflect(reply.Mirror)
+		}
+		reply.Encode(&s.batch.Frame)
 		return nil
 	})
 }

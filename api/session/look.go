@@ -33,7 +33,7 @@ func (s *Session) Observe(ctx context.Context, r *Request, seat int, view *batch
 		return err
 	}
 	return s.Look(ctx, r, func(b *batch.Batch) error {
-		frame := &b.Frame
+		frame := b.Current()
 		if seat != env.Nobody {
 			frame = view
 			b.View(view, seat)

@@ -151,7 +151,7 @@ type Reply struct {
 	Size int64
 	// Encode is called under the lock. The frame's memory stays as it is until the request finishes.
 	Encode func(*batch.Frame)
-	// Mirror, if set, gets the frame of a reset or step.
+	// Mirror, if set, gets the frame of a reset or step, and Encode may then not use its observations.
 	Mirror batch.Mirror
 }
 

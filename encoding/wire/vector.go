@@ -4,6 +4,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
+
+	"longline/env/raw"
 
 	"longline/env"
 	"longline/env/batch"
@@ -159,6 +162,11 @@ func (v Value) tensor(what string, n int, dtypes []string) (inputTensor, error) 
 }
 
 func (t inputTensor) ints(dst []int64) ([]int64, error) {
+	if t.signed && t.width == 8 { // what NumPy gives
+		dst = slices.Grow(dst, len(t.data)/8)[:len(t.data)/8]
+		copy(raw.Bytes(dst), t.data)
+		return dst, nil
+	}
 	shift := 64 - 8*t.width
 	for data := t.data; len(data) > 0; data = data[t.width:] {
 		var bits uint64

@@ -30,6 +30,8 @@ type Batch struct {
 	// spare is the batch as it was before the call, if the call can be interrupted.
 	spare    *Batch
 	searches bool
+	// obsLag is set if the latest observations went to a mirror, and not to the frame.
+	obsLag bool
 
 	call    call
 	workers workers
@@ -87,7 +89,7 @@ func (b *Batch) newFrame() Frame {
 
 // Start deals every env for the first time. Seq stays 0.
 func (b *Batch) Start(ctx context.Context, seeds Seeds) error {
-	b.call = call{ctx: ctx, reset: true, seeds: seeds}
+	b.call = call{ctx: ctx, reset: true, seeds: seeds, obs: b.Frame.Obs}
 	b.workers.run()
 	b.call = call{}
 	return ctx.Err()
@@ -106,7 +108,7 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 		b.end(s)
 	}
 	b.Frame.report(0, s)
-	b.Frame.show(0, s, int(s.Viewer))
+	b.Frame.show(b.Frame.Obs, 0, s, int(s.Viewer))
 	return ctx.Err()
 }
 
@@ -130,6 +132,7 @@ func (b *Batch) copyEnvs(from *Batch) {
 		s.episode = other.episode
 	}
 	b.Frame.copyFrom(&from.Frame)
+	b.obsLag = from.obsLag
 }
 
 // Searches reports whether resets and steps run a search.

@@ -49,10 +49,10 @@ func (f *Frame) report(i int, s *slot) {
 	}
 }
 
-// show writes env i's position as the seat sees it.
-func (f *Frame) show(i int, s *slot, seat int) {
+// show writes env i's position as the seat sees it, with its observation in a row of obs.
+func (f *Frame) show(obs []byte, i int, s *slot, seat int) {
 	f.Player[i] = int8(seat)
-	s.State.Observe(seat, row(f.Obs, i, s.Game.ObsSize))
+	s.State.Observe(seat, row(obs, i, s.Game.ObsSize))
 	mask := row(f.Mask, i, maskSize(s.Game))
 	if s.End != env.Running || s.Seat != seat {
 		clear(mask)

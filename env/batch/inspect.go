@@ -18,7 +18,7 @@ func (b *Batch) View(f *Frame, seat int) {
 	f.copyFrom(&b.Frame)
 	f.Finished = 0 // those rows are another seat's view
 	for i := range b.slots {
-		f.show(i, &b.slots[i], seat)
+		f.show(f.Obs, i, &b.slots[i], seat)
 	}
 }
 

@@ -6,10 +6,14 @@ import (
 
 	"longline/env"
 	"longline/env/bitset"
+	"longline/env/raw"
 )
 
-// Mirror is memory outside the batch that gets a copy of the frame: a buffer for each column, in
-// the shape that [Column.Mirrored] gives. The batch never reads it, so anyone may change it.
+// Mirror is memory outside the batch that gets the frame: a buffer for each column, in the shape
+// that [Column.Mirrored] gives. Nothing in it ever reaches a game, so anyone may change it.
+//
+// Observations are written to the mirror alone, which spares a tenth of a step. The batch's own frame
+// then lags until [Batch.Current].
 type Mirror [][]byte
 
 // Mirrored is the column as a mirror has it. There, the mask takes a byte for each action.
@@ -20,16 +24,28 @@ func (c Column) Mirrored(g *env.Game) Column {
 	return c
 }
 
+func (m Mirror) obs() []byte { return m[len(m)-1] }
+
+// Current returns the frame, with its observations up to date.
+func (b *Batch) Current() *Frame {
+	for i := 0; b.obsLag && i < len(b.slots); i++ {
+		b.Frame.show(b.Frame.Obs, i, &b.slots[i], int(b.slots[i].Viewer))
+	}
+	b.obsLag = false
+	return &b.Frame
+}
+
 // Reflect writes the whole frame to the mirror.
 func (b *Batch) Reflect(m Mirror) {
+	copy(m.obs(), b.Current().Obs)
 	b.reflectEnvs(m, 0, len(b.slots))
 	b.reflectFinished(m)
 }
 
-// reflectEnvs writes the rows of the envs from first up to last. The thread that has just
-// stepped them does that, while they are in its cache.
+// reflectEnvs writes all but the observations of the envs from first up to last. The thread that
+// has just stepped them does that, while they are in its cache.
 func (b *Batch) reflectEnvs(m Mirror, first, last int) {
-	for i, to := range m {
+	for i, to := range m[:len(m)-1] {
 		c := &b.Frame.Columns[i]
 		switch from := c.Data[first*c.RowSize : last*c.RowSize]; {
 		case c.Packed:
@@ -65,7 +81,8 @@ func UnpackMasks(to, packed []byte, actions int) {
 }
 
 func spread(to, packed []byte) {
+	words := raw.Slice[[8]byte](to)[:len(packed)]
 	for i, eight := range packed {
-		binary.LittleEndian.PutUint64(to[8*i:], bitset.Spread(eight))
+		binary.LittleEndian.PutUint64(words[i][:], bitset.Spread(eight))
 	}
 }

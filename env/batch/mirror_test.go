@@ -27,14 +27,18 @@ func TestAMirrorGetsTheWholeFrameEvenOfEnvsThatDidNotMove(t *testing.T) {
 	}
 	for _, name := range games.Names() {
 		b := start(t, game(t, name, env.RewardMargin), envs, From(0), func(o *Options) { o.Autoreset, o.Threads = SameStep, 2 })
+		twin := b.Clone()
 		for range 20 {
+			actions := choose(twin, nil)
 			b.Mirror = newMirror(b)
-			_, err := b.Step(t.Context(), choose(b, nil), only)
+			_, err := b.Step(t.Context(), actions, only)
+			require.NoError(t, err)
+			_, err = twin.Step(t.Context(), actions, only)
 			require.NoError(t, err)
 			again := newMirror(b)
-			b.Reflect(again)
-			for k := range b.Frame.Columns {
-				want := plainly(b, &b.Frame.Columns[k])
+			b.Clone().Reflect(again)
+			for k := range twin.Frame.Columns {
+				want := plainly(twin, &twin.Frame.Columns[k])
 				require.True(t, bytes.HasPrefix(b.Mirror[k], want) && bytes.HasPrefix(again[k], want), "%s, column %d", name, k)
 			}
 		}

@@ -28,6 +28,8 @@ type call struct {
 	seeds   Seeds
 	actions []int64
 	only    []bool
+	// obs gets the observations: it is the frame's, or the mirror's.
+	obs []byte
 }
 
 // Reset deals a new game in each env that only selects, or in all if it is nil.
@@ -75,6 +77,11 @@ func (b *Batch) do(c call) (Counts, error) {
 	if interruptible {
 		b.spare.copyEnvs(b)
 	}
+	if b.Mirror == nil {
+		c.obs = b.Current().Obs
+	} else {
+		c.obs, b.obsLag = b.Mirror.obs(), true
+	}
 	b.call = c
 	counts := b.workers.run()
 	b.call = call{}
@@ -121,14 +128,28 @@ func (b *Batch) work(first, last int, counts *Counts) {
 			return
 		case c.only != nil && !c.only[i]:
 			b.Frame.report(i, s)
+			b.showAgain(i, s)
 		case c.reset || s.End != env.Running && b.Options.Autoreset == NextStep:
 			b.deal(i, s)
 			b.Frame.report(i, s)
 		case s.End == env.Running:
 			b.step(i, s, counts)
+		default:
+			b.showAgain(i, s)
 		}
 	}
-	b.reflectEnvs(b.Mirror, first, last)
+	if b.Mirror != nil {
+		b.reflectEnvs(b.Mirror, first, last)
+	}
+}
+
+func (b *Batch) show(i int, s *slot) { b.Frame.show(b.call.obs, i, s, int(s.Viewer)) }
+
+// showAgain is for an env that has not moved. Its row is in the frame still, but not in a mirror.
+func (b *Batch) showAgain(i int, s *slot) {
+	if b.Mirror != nil {
+		b.show(i, s)
+	}
 }
 
 func (b *Batch) deal(i int, s *slot) {
@@ -140,7 +161,7 @@ func (b *Batch) deal(i int, s *slot) {
 	}
 	s.Deal(seed)
 	b.begin(b.call.ctx, s)
-	b.Frame.show(i, s, int(s.Viewer))
+	b.show(i, s)
 }
 
 // begin starts an episode. If bots end the game before the caller has a decision,
@@ -194,7 +215,7 @@ func (b *Batch) step(i int, s *slot, counts *Counts) {
 	}
 	b.Frame.report(i, s)
 	if s.End == env.Running {
-		b.Frame.show(i, s, int(s.Viewer))
+		b.show(i, s)
 		return
 	}
 
@@ -207,6 +228,6 @@ func (b *Batch) step(i int, s *slot, counts *Counts) {
 		s.State.Observe(int(s.Viewer), row(b.Frame.FinalObs, i, b.Game.ObsSize))
 		b.deal(i, s)
 	} else {
-		b.Frame.show(i, s, int(s.Viewer))
+		b.show(i, s)
 	}
 }
