@@ -6,11 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"longline/env/raw"
-
 	"longline/env"
 	"longline/env/batch"
 	"longline/env/prose"
+	"longline/env/raw"
 )
 
 // A vector has one entry per env. It is a plain list, or in msgpack a tensor.

@@ -16,7 +16,7 @@ type Batch struct {
 	Game    *env.Game
 	Options Options
 	Frame   Frame
-	// Mirror, if set, gets the frame of each reset and step too.
+	// Mirror, if set, gets the frame of each reset and step.
 	Mirror Mirror
 	Seating
 

@@ -55,7 +55,7 @@ def longline_vector(game: str, envs: int, copy: bool, config: Any = None, oppone
 
 
 def noop(row: int, envs: int) -> Contestant:
-    """A Go server that plays nothing, read by a bare socket into one buffer, on the bundled server's transport."""
+    """A Go server that plays nothing, read by a bare socket into one buffer, by HTTP on a Unix socket."""
     folder = tempfile.TemporaryDirectory()
     server = subprocess.Popen([NOOP, f"unix:{folder.name}/socket"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     assert server.stdout is not None

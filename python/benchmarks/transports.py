@@ -100,4 +100,5 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
+    os.environ.pop("LONGLINE_TRANSPORT", None)
     run_parts(sys.argv[1:], memory, ways, pufferlib, training)

@@ -74,6 +74,7 @@ def comparable(result):
 def test_a_vector_env_interrupted_at_random_equals_its_twin(mode, opponents, servers, scaled, serve):
     """Together these land over a thousand interrupts."""
     options = {"config": SHORT["fleet"], "autoreset": mode, "opponents": opponents, "scaled": scaled, "seed": 9}
+    options["copy"] = mode != "disabled"
     n = 400 if scaled and not servers and opponents == "random" else 6
     envs = longline.make_vec("fleet", n, url=[serve().url for _ in range(servers)] or None, **options)
     twin, steps = longline.make_vec("fleet", n, **options), 0

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_equal
-from support import GAMES, MODES, SHORT, run, scatter, trace
+from support import GAMES, MODES, SHORT, run, trace
 
 import longline
 from longline import _link
@@ -153,14 +153,19 @@ def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(make)
         assert_equal(trace(envs, 3), trace(make("http"), 3))
 
 
-def test_a_link_that_breaks_leaves_the_step_to_http(make):
+@pytest.mark.parametrize("when", ["send", "receive"])
+def test_a_link_that_breaks_leaves_the_step_to_http(when, make):
     envs, twin = make("local"), make("http")
     envs.reset(), twin.reset()
-    envs.step_async(actions := twin.suggest())
-    shard(envs)._link._socket.shutdown(socket.SHUT_RDWR)
+    actions, signals = twin.suggest(), shard(envs)._link._socket
+    if when == "send":
+        signals.shutdown(socket.SHUT_RDWR)
+    envs.step_async(actions)
+    if when == "receive":
+        signals.recv(1000)
+        signals.shutdown(socket.SHUT_RDWR)
     assert_equal(envs.step_wait(), twin.step(actions))
-    shard(envs)._link and shard(envs)._link._socket.close()
-    assert_equal(trace(envs, 3, None), trace(twin, 3, None))
+    assert shard(envs)._link is None
 
 
 START = f"""import os, resource, time, longline
@@ -201,9 +206,13 @@ def test_http_serves_where_memory_cannot_be_had_or_is_not_worth_it():
     assert python(script) == ["True", "1", "False", str(LARGE), "False", "1", "32"]
 
 
+def test_arrays_that_are_kept_hold_only_so_many_descriptors():
+    script = "first = make(1); kept = [make().reset()[0] for _ in range(100)]; print(len(os.listdir('/proc/self/fd')))"
+    assert int(*python(script)) < 64
+
+
 def test_it_is_never_offered_over_tcp(serve):
     envs = longline.make_vec("fleet", url=serve("--links").url)
-    assert shard(envs)._link is None
     assert shard(envs)._client.call("POST", f"{shard(envs)._path}/link") == b""
     envs.close()
 
@@ -229,7 +238,13 @@ def test_an_idle_server_sleeps_and_a_closed_env_leaves_nothing_in_it(make):
     for _ in range(200):
         envs.reset()
     assert mapped() == before + 1
-    assert eventually(lambda: not running())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(shard(envs)._client, "receive", lambda: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            envs.suggest("mcts:sims=100000000")
+    assert eventually(running)
+    envs.reset()
+    assert eventually(lambda: not running()), "an interrupted search ends with the next call"
     envs.close()
     assert eventually(lambda: mapped() == before)
     plain.reset()

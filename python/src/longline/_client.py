@@ -66,10 +66,15 @@ class Client:
         if self._owner != os.getpid():
             raise LonglineError("closed", "this env is closed, or belongs to the process that this one was forked from")
         data = b"" if body is None else encode(body)
-        if self._pending:
-            self._connection.close()  # an interrupted call's reply must never be read as this one's
+        self.abandon()
         self._pending = b"%b%d\r\n\r\n%b" % (head, len(data), data)
         self._transmit()
+
+    def abandon(self) -> None:
+        """Hangs up on a call that was interrupted, so that the server stops it and its reply is never read."""
+        if self._pending:
+            self._connection.close()
+            self._pending = b""
 
     def _transmit(self) -> None:
         try:

@@ -25,6 +25,7 @@ _SIGNAL, _TICKET, _REPLY = struct.Struct("<IIB"), struct.Struct("<I"), struct.St
 _LONGEST_REPLY = 1 << 16
 _LONGEST_POLL = 100e-6  # seconds
 _WORTH_LENDING = 1 << 14  # bytes; less is quicker to copy
+_MOST_MAPPINGS = 48  # each holds a descriptor until its last array goes
 _COPIED, _REUSED, _LENT = 0, 1, (2, 3)  # what a column's buffers are for
 
 Take = Callable[[], Array]
@@ -39,7 +40,7 @@ class _Column:
         self.fresh = always_copied(layout["name"], bool(layout["group"]))
         self.buffers = [np.ndarray(layout["shape"], layout["dtype"], memory, at) for at in layout["offsets"]]
         self.lends = not self.finished and self.buffers[0].nbytes >= _WORTH_LENDING
-        self._retired: list[Array] = []
+        self._retired: dict[int, Array] = {}
         self._unlent = self._references(-1)
 
     def _references(self, buffer: int) -> int:
@@ -55,7 +56,7 @@ class _Column:
 
     def retire(self) -> None:
         """Never lends again the buffers that are held now."""
-        self._retired += [self.buffers[b] for b in _LENT if self.lends and self._references(b) > self._unlent]
+        self._retired |= {b: self.buffers[b] for b in _LENT if self.lends and self._references(b) > self._unlent}
 
 
 class _Plan:
@@ -77,6 +78,7 @@ class Link:
     def __init__(self, signals: socket.socket, file: int) -> None:
         layout = json.loads(signals.recv(_LONGEST_REPLY))
         memory = mmap.mmap(file, layout["size"])  # never closed: it goes with the last array that is over it
+        _mappings.add(memory)
         self._body = memoryview(memory)[: layout["body"]]
         self._columns = [_Column(column, memory) for column in layout["columns"]]
         self._finished = [column.name for column in self._columns if column.finished]
@@ -151,7 +153,7 @@ def wanted() -> bool:
 
 def connect(url: str, path: str) -> Link | None:
     """Returns the link of the session at that path, if one can be had."""
-    if not url.startswith("unix:"):
+    if not url.startswith("unix:") or len(_mappings) >= _MOST_MAPPINGS:
         return None
     with suppress(OSError), socket.socket(socket.AF_UNIX) as http, ExitStack() as stack:
         http.settimeout(None)
@@ -171,18 +173,19 @@ def connect(url: str, path: str) -> Link | None:
     return None
 
 
-_links: "weakref.WeakSet[Link]" = weakref.WeakSet()
+_links: set[Link] = set()
+_mappings: "weakref.WeakSet[mmap.mmap]" = weakref.WeakSet()
 
 
 def _before_fork() -> None:
     """The child will hold what the parent holds now, and the parent cannot tell when it lets go."""
-    for link in _links:
+    for link in _links.copy():
         for column in link._columns:
             column.retire()
 
 
 def _in_child() -> None:
-    for link in list(_links):
+    for link in _links.copy():
         link.close()
 
 

@@ -3,8 +3,7 @@
 import secrets
 import weakref
 from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+from contextlib import ExitStack, suppress
 from typing import Any
 from urllib.parse import urlencode
 
@@ -41,12 +40,12 @@ class Shard:
         query = "" if self._small else "?mask=bits"  # unpacking a few rows takes longer than receiving them
         self._heads = {verb: client.head("POST", f"{self._path}/{verb}{query}") for verb in ("reset", "step")}
         self._reader = FrameReader(len(self.spec.actions))
-        self._link: _link.Link | None = None
-        self._closers: list[Callable[[], None]] = [partial(client.close, self._path)]
-        self.close = weakref.finalize(self, _close, self._closers)
-        if linked and (link := _link.connect(client.url, self._path)):
-            self._link = link
-            self._closers.insert(0, link.close)
+        closers = ExitStack()
+        closers.callback(client.close, self._path)
+        self.close = weakref.finalize(self, closers.close)
+        self._link = _link.connect(client.url, self._path) if linked else None
+        if self._link:
+            closers.callback(self._link.close)
 
     def _sending(self, files: dict[str, bytes], request: Callable[[], memoryview]) -> memoryview:
         """Sends networks only once the server says that it lacks one."""
@@ -67,6 +66,7 @@ class Shard:
         """With `reuse`, the arrays of the last such frame may be overwritten from now on."""
         self._sent = verb, body
         if self._link:
+            self._client.abandon()
             try:
                 return self._link.send(verb, body, reuse)
             except OSError:
@@ -100,8 +100,3 @@ class Shard:
                 self._link.settle()  # or this request could overtake it
         given = {name: value for name, value in query.items() if value is not None}
         return self._client.call("GET", f"{self._path}/{route}?{urlencode(given)}")
-
-
-def _close(closers: list[Callable[[], None]]) -> None:
-    for close in closers:
-        close()
