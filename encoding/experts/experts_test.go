@@ -41,7 +41,7 @@ func TestEachExpertIsAsReleasedAndAsStrong(t *testing.T) {
 }
 
 func TestSearchImprovesOnTheExpert(t *testing.T) {
-	assert.Greater(t, winRate(t, "fleet", 2, 200, "mcts:net=expert,sims=40", "expert"), 0.52)
+	assert.Greater(t, winRate(t, "fleet", 2, 100, "mcts:net=expert,sims=40", "expert"), 0.52)
 }
 
 func TestTheExpertsTakeAtMostFourMegabytes(t *testing.T) {

@@ -194,13 +194,16 @@ def test_after_a_kill_the_client_learns_that_the_server_is_behind(serve, tmp_pat
     assert len(trace(envs, 2, None)) == 3
 
 
-def test_after_ctrl_c_no_stale_reply_is_read(monkeypatch):
+@pytest.mark.parametrize("transport", ["http", "local"])
+def test_after_ctrl_c_no_stale_reply_is_read(transport, monkeypatch):
+    monkeypatch.setenv("LONGLINE_TRANSPORT", transport)
     envs, lone = (longline.make_vec("fleet", 4, opponents=None) for _ in range(2))
     passes = np.zeros(4, int)
 
     def interrupted_step():
         with monkeypatch.context() as patch:
-            patch.setattr(longline._http.Connection, "_read", lambda *_: signal.raise_signal(signal.SIGINT))
+            for reader in (longline._http.Connection, "_read"), (longline._link.Link, "_wait"):
+                patch.setattr(*reader, lambda *_: signal.raise_signal(signal.SIGINT))
             with pytest.raises(KeyboardInterrupt):
                 envs.step(passes)
 

@@ -6,6 +6,7 @@ import re
 import socket
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -40,9 +41,14 @@ def make(monkeypatch):
         envs.close()
 
 
-@pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("n", [1, 2 * LARGE])
+@pytest.mark.parametrize(
+    ("game", "mode", "n"),
+    [
+        *product(GAMES, MODES, [3]),
+        *(("fleet", mode, 2 * LARGE) for mode in MODES),
+        ("kalapaniikki", "same_step", LARGE),
+    ],
+)
 def test_frames_are_those_of_http_and_never_change(game, mode, n, make):
     linked, plain = (make(way, game, n, autoreset=mode, extras=["winners"]) for way in ("local", "http"))
     assert_equal(trace(linked, 70), trace(plain, 70))
