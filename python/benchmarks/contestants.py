@@ -3,13 +3,13 @@
 `choose` picks uniformly random legal actions. `step` takes them, and leaves the observations and masks ready to use.
 """
 
+import atexit
 import os
 import random
 import socket
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -88,7 +88,7 @@ def triple_triad(source: str, envs: int, workers: int, halves: bool = False) -> 
     if workers:
         pool = {"num_envs": workers, "num_workers": workers, "batch_size": workers // (1 + halves), "overwork": True}
         env = pufferlib.vector.make(TripleTriad, env_kwargs=options, backend="Multiprocessing", **pool)
-        threading.Thread(target=lambda: (threading.main_thread().join(), env.close())).start()
+        atexit.register(env.close)
     else:
         env = TripleTriad(**options)
     obs, actions = env.reset()[0], int(env.single_action_space.n)

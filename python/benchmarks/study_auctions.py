@@ -29,7 +29,9 @@ def agent(auction: str, seed: int) -> Path:
 
 
 def trained() -> None:
-    runs, rows, mixed = [(auction, seed) for auction in FORMATS for seed in (0, 1)], [], []
+    runs = [(auction, seed) for auction in FORMATS for seed in (0, 1)]
+    rows: list[list[object]] = []
+    mixed: list[list[object]] = []
     with ThreadPoolExecutor(2) as pool:
         agents = dict(zip(runs, pool.map(lambda run: agent(*run), runs), strict=True))
     for (auction, seed), path in agents.items():

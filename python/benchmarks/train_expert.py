@@ -29,7 +29,8 @@ def main() -> None:
     parser.add_argument("name", choices=STAGES)
     name = parser.parse_args().name
     game, players = name.split("-")
-    config, start = json.dumps({"players": int(players)}), []
+    config = json.dumps({"players": int(players)})
+    start: list[str] = []
     for stage, flags in enumerate(STAGES[name], 1):
         out = ROOT / "runs" / f"expert-{name}" / f"stage-{stage}"
         print(train(out, "--game", game, "--config", config, *start, *flags.split(), threads=1))
