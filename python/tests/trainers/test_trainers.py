@@ -73,7 +73,7 @@ def test_ppo_takes_a_comment_for_no_reward(tmp_path):
 
 @pytest.mark.parametrize("game", ["fleet", "kalapaniikki"])
 def test_ppo_starts_from_the_experts_own_weights(game, tmp_path):
-    run_example("ppo.py", "--game", game, "--init", "expert", "--minutes", 0, "--out", tmp_path, *TINY)
+    run_example("ppo.py", "--game", game, "--init", "expert", "--minutes", 0, "--out", tmp_path, "--test-games", 8)
     saved, expert = (
         longline.Network.load(tmp_path / "network.safetensors"),
         longline.Network.expert(game, {"players": 2}),
