@@ -55,10 +55,12 @@ def thinking() -> None:
     write(PAGE, "thinking", table(["game", "ms a move, on average", "99th percentile"], rows))
 
 
-def respond(player: object, threads: int | None) -> list[str]:
+def respond(network: longline.Network, threads: int | None) -> list[str]:
     flags = "--minutes", 15, "--minibatch", 8192, "--lr", 6e-4, "--entropy", 0.012, "--test-games", 20_000
+    reward = "--points-per-win", network.arguments()["points_per_win"]  # the one that its value has learned
     with tempfile.TemporaryDirectory() as folder:
-        printed = train(Path(folder), "--best-response", player, "--init", player, *flags, threads=threads)
+        network.save(path := Path(folder, "player.safetensors"))
+        printed = train(Path(folder), "--best-response", path, "--init", path, *flags, *reward, threads=threads)
     return [*re.findall(r"([\d,]+) steps,.*: wins (.*?\))", printed, re.DOTALL)[0]]
 
 
@@ -66,8 +68,9 @@ def best_responses() -> None:
     """The early checkpoint shows that the run finds a weakness where there is one, even on one core."""
     with tempfile.TemporaryDirectory() as folder:
         train(Path(folder), "--hidden", 256, 256, 256, "--minutes", 1, threads=1)
-        early = ["a checkpoint after one minute", *respond(Path(folder, "network.safetensors"), 1)]
-    rows = [["`expert`", *respond("expert", None)], early]
+        early = longline.Network.load(Path(folder, "network.safetensors"))
+    expert = longline.Network.expert("fleet", {"players": 2})
+    rows = [["`expert`", *respond(expert, None)], ["a checkpoint after one minute", *respond(early, 1)]]
     write(PAGE, "responses", table(["against", "steps", "the best response wins"], rows))
 
 

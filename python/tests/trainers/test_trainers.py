@@ -73,12 +73,10 @@ def test_ppo_takes_a_comment_for_no_reward(tmp_path):
 
 @pytest.mark.parametrize("game", ["fleet", "kalapaniikki"])
 def test_ppo_starts_from_the_experts_own_weights(game, tmp_path):
-    run_example("ppo.py", "--game", game, "--init", "expert", "--minutes", 0, "--out", tmp_path, "--test-games", 8)
-    saved, expert = (
-        longline.Network.load(tmp_path / "network.safetensors"),
-        longline.Network.expert(game, {"players": 2}),
-    )
-    np.testing.assert_equal(saved.arguments(), expert.arguments())
+    expert = longline.Network.expert(game, {"players": 2}).arguments()
+    flags = "--points-per-win", expert["points_per_win"], "--minutes", 0, "--test-games", 8
+    run_example("ppo.py", "--game", game, "--init", "expert", "--out", tmp_path, *flags)
+    np.testing.assert_equal(longline.Network.load(tmp_path / "network.safetensors").arguments(), expert)
 
 
 @pytest.mark.parametrize(
