@@ -230,8 +230,13 @@ def test_an_idle_server_sleeps_and_a_closed_env_leaves_nothing_in_it(make):
     def mapped():
         return (process / "maps").read_text().count("memfd:longline")
 
+    def ticks():
+        return (process / "stat").read_text().split()[13:15]
+
     def running():
-        return [task for task in (process / "task").iterdir() if ") R " in (task / "stat").read_text()]
+        before = ticks()
+        time.sleep(0.1)
+        return ticks() != before
 
     def eventually(holds):
         deadline = time.monotonic() + 10
