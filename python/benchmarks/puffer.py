@@ -28,7 +28,9 @@ def build() -> Path:
     built = folder / f"binding{sysconfig.get_config_var('EXT_SUFFIX')}"
     if not folder.exists():
         finder = PackageFinder()
-        finder.download_and_unpack(finder.find_best_match(f"pufferlib=={VERSION}").best.link, source)
+        if (package := finder.find_best_match(f"pufferlib=={VERSION}").best) is None:
+            raise SystemExit(f"cannot find the source of PufferLib {VERSION}")
+        finder.download_and_unpack(package.link, source)
     if not built.exists():
         (folder / "raylib.h").write_text(_RAYLIB + "".join(f"#define {name}(...) 0\n" for name in _CALLS.split()))
         headers = f"-I{sysconfig.get_path('include')}", f"-I{np.get_include()}"
