@@ -33,9 +33,10 @@ func (s *Session) Observe(ctx context.Context, r *Request, seat int, view *batch
 		return err
 	}
 	return s.Look(ctx, r, func(b *batch.Batch) error {
-		frame := b.Current()
-		if seat != env.Nobody {
-			frame = view
+		frame := view
+		if seat == env.Nobody {
+			frame = b.Current()
+		} else {
 			b.View(view, seat)
 		}
 		s.show(r, reply, frame)

@@ -226,16 +226,17 @@ func TestResetStepAndObserveAllocateNothing(t *testing.T) {
 			o.Autoreset, o.Opponents, o.Threads = SameStep, []string{"heuristic"}, 2
 		})
 		ctx, actions, view := t.Context(), choose(b, nil), new(Frame)
-		b.Mirror = newMirror(b)
-		assert.Zero(t, testing.AllocsPerRun(3, func() {
-			_ = b.Reset(ctx, nil, nil)
-			for range 60 {
-				if _, err := b.Step(ctx, choose(b, actions), nil); err != nil {
-					t.Fatal(err)
+		for _, b.Mirror = range []Mirror{nil, newMirror(b)} {
+			assert.Zero(t, testing.AllocsPerRun(3, func() {
+				_ = b.Reset(ctx, nil, nil)
+				for range 60 {
+					if _, err := b.Step(ctx, choose(b, actions), nil); err != nil {
+						t.Fatal(err)
+					}
 				}
-			}
-			b.View(view, 0)
-		}), name)
+				b.View(view, 0)
+			}), name)
+		}
 	}
 }
 

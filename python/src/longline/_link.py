@@ -93,8 +93,7 @@ class Link:
 
     def send(self, verb: str, body: dict[str, Any], reuse: bool) -> None:
         """With `reuse`, the frame overwrites the last that was asked for so."""
-        if self._waiting:
-            self.settle()
+        self.settle()
         data, plan = encode(body), self._plans[reuse]
         if len(data) > len(self._body):
             raise BrokenPipeError("the link is closed, or has no room for this request")
