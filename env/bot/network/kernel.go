@@ -12,8 +12,8 @@ const block = 64
 // kernel is the inner loops, for one kind of processor.
 type kernel struct {
 	name string
-	// addRows adds to the sums each term's value times its row of the block's weights.
-	addRows func(sums *[block]float32, weights *float32, terms []term)
+	// addRows makes the sums the bias, plus each term's value times its row of the block's weights.
+	addRows func(sums, bias *[block]float32, weights *float32, terms []term)
 	// positive is a ReLU of whole blocks. It needs room for a term for each value.
 	positive func(terms []term, values []float32) (kept int)
 }
@@ -33,7 +33,8 @@ func positivePlain(terms []term, values []float32) (kept int) {
 	return kept
 }
 
-func addRowsPlain(sums *[block]float32, weights *float32, terms []term) {
+func addRowsPlain(sums, bias *[block]float32, weights *float32, terms []term) {
+	*sums = *bias
 	for _, t := range terms {
 		row := (*[block]float32)(unsafe.Add(unsafe.Pointer(weights), t.offset)) //nolint:gosec // as the assembly does
 		for i, weight := range row {

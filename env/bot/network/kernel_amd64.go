@@ -13,10 +13,10 @@ func vectorKernels() (found []kernel) {
 }
 
 //go:noescape
-func addRowsAVX512(sums *[block]float32, weights *float32, terms []term)
+func addRowsAVX512(sums, bias *[block]float32, weights *float32, terms []term)
 
 //go:noescape
-func addRowsAVX2(sums *[block]float32, weights *float32, terms []term)
+func addRowsAVX2(sums, bias *[block]float32, weights *float32, terms []term)
 
 //go:noescape
 func positiveAVX512(terms []term, values []float32) (kept int)

@@ -5,18 +5,19 @@
 	VMULPS place(SI)(AX*1), value, product \
 	VADDPS product, sum, sum
 
-// func addRowsAVX512(sums *[block]float32, weights *float32, terms []term)
-TEXT ·addRowsAVX512(SB), NOSPLIT, $0-40
+// func addRowsAVX512(sums, bias *[block]float32, weights *float32, terms []term)
+TEXT ·addRowsAVX512(SB), NOSPLIT, $0-48
 	MOVQ sums+0(FP), DI
-	MOVQ weights+8(FP), SI
-	MOVQ terms_base+16(FP), BX
-	MOVQ terms_len+24(FP), CX
+	MOVQ bias+8(FP), DX
+	MOVQ weights+16(FP), SI
+	MOVQ terms_base+24(FP), BX
+	MOVQ terms_len+32(FP), CX
+	VMOVUPS 0(DX), Z0
+	VMOVUPS 64(DX), Z1
+	VMOVUPS 128(DX), Z2
+	VMOVUPS 192(DX), Z3
 	TESTQ CX, CX
 	JZ done
-	VMOVUPS 0(DI), Z0
-	VMOVUPS 64(DI), Z1
-	VMOVUPS 128(DI), Z2
-	VMOVUPS 192(DI), Z3
 
 term:
 	MOVL (BX), AX
@@ -29,31 +30,31 @@ term:
 	DECQ CX
 	JNZ term
 
+done:
 	VMOVUPS Z0, 0(DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
 	VMOVUPS Z3, 192(DI)
 	VZEROUPPER
-
-done:
 	RET
 
-// func addRowsAVX2(sums *[block]float32, weights *float32, terms []term)
-TEXT ·addRowsAVX2(SB), NOSPLIT, $0-40
+// func addRowsAVX2(sums, bias *[block]float32, weights *float32, terms []term)
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-48
 	MOVQ sums+0(FP), DI
-	MOVQ weights+8(FP), SI
-	MOVQ terms_base+16(FP), BX
-	MOVQ terms_len+24(FP), CX
+	MOVQ bias+8(FP), DX
+	MOVQ weights+16(FP), SI
+	MOVQ terms_base+24(FP), BX
+	MOVQ terms_len+32(FP), CX
+	VMOVUPS 0(DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 224(DX), Y7
 	TESTQ CX, CX
 	JZ done
-	VMOVUPS 0(DI), Y0
-	VMOVUPS 32(DI), Y1
-	VMOVUPS 64(DI), Y2
-	VMOVUPS 96(DI), Y3
-	VMOVUPS 128(DI), Y4
-	VMOVUPS 160(DI), Y5
-	VMOVUPS 192(DI), Y6
-	VMOVUPS 224(DI), Y7
 
 term:
 	MOVL (BX), AX
@@ -70,6 +71,7 @@ term:
 	DECQ CX
 	JNZ term
 
+done:
 	VMOVUPS Y0, 0(DI)
 	VMOVUPS Y1, 32(DI)
 	VMOVUPS Y2, 64(DI)
@@ -79,8 +81,6 @@ term:
 	VMOVUPS Y6, 192(DI)
 	VMOVUPS Y7, 224(DI)
 	VZEROUPPER
-
-done:
 	RET
 
 DATA offsets<>+0(SB)/8, $0x0000010000000000

@@ -3,4 +3,4 @@ package network
 func vectorKernels() []kernel { return []kernel{{"NEON", addRowsNEON, positivePlain}} }
 
 //go:noescape
-func addRowsNEON(sums *[block]float32, weights *float32, terms []term)
+func addRowsNEON(sums, bias *[block]float32, weights *float32, terms []term)

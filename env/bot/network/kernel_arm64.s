@@ -14,18 +14,18 @@
 	ADD4(18, c) \
 	ADD4(19, d)
 
-// func addRowsNEON(sums *[block]float32, weights *float32, terms []term)
-TEXT ·addRowsNEON(SB), NOSPLIT, $0-40
+// func addRowsNEON(sums, bias *[block]float32, weights *float32, terms []term)
+TEXT ·addRowsNEON(SB), NOSPLIT, $0-48
 	MOVD sums+0(FP), R0
-	MOVD weights+8(FP), R1
-	MOVD terms_base+16(FP), R2
-	MOVD terms_len+24(FP), R3
-	CBZ  R3, done
-	MOVD R0, R4
+	MOVD weights+16(FP), R1
+	MOVD terms_base+24(FP), R2
+	MOVD terms_len+32(FP), R3
+	MOVD bias+8(FP), R4
 	VLD1.P 64(R4), [V0.S4, V1.S4, V2.S4, V3.S4]
 	VLD1.P 64(R4), [V4.S4, V5.S4, V6.S4, V7.S4]
 	VLD1.P 64(R4), [V8.S4, V9.S4, V10.S4, V11.S4]
 	VLD1.P 64(R4), [V12.S4, V13.S4, V14.S4, V15.S4]
+	CBZ  R3, done
 
 term:
 	MOVWU.P 4(R2), R5
@@ -38,10 +38,9 @@ term:
 	SUBS $1, R3
 	BNE  term
 
+done:
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
 	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R0)
 	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R0)
 	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R0)
-
-done:
 	RET

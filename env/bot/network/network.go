@@ -141,9 +141,7 @@ func (n *Network) forward(terms []term, out []float32, wanted env.Mask) []float3
 }
 
 func (l *layer) sumBlock(first int, terms []term, out []float32) {
-	sums := (*[block]float32)(out[first:])
-	*sums = [block]float32(l.bias[first:])
-	fastest.addRows(sums, &l.weights[first*l.inputs], terms)
+	fastest.addRows((*[block]float32)(out[first:]), (*[block]float32)(l.bias[first:]), &l.weights[first*l.inputs], terms)
 }
 
 func nonzero(terms []term, values []float32) []term {

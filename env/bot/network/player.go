@@ -9,9 +9,7 @@ import (
 	"sync"
 
 	"longline/env"
-	"longline/env/bitset"
 	"longline/env/prose"
-	"longline/env/raw"
 )
 
 // Player is a network in the seat to move of one game. It sees that seat's observation and mask, or
@@ -87,11 +85,11 @@ func (p *Player) checkSizes(g *env.Game, obsSize int) error {
 }
 
 func (p *Player) newScratch(obsSize int) *scratch {
-	widest := p.layers[0].inputs
+	widest := padded(p.layers[0].inputs)
 	for _, l := range p.layers {
 		widest = max(widest, len(l.bias))
 	}
-	in := &scratch{make([]byte, (obsSize+7)&^7)[:obsSize], env.NewMask(p.choices), make([]int16, p.choices), make([]term, widest), aligned(widest)}
+	in := &scratch{make([]byte, obsSize), env.NewMask(p.choices), make([]int16, p.choices), make([]term, widest), aligned(widest)}
 	for choice := range in.actions {
 		in.actions[choice] = int16(choice)
 	}
@@ -118,15 +116,15 @@ func (p *Player) look(s env.State, legal env.Mask) *scratch {
 // run returns a logit for each choice, and then any value, in the scratch's memory. Unless
 // wanted is nil, only its choices' are sure to be there.
 func (p *Player) run(in *scratch, wanted env.Mask) []float32 {
-	terms := in.terms[:0]
-	for i, word := range raw.Slice[uint64](in.obs[:cap(in.obs)]) {
-		for k := range bitset.Ones(bitset.Nonzero(word)) {
-			terms = append(terms, term{uint32((8*i + k) * rowBytes), p.worth[in.obs[8*i+k]]})
-		}
+	inputs := in.out[:padded(len(in.obs))]
+	clear(inputs[len(in.obs):])
+	for i, b := range in.obs {
+		inputs[i] = p.worth[b]
 	}
-	for i := 0; i < len(terms) && p.high != nil; i++ {
-		terms[i].value /= p.high[terms[i].offset/rowBytes]
+	for i, high := range p.high {
+		inputs[i] /= high
 	}
+	terms := in.terms[:fastest.positive(in.terms, inputs)]
 	if p.MaskInput {
 		for choice := range in.offered.All() {
 			terms = append(terms, term{uint32((len(in.obs) + choice) * rowBytes), 1})
