@@ -17,6 +17,16 @@ type BotFunc func(s State, legal Mask, r *Rand) int
 // Act calls f.
 func (f BotFunc) Act(_ context.Context, s State, legal Mask, r *Rand) int { return f(s, legal, r) }
 
+// Simul is a bot that does not search, and is quicker in many games at once than in one after another.
+type Simul struct {
+	BotFunc
+	// MoveAll takes the bot's action in each match. There may be [MostAtOnce].
+	MoveAll func(matches []*Match)
+}
+
+// MostAtOnce is how many games a [Simul] takes.
+const MostAtOnce = 64
+
 // BotKind is a family of bots, such as "mcts", and its parameters.
 type BotKind struct {
 	Name   string                       `json:"name"`
@@ -56,6 +66,9 @@ func Plain(name, doc string, f BotFunc) BotKind {
 
 // Searches reports whether the bot may take long enough to be worth interrupting.
 func Searches(b Bot) bool {
-	_, plain := b.(BotFunc)
-	return b != nil && !plain
+	switch b.(type) {
+	case nil, BotFunc, Simul:
+		return false
+	}
+	return true
 }

@@ -68,11 +68,13 @@ func (m *Match) Step(action int) {
 	m.Settle()
 }
 
-// Ask returns the bot's choice and changes nothing: the bot's luck depends on
-// the key and the move's number alone.
-func (m *Match) Ask(ctx context.Context, bot Bot) int {
+// Ask returns the bot's choice and changes nothing.
+func (m *Match) Ask(ctx context.Context, bot Bot) int { return bot.Act(ctx, m.State, m.Legal, m.Luck()) }
+
+// Luck is a bot's for this move. It depends on the key and the move's number alone.
+func (m *Match) Luck() *Rand {
 	m.rand = Rand(Hash(m.BotKey, uint64(m.Moves)))
-	return bot.Act(ctx, m.State, m.Legal, &m.rand)
+	return &m.rand
 }
 
 // Settle plays on to the next step. Call it after changing State directly.

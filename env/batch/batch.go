@@ -32,6 +32,8 @@ type Batch struct {
 	searches bool
 	// obsLag is set if the latest observations went to a mirror, and not to the frame.
 	obsLag bool
+	// waiting is room to list the envs in which a bot is to move, if they move together.
+	waiting []*env.Match
 
 	call    call
 	workers workers
@@ -43,6 +45,8 @@ const maxExtras = 2
 type slot struct {
 	env.Match
 	episode
+	// moved is set within a step, once its moves are made.
+	moved bool
 }
 
 // episode is what the batch knows of an env beyond its match. Snapshots store it by its fields' names.
@@ -79,6 +83,9 @@ func (b *Batch) allocate() {
 	b.Frame = b.newFrame()
 	if b.Options.Record > 0 {
 		b.ended = make([]env.Record, n)
+	}
+	if b.seatsSimul() {
+		b.waiting = make([]*env.Match, n)
 	}
 	b.workers.divide(b)
 }

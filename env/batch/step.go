@@ -122,6 +122,9 @@ func (b *Batch) collect() {
 func (b *Batch) work(first, last int, counts *Counts) {
 	c := &b.call
 	clear(b.Frame.Reward[first*b.Game.Players : last*b.Game.Players])
+	for at := first; b.waiting != nil && !c.reset && at < last; at += env.MostAtOnce {
+		b.moveTogether(at, min(at+env.MostAtOnce, last))
+	}
 	for i := first; i < last; i++ {
 		switch s := &b.slots[i]; {
 		case b.searches && c.ctx.Err() != nil:
@@ -199,9 +202,12 @@ func (b *Batch) playBots(ctx context.Context, s *slot) {
 func (b *Batch) step(i int, s *slot, counts *Counts) {
 	counts.Steps++
 	action := int(b.call.actions[i])
-	legal := s.Legal.Has(action)
+	legal := s.moved || s.Legal.Has(action)
 	if legal {
-		s.Step(action)
+		if !s.moved {
+			s.Step(action)
+		}
+		s.moved = false
 		b.playBots(b.call.ctx, s)
 	}
 	var outcome env.Outcome

@@ -61,7 +61,7 @@ func seatNetwork(g *env.Game, name string, temperature float64, r Resources) (p 
 	if p.Network, err = file.Player(g, temperature); err != nil {
 		return p, env.Errorf(env.InvalidNetwork, "the network %s does not fit: %v", prose.Quote(name), err)
 	}
-	p.Bot, p.Spelled, p.Lucky = env.BotFunc(p.Network.Choose), expertName, temperature > 0
+	p.Bot, p.Spelled, p.Lucky = env.Simul{BotFunc: p.Network.Choose, MoveAll: p.Network.MoveAll}, expertName, temperature > 0
 	if p.File != nil {
 		p.Spelled = file.Name
 	}

@@ -6,15 +6,14 @@ import tempfile
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any
 
 import numpy as np
-import timing
 import torch
 from contestants import longline_vector
+from publish import PLAIN_PPO, rate, run_parts, table, train, write
 from publish import longline as command
-from publish import rate, run_parts, table, train, write
 
 import longline
 
@@ -60,14 +59,16 @@ def respond(network: longline.Network, threads: int | None) -> list[str]:
     reward = "--points-per-win", network.arguments()["points_per_win"]  # the one that its value has learned
     with tempfile.TemporaryDirectory() as folder:
         network.save(path := Path(folder, "player.safetensors"))
-        printed = train(Path(folder), "--best-response", path, "--init", path, *flags, *reward, threads=threads)
+        printed = train(
+            Path(folder), "--best-response", path, "--init", path, *PLAIN_PPO, *flags, *reward, threads=threads
+        )
     return [*re.findall(r"([\d,]+) steps,.*: wins (.*?\))", printed, re.DOTALL)[0]]
 
 
 def best_responses() -> None:
     """The early checkpoint shows that the run finds a weakness where there is one, even on one core."""
     with tempfile.TemporaryDirectory() as folder:
-        train(Path(folder), "--hidden", 256, 256, 256, "--minutes", 1, threads=1)
+        train(Path(folder), *PLAIN_PPO, "--hidden", 256, 256, 256, "--minibatch", 2048, "--minutes", 1, threads=1)
         early = longline.Network.load(Path(folder, "network.safetensors"))
     expert = longline.Network.expert("fleet", {"players": 2})
     rows = [["`expert`", *respond(expert, None)], ["a checkpoint after one minute", *respond(early, 1)]]
@@ -86,7 +87,15 @@ def stepping() -> None:
     network = longline.Network.expert("fleet", {"players": 2})
     rivals = network, partial(in_pytorch, network.arguments()["layers"])
     entries = [longline_vector("fleet", 4096, True, config={"players": 2}, opponents=rival) for rival in rivals]
-    ours, theirs = (t.steps_per_second for t in timing.compare([*map(timing.here, entries)], 9, 0.5))
+    seconds, steps = np.zeros(2), np.zeros(2)
+    for _ in range(20):  # by turns, and through the same games: a network has more to do as it grows rich
+        for i, entry in enumerate(entries):
+            sleep(0.3)  # PyTorch's threads spin for a while after their work
+            for _ in range(10):
+                actions, start = entry.choose(), perf_counter()
+                steps[i] += entry.step(actions)
+                seconds[i] += perf_counter() - start
+    ours, theirs = steps / seconds
     row = [f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}"]
     write("networks.md", "stepping", table(["in the server", "as a PyTorch function", "ratio"], [row]))
 

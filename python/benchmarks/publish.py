@@ -12,6 +12,8 @@ from typing import Any
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
 ORANGE, BLUE, GREY = "#d9730d", "#16344d", "#9aa8b4"
+PLAIN_PPO = "--optimizer", "adam", "--imitate", 0
+"""How the experts and the auction study's agents are trained."""
 
 
 def command(*args: object) -> list[str]:

@@ -113,35 +113,43 @@ type term struct {
 
 const rowBytes = 4 * block
 
-// forward runs the layers on the first one's terms, whose memory it reuses, and returns the last one's outputs.
-// If only some of those are wanted, it leaves out the blocks that have none.
-func (n *Network) forward(terms []term, out []float32, wanted env.Mask) []float32 {
-	last := &n.layers[len(n.layers)-1]
-	for i := range len(n.layers) - 1 {
-		l := &n.layers[i]
-		for first := 0; first < len(l.bias); first += block {
-			l.sumBlock(first, terms, out)
-		}
-		terms = terms[:cap(terms)]
-		if n.Activation == "tanh" {
-			for k, x := range out[:l.outputs] {
-				out[k] = tanh(x)
-			}
-			terms = nonzero(terms, out[:l.outputs])
-		} else {
-			terms = terms[:fastest.positive(terms, out[:len(l.bias)])]
-		}
-	}
-	for first := 0; first < len(last.bias); first += block {
-		if word := first / block; wanted == nil || word < len(wanted) && wanted[word] != 0 { // a mask's word is a block
-			last.sumBlock(first, terms, out)
-		}
-	}
-	return out[:last.outputs]
+// pass is one position on its way through the layers.
+type pass struct {
+	// terms are the next layer's inputs, and out has the last one's outputs.
+	terms []term
+	out   []float32
+	// wanted, unless it is nil, has the outputs that are needed. The blocks that have none are left out.
+	wanted env.Mask
 }
 
-func (l *layer) sumBlock(first int, terms []term, out []float32) {
-	fastest.addRows((*[block]float32)(out[first:]), (*[block]float32)(l.bias[first:]), &l.weights[first*l.inputs], terms)
+// forward takes all the passes through one block before the next, so that its weights stay in the nearest cache.
+func (n *Network) forward(passes ...*pass) {
+	for i := range n.layers {
+		l, last := &n.layers[i], i == len(n.layers)-1
+		for first := 0; first < len(l.bias); first += block {
+			bias, weights := (*[block]float32)(l.bias[first:]), &l.weights[first*l.inputs]
+			for _, p := range passes {
+				if word := first / block; !last || p.wanted == nil || word < len(p.wanted) && p.wanted[word] != 0 { // a mask's word is a block
+					fastest.addRows((*[block]float32)(p.out[first:]), bias, weights, p.terms)
+				}
+			}
+		}
+		for k := 0; !last && k < len(passes); k++ {
+			n.activate(l, passes[k])
+		}
+	}
+}
+
+func (n *Network) activate(l *layer, p *pass) {
+	room := p.terms[:cap(p.terms)]
+	if n.Activation != "tanh" {
+		p.terms = room[:fastest.positive(room, p.out[:len(l.bias)])]
+		return
+	}
+	for k, x := range p.out[:l.outputs] {
+		p.out[k] = tanh(x)
+	}
+	p.terms = nonzero(room, p.out[:l.outputs])
 }
 
 func nonzero(terms []term, values []float32) []term {

@@ -31,8 +31,7 @@ type scratch struct {
 	// offered has the choices that can be made, and actions what each stands for.
 	offered env.Mask
 	actions []int16
-	terms   []term
-	out     []float32
+	pass
 }
 
 // Player seats the network, or says why it does not fit the game.
@@ -89,7 +88,7 @@ func (p *Player) newScratch(obsSize int) *scratch {
 	for _, l := range p.layers {
 		widest = max(widest, len(l.bias))
 	}
-	in := &scratch{make([]byte, obsSize), env.NewMask(p.choices), make([]int16, p.choices), make([]term, widest), aligned(widest)}
+	in := &scratch{make([]byte, obsSize), env.NewMask(p.choices), make([]int16, p.choices), pass{terms: make([]term, widest), out: aligned(widest)}}
 	for choice := range in.actions {
 		in.actions[choice] = int16(choice)
 	}
@@ -116,6 +115,12 @@ func (p *Player) look(s env.State, legal env.Mask) *scratch {
 // run returns a logit for each choice, and then any value, in the scratch's memory. Unless
 // wanted is nil, only its choices' are sure to be there.
 func (p *Player) run(in *scratch, wanted env.Mask) []float32 {
+	p.forward(p.begin(in, wanted))
+	return in.out
+}
+
+// begin readies the first layer's inputs.
+func (p *Player) begin(in *scratch, wanted env.Mask) *pass {
 	inputs := in.out[:padded(len(in.obs))]
 	clear(inputs[len(in.obs):])
 	for i, b := range in.obs {
@@ -124,13 +129,14 @@ func (p *Player) run(in *scratch, wanted env.Mask) []float32 {
 	for i, high := range p.high {
 		inputs[i] /= high
 	}
-	terms := in.terms[:fastest.positive(in.terms, inputs)]
+	terms := in.terms[:fastest.positive(in.terms[:cap(in.terms)], inputs)]
 	if p.MaskInput {
 		for choice := range in.offered.All() {
 			terms = append(terms, term{uint32((len(in.obs) + choice) * rowBytes), 1})
 		}
 	}
-	return p.forward(terms, in.out, wanted)
+	in.terms, in.wanted = terms, wanted
+	return &in.pass
 }
 
 // likeliest is the lowest of the legal actions with the highest logit.
@@ -162,13 +168,37 @@ func odds(logits []float32, legal env.Mask, temperature float64) (sum float64) {
 func (p *Player) Choose(s env.State, legal env.Mask, r *env.Rand) int {
 	in := p.look(s, legal)
 	defer p.scratch.Put(in)
+	if in.offered.Count() > 1 {
+		p.run(in, in.offered)
+	}
+	return p.pick(in, r)
+}
+
+// MoveAll is for an [env.Simul].
+func (p *Player) MoveAll(matches []*env.Match) {
+	var ins [env.MostAtOnce]*scratch
+	passes := make([]*pass, 0, env.MostAtOnce)
+	for i, m := range matches {
+		if ins[i] = p.look(m.State, m.Legal); ins[i].offered.Count() > 1 {
+			passes = append(passes, p.begin(ins[i], ins[i].offered))
+		}
+	}
+	p.forward(passes...)
+	for i, m := range matches {
+		m.Step(p.pick(ins[i], m.Luck()))
+		p.scratch.Put(ins[i])
+	}
+}
+
+// pick returns the action. If there is a choice, the network must have run.
+func (p *Player) pick(in *scratch, r *env.Rand) int {
 	chosen, forced := in.offered.Only()
 	switch {
 	case forced:
 	case p.temperature == 0:
-		chosen = likeliest(p.run(in, in.offered), in.offered)
+		chosen = likeliest(in.out, in.offered)
 	default:
-		chosen = sample(p.run(in, in.offered), in.offered, p.temperature, r)
+		chosen = sample(in.out, in.offered, p.temperature, r)
 	}
 	return int(in.actions[chosen])
 }
