@@ -5,7 +5,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from publish import ROOT, amount, dots, figure, groups, longline, rate, save, table, train, write
+from publish import PLAIN_PPO, ROOT, amount, dots, figure, groups, longline, rate, save, table, train, write
 
 PAGE = "study-auctions.md"
 FORMATS = ["english", "first_price", "second_price"]
@@ -24,7 +24,8 @@ def agent(auction: str, seed: int) -> Path:
     out = ROOT / "runs" / "study-auctions" / f"{auction}-{seed}"
     if not (out / "network.safetensors").exists():
         config = json.dumps({"players": 4, "auction": auction})
-        train(out, "--config", config, "--seed", seed, "--minutes", 5, "--test-games", 8, threads=1)
+        flags = "--minibatch", 2048, "--seed", seed, "--minutes", 5, "--test-games", 8
+        train(out, "--config", config, *PLAIN_PPO, *flags, threads=1)
     return out / "network.safetensors"
 
 

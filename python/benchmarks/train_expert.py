@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from publish import ROOT, train
+from publish import PLAIN_PPO, ROOT, train
 
 FLEET = "--hidden 256 256 256 --num-envs 4096 --minibatch 4096"
 POLISH = "--num-envs 4096 --minibatch 8192 --lr 6e-4 --entropy 0.012 --spar 0.3 --critic 2 --seed 1"
@@ -33,7 +33,7 @@ def main() -> None:
     start: list[str] = []
     for stage, flags in enumerate(STAGES[name], 1):
         out = ROOT / "runs" / f"expert-{name}" / f"stage-{stage}"
-        print(train(out, "--game", game, "--config", config, *start, *flags.split(), threads=1))
+        print(train(out, "--game", game, "--config", config, *PLAIN_PPO, *start, *flags.split(), threads=1))
         start = ["--init", str(out / "policy.pt")]
 
 

@@ -20,6 +20,7 @@ import longline
 
 # Where a game's defaults differ from those below.
 RECIPES: dict[str, dict[str, Any]] = {
+    "fleet": {"optimizer": "muon", "imitate": 0.1, "minibatch": 4096},
     "kalapaniikki": {
         "hidden": [128, 128],
         "minibatch": 4096,
@@ -64,7 +65,8 @@ def parse_args() -> argparse.Namespace:
     add("--minibatch", type=int, default=2048, help="steps in one gradient step")
     add("--epochs", type=int, default=1, help="passes over a rollout; steps are cheap, so fresh ones beat repeats")
     add("--hidden", type=int, nargs="+", help="the sizes of the hidden layers; by default --init's, or else the game's")
-    add("--lr", type=float, default=1.5e-3, help="falls to 0; after imitation, it falls again from a tenth")
+    add("--optimizer", choices=["adam", "muon"], default="adam", help="muon takes slower steps, but better ones")
+    add("--lr", type=float, default=1.5e-3, help="falls to 0; imitation has its own, which starts ten times as high")
     add("--gamma", type=float, default=1.0, help="discount")
     add("--lam", type=float, default=0.9, help="GAE's lambda")
     add("--clip", type=float, default=0.2, help="PPO's clip range")
@@ -120,6 +122,31 @@ class Agent(nn.Module):
         return longline.Network(
             game, layers, input="log1p", mask_input=True, menu=self.menu, points_per_win=points_per_win
         )
+
+
+class Muon(torch.optim.Adam):
+    """Muon (Jordan and others, 2024) for the hidden layers' weights, and Adam for the rest.
+
+    PyTorch's own needs version 2.9, and uses bfloat16 even where that is slow.
+    """
+
+    def __init__(self, agent: Agent) -> None:
+        super().__init__(agent.parameters(), eps=1e-6, fused=True)
+        self.momenta = {weight: torch.zeros_like(weight) for weight in list(agent.parameters())[:-2:2]}
+
+    @torch.no_grad()
+    def step(self, closure: None = None) -> None:
+        for weight, momentum in self.momenta.items():
+            gradient, weight.grad = weight.grad, None  # so that Adam leaves it alone
+            assert gradient is not None
+            change = gradient.lerp(momentum.lerp_(gradient, 0.05), 0.95)
+            change = change / (change.norm() + 1e-7)
+            with torch.autocast("cpu", enabled=BFLOAT16):
+                for _ in range(5):  # each round brings all its singular values nearer to 1
+                    square = change.T @ change
+                    change = change.addmm(change, square.addmm(square, square, beta=-4.775, alpha=2.0315), beta=3.4445)
+            weight.sub_(change, alpha=0.2 * max(weight.shape) ** 0.5 * self.param_groups[0]["lr"])  # Adam's size
+        super().step()
 
 
 def load(path: str | Path) -> Any:
@@ -242,7 +269,7 @@ def update(
     """Improves the agent on one rollout. `done` is the share of the time that has passed."""
     imitating = done < args.imitate
     left = 1 - done / args.imitate if imitating else (1 - done) / (1 - args.imitate)
-    optimizer.param_groups[0]["lr"] = args.lr * left * (0.1 if 0 < args.imitate <= done else 1)
+    optimizer.param_groups[0]["lr"] = args.lr * left * (10 if imitating else 1)
     advantage = advantages(data, args.gamma, args.lam).flatten()
     flat = {name: tensor[:-1].flatten(0, 1) for name, tensor in data.items()}
     target = flat["value"] + advantage
@@ -294,7 +321,7 @@ def train(args: argparse.Namespace, config: dict[str, Any], shaped: bool, oppone
         raise SystemExit(f"{weights} has the layers {agent.sizes[2]}{' and a menu' * agent.menu}, against your flags")
     if agent.sizes[:2] != wanted:
         raise SystemExit(f"{weights} has {agent.sizes[:2]} inputs and actions, but this game and config {wanted}")
-    optimizer = torch.optim.Adam(agent.parameters(), eps=1e-6, fused=True)
+    optimizer = Muon(agent) if args.optimizer == "muon" else torch.optim.Adam(agent.parameters(), eps=1e-6, fused=True)
     if saved:
         optimizer.load_state_dict(saved["optimizer"])
     groups += [collector(pooled, agent.network(args.game))] if pooled else []
