@@ -4,8 +4,13 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"net/http"
 	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"longline/api/session"
 	"longline/encoding/config"
@@ -25,13 +30,40 @@ type creation struct {
 	Snapshot   any `json:"snapshot"`
 	Transcript any `json:"transcript"`
 	Move       int `json:"move" min:"0" doc:"how many of the transcript's moves are already made"`
+	naming
 }
 
-var creationFields, _ = wire.Keys(reflect.TypeFor[creation]())
+// naming is the part of a body that names the new session.
+type naming struct {
+	Name string `json:"name" doc:"for people, in the list of sessions"`
+}
 
-const longestKey = 256
+const (
+	longestKey  = 256
+	longestName = 100
+)
+
+func (n naming) named(p session.Plan, err error) (session.Plan, error) {
+	if err == nil && (utf8.RuneCountInString(n.Name) > longestName || !utf8.ValidString(n.Name) || strings.ContainsFunc(n.Name, unicode.IsControl)) {
+		err = fmt.Errorf("name is %s, but must be one line of at most %d characters", prose.Quote(n.Name), longestName)
+	}
+	p.Name = n.Name
+	return p, err
+}
 
 func (r *request) create() error {
+	return r.open("", func(body wire.Value) (session.Plan, error) {
+		c := creation{Recipe: snapshot.Recipe{Options: batch.Defaults()}}
+		given, err := r.bind(body, &c)
+		if err != nil {
+			return session.Plan{}, err
+		}
+		return c.named(r.plan(&c, given))
+	})
+}
+
+// open answers with a new session, which the body plans, from the source if there is one.
+func (r *request) open(source string, plan func(body wire.Value) (session.Plan, error)) error {
 	key := r.GetHeader("Idempotency-Key")
 	if len(key) > longestKey {
 		return env.Errorf(env.LimitExceeded, "the Idempotency-Key is over the limit of %d bytes", longestKey)
@@ -40,21 +72,18 @@ func (r *request) create() error {
 	if err != nil {
 		return err
 	}
-	made, err := r.server.sessions.Create(&r.job, key, wire.Checksum(0, r.body), func() (session.Plan, error) { return r.plan(body) })
+	sum := wire.Checksum(wire.Checksum(0, []byte(source)), r.body)
+	made, err := r.server.sessions.Create(&r.job, key, sum, func() (session.Plan, error) { return plan(body) })
 	if err != nil {
 		return err
 	}
 	return r.send(http.StatusCreated, describe(made, true))
 }
 
-func (r *request) plan(body wire.Value) (none session.Plan, err error) {
-	c, given, err := r.readCreation(body)
-	if err != nil {
-		return none, err
-	}
+func (r *request) plan(c *creation, given map[string]wire.Value) (none session.Plan, err error) {
 	without := func(source string, names ...string) error {
 		for _, name := range names {
-			if name != source && !given[name].IsNull() {
+			if name != source && name != "name" && !given[name].IsNull() {
 				return fmt.Errorf("%s cannot be given with %s", name, source)
 			}
 		}
@@ -64,7 +93,7 @@ func (r *request) plan(body wire.Value) (none session.Plan, err error) {
 	switch {
 	case c.Snapshot != nil:
 		data, err := snapshotBytes(c.Snapshot)
-		if err := cmp.Or(without("snapshot", creationFields...), err); err != nil {
+		if err := cmp.Or(without("snapshot", slices.Sorted(maps.Keys(given))...), err); err != nil {
 			return none, err
 		}
 		return r.server.sessions.Restore(data, r.server.config.bodyLimits(), &r.call.Loan)
@@ -82,26 +111,26 @@ func (r *request) plan(body wire.Value) (none session.Plan, err error) {
 	}
 }
 
-// readCreation decodes a create's body, and also returns its fields as they were given.
-func (r *request) readCreation(body wire.Value) (c creation, given map[string]wire.Value, err error) {
+// bind decodes a body over the struct that target points at, and also returns its fields as they were given.
+func (r *request) bind(body wire.Value, target any) (given map[string]wire.Value, err error) {
 	const valueSize = 128 // one decoded value, about
-	values := make([]wire.Value, len(creationFields))
-	if err := body.Fields("body", creationFields, values); err != nil {
-		return c, nil, err
+	names, _ := wire.Keys(reflect.TypeOf(target).Elem())
+	values := make([]wire.Value, len(names))
+	if err := body.Fields("body", names, values); err != nil {
+		return nil, err
 	}
 	if err := r.call.Loan.Take(int64(2*len(r.body)+valueSize*min(body.Count(), r.server.config.MaxValues)), "decoding the body"); err != nil {
-		return c, nil, err
+		return nil, err
 	}
 	tree, err := body.Tree(r.server.config.bodyLimits())
 	if err != nil {
-		return c, nil, err
+		return nil, err
 	}
-	c.Options, given = batch.Defaults(), map[string]wire.Value{}
-	for i, name := range creationFields {
+	given = map[string]wire.Value{}
+	for i, name := range names {
 		given[name] = values[i]
 	}
-	err = wire.Bind("body", tree, &c)
-	return c, given, err
+	return given, wire.Bind("body", tree, target)
 }
 
 func snapshotBytes(value any) ([]byte, error) {

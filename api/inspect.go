@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"net/http"
 	"strings"
 
@@ -68,6 +69,25 @@ func (r *request) render() error {
 	}
 	r.sendBytes(http.StatusOK, mediaType, data)
 	return nil
+}
+
+type story struct {
+	Events  []string `json:"events"`
+	Episode int      `json:"episode" doc:"rises with each deal, when since counts from 0 again"`
+}
+
+func (r *request) events() error {
+	i, envErr := r.index("env", r.session.Options.NumEnvs)
+	seat, seatErr := r.index("player", r.session.Game.Players)
+	since, sinceErr := r.index("since", math.MaxInt32)
+	if err := cmp.Or(envErr, seatErr, sinceErr); err != nil {
+		return err
+	}
+	lines, episode, err := r.session.Story(&r.job, &r.call, max(i, 0), seat)
+	if err != nil {
+		return err
+	}
+	return r.send(http.StatusOK, story{lines[min(max(since, 0), len(lines)):], episode})
 }
 
 type snapshotReply struct {

@@ -26,11 +26,12 @@ var linkRoute = route{method: http.MethodPost, path: "/v1/envs/:id/link", name: 
 // cannot, it answers with no content, and the client goes on with HTTP.
 func (r *request) link() error {
 	defer r.server.links.Add(-1)
+	events := r.session.Options.Has(batch.Events) // whose rows have no bound
 	layout := local.NewLayout(r.session.Game, r.session.Options.NumEnvs, r.session.Columns)
 	_, nearby := r.Request.Context().Value(http.LocalAddrContextKey).(*net.UnixAddr)
 	r.Status(http.StatusNoContent)
 	// A search gains nothing here, and only HTTP stops one when its client goes.
-	if r.server.links.Add(1) > mostLinks || !nearby || r.session.Searches || layout.Size > largestLink {
+	if r.server.links.Add(1) > mostLinks || !nearby || r.session.Searches || events || layout.Size > largestLink {
 		return nil
 	}
 	if err := r.serveLink(layout); !errors.Is(err, io.EOF) {

@@ -53,6 +53,7 @@ var queries = map[string]schema{
 	"probabilities": {"type": "boolean", "description": "also give a network's chance of each action"},
 	"passive":       {"type": "boolean", "description": "only watch, and do not put off the session's expiry"},
 	"env":           integer("the env's index; 0 by default"),
+	"since":         integer("how many of the episode's events to leave out"),
 	"seq":           integer("refuse unless the session is at this seq"),
 	"bot":           {"type": "string", "examples": []string{"random"}, "description": "a bot's name and parameters; heuristic by default"},
 	"format":        {"type": "string", "enum": images.Formats},
@@ -87,7 +88,7 @@ func operation(rt route) schema {
 	} else {
 		success["content"] = content(rt.reply)
 	}
-	if rt.name == "create" {
+	if rt.name == "create" || rt.name == "fork" {
 		parameters = append(parameters, schema{
 			"name": "Idempotency-Key", "in": "header", "schema": schema{"type": "string", "maxLength": longestKey},
 			"description": "The same key and body again give the same session.",
@@ -105,7 +106,7 @@ func operation(rt route) schema {
 		"responses": schema{status: success, "default": schema{"description": "Refused: nothing has changed", "content": content("Error")}},
 	}
 	if rt.body != "" {
-		op["requestBody"] = schema{"required": rt.name != "reset", "content": content(rt.body)}
+		op["requestBody"] = schema{"required": rt.name != "reset" && rt.name != "fork", "content": content(rt.body)}
 	}
 	if rt.public {
 		op["security"] = []schema{}
@@ -143,12 +144,17 @@ func schemas() schema {
 	create["description"] = "Give one of game, snapshot and transcript."
 	create["examples"] = []schema{{"game": games.All[0].Name, "num_envs": 2, "opponents": "random", "seed": 0}}
 
+	fork := request(forking{})
+	maps.Copy(fork["properties"].(schema), schema{"seed": seed, "envs": with(listOf(integer("")), "description", "indices, in any order and with repeats; all by default")})
+
 	step := record(true, schema{"actions": tensor("integer", 1, "one for each env"), "only": only, "seq": seq}, "actions")
 	step["examples"] = []schema{{"actions": []int{0, 0}}}
 
 	return schema{
 		"Health": reply(health{}), "Network": reply(networkReply{}), "Games": reply(GameList{}), "Session": reply(sessionInfo{}), "Sessions": reply(sessionList{}),
 		"Create":   create,
+		"Fork":     fork,
+		"Story":    reply(story{}),
 		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq}),
 		"Step":     step,
 		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "probabilities": tensor("number", 2, "float32[N,A]"), "bot": schema{"type": "string", "description": "with every parameter spelled out"}}, "actions"),
@@ -167,15 +173,20 @@ func schemas() schema {
 // frameSchema describes the table of columns.
 func frameSchema() schema {
 	// Any game gives the same names and types, so this one has sizes that stand for their letters.
-	g := &env.Game{Spec: env.Spec{Players: 2, Layout: env.Layout{ObsSize: 3}, Actions: make([]string, 1)}}
-	letters := map[int]string{0: "", 1: ",ceil(A/8)", 2: ",P", 3: ",D"}
+	g := &env.Game{Spec: env.Spec{Players: 2, Layout: env.Layout{ObsSize: 4}, Actions: make([]string, 1)}}
+	letters := map[int]string{0: "", 1: ",ceil(A/8)", 2: ",P", 4: ",D", 2 * 4: ",S", len(env.EventColumns): ",C"}
 	properties, required := schema{"seq": integer("counts resets and steps")}, []string{"seq"}
-	for _, c := range batch.Columns(g, batch.Options{Autoreset: batch.SameStep, Extras: []string{"any"}}) {
+	named := schema{} // the extras of other shapes
+	for _, c := range batch.Columns(g, batch.Options{Autoreset: batch.SameStep, Extras: []string{"any", batch.State, batch.Events}}) {
 		kind := cmp.Or(map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Float32: "number"}[c.Type], "integer")
-		rows := map[bool]string{false: "N", true: "K"}[c.Finished]
+		rows := map[bool]string{false: "N", true: "K"}[c.Finished || c.Ragged]
 		property := tensor(kind, 1+min(c.Width, 1), fmt.Sprintf("%s[%s%s]: %s", c.Type, rows, letters[c.Width], c.Doc))
+		if c.Name == "any" {
+			properties[c.Group] = schema{"type": "object", "properties": named, "additionalProperties": property}
+			continue
+		}
 		if c.Group != "" {
-			properties[c.Group] = schema{"type": "object", "additionalProperties": property}
+			named[c.Name] = property
 			continue
 		}
 		properties[c.Name] = property

@@ -13,6 +13,7 @@ import (
 
 type sessionInfo struct {
 	ID      string `json:"id"`
+	Name    string `json:"name,omitempty"`
 	Game    string `json:"game"`
 	Players int    `json:"players"`
 	batch.Options
@@ -25,7 +26,7 @@ type sessionInfo struct {
 
 // describe takes no lock, so it answers while the session is busy.
 func describe(s *session.Session, withSpec bool) sessionInfo {
-	info := sessionInfo{s.ID, s.Game.Game, s.Game.Players, s.Options, s.Seq(), s.Steps(), s.Idle().Seconds(), nil, s.Game.Warnings}
+	info := sessionInfo{s.ID, s.Name, s.Game.Game, s.Game.Players, s.Options, s.Seq(), s.Steps(), s.Idle().Seconds(), nil, s.Game.Warnings}
 	if withSpec {
 		info.Spec = &s.Game.Spec
 	}

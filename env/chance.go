@@ -25,6 +25,8 @@ type Chance struct {
 	Drawn [MaxPiles]uint32
 	// Tape, if set, supplies the outcomes that it holds and records the others.
 	Tape *Tape
+	// Log, if set, gets the events.
+	Log *Log
 }
 
 // Stream returns the generator for the pile's next draw. A tape does not see it.
@@ -44,6 +46,11 @@ func Draw[W uint8 | uint32](c *Chance, pile int, weights []W) int {
 	n, taped := int(c.Drawn[pile])-1, c.Tape.Outcomes[pile]
 	if n < len(taped) && weights[taped[n]] > 0 {
 		return int(taped[n])
+	}
+	if probe := c.Tape.probe; probe != nil && c.Tape.Diverted.Number == 0 {
+		for _, w := range weights {
+			*probe = append(*probe, uint32(w))
+		}
 	}
 	c.Tape.divert(pile, n, outcome)
 	return outcome

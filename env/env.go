@@ -42,8 +42,8 @@ type State interface {
 	Scores() Scores
 	// Outcome says how a game that is over ended.
 	Outcome() Outcome
-	// Redraw replaces all that the seat cannot see. The result depends only on
-	// what the seat knows and on c, and honours what is public.
+	// Redraw replaces all that the seat cannot see. The result depends only on what the
+	// seat knows and on c, and agrees with what it has seen. It tells no events.
 	Redraw(seat int, c *Chance)
 	// CopyFrom makes this state a clone of another of the same game.
 	CopyFrom(other State)
@@ -105,6 +105,8 @@ type Game struct {
 	Reward Reward
 	// Piles are the sources of chance, in the order that [Draw] numbers them.
 	Piles []Pile
+	// EventKinds are those that the rules tell, in the order that [Event] numbers them.
+	EventKinds []EventKind
 	// Bots lists who can play. A game puts its best fast bot first.
 	Bots []BotKind
 	// NewStates returns n undealt states, adjacent in memory.
@@ -113,6 +115,8 @@ type Game struct {
 	ForcedSteps bool
 	// Autopilot, if set, takes the decisions that the game keeps from its players.
 	Autopilot func(s State, legal Mask) (action int, taken bool)
+	// Guess, if set, is the first release's Redraw, which forgot some of what was seen. Plain mcts keeps it, and so its moves.
+	Guess func(s State, seat int, c *Chance)
 	// Search and NetworkSearch tune the search bot, alone and with a network. The second may be left out.
 	Search, NetworkSearch Search
 	// Study says what a report finds in a game.

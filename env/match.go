@@ -23,8 +23,6 @@ type Match struct {
 	BotKey uint64
 	// Moves counts the moves made, as a transcript would.
 	Moves uint32
-	// Applied, if set, is called after every action, forced ones too.
-	Applied func(action int)
 
 	rand Rand // kept here so that handing it to a bot allocates nothing
 }
@@ -45,7 +43,7 @@ func (m *Match) Deal(seed uint64) {
 // DealFrom starts a game whose luck is the tape's for as long as the tape's
 // outcomes are possible, and the seed's after that. The tape records the moves.
 func (m *Match) DealFrom(tape *Tape, seed uint64) {
-	m.Chance, m.Moves = Chance{Tape: tape}, 0
+	m.Chance, m.Moves = Chance{Tape: tape, Log: m.Chance.Log}, 0
 	m.Reseed(seed)
 	m.State.Deal(&m.Chance)
 	m.Settle()
@@ -69,7 +67,9 @@ func (m *Match) Step(action int) {
 }
 
 // Ask returns the bot's choice and changes nothing.
-func (m *Match) Ask(ctx context.Context, bot Bot) int { return bot.Act(ctx, m.State, m.Legal, m.Luck()) }
+func (m *Match) Ask(ctx context.Context, bot Bot) int {
+	return bot.Act(ctx, m.State, m.Legal, m.Luck())
+}
 
 // Luck is a bot's for this move. It depends on the key and the move's number alone.
 func (m *Match) Luck() *Rand {
@@ -86,7 +86,7 @@ func (m *Match) Settle() {
 			return
 		}
 		if action, forced := m.Legal.Only(); forced && !m.Game.ForcedSteps {
-			m.apply(action)
+			m.State.Apply(action, &m.Chance)
 			continue
 		}
 		if m.Game.Autopilot == nil {
@@ -105,14 +105,7 @@ func (m *Match) move(action int) {
 		tape.Moves = append(tape.Moves, Move{Action: uint16(action), Seat: uint8(m.Seat)})
 	}
 	m.Moves++
-	m.apply(action)
-}
-
-func (m *Match) apply(action int) {
 	m.State.Apply(action, &m.Chance)
-	if m.Applied != nil {
-		m.Applied(action)
-	}
 }
 
 // Result says how the game ended. If it is not over, the seat to move forfeits.
@@ -140,7 +133,7 @@ func (m *Match) Record(r *Record) {
 	}
 }
 
-// CopyFrom makes m a clone of another match of the same game, in m's own storage.
+// CopyFrom makes m a clone of another match of the same game, in m's own storage. It leaves m's log as it is.
 func (m *Match) CopyFrom(other *Match) {
 	m.State.CopyFrom(other.State)
 	copy(m.Legal, other.Legal)

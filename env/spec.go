@@ -1,6 +1,7 @@
 package env
 
 import (
+	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
@@ -22,6 +23,27 @@ type Spec struct {
 	Extras   []string `json:"extras"`
 	Grid     *Grid    `json:"grid,omitempty"`
 	Menu     *Menu    `json:"menu,omitempty"`
+	// State and Events describe the extras of those names.
+	State  StateSpec `json:"state"`
+	Events EventSpec `json:"events"`
+}
+
+// StateSpec names the parts of a row that has each seat's observation, in the order of the seats.
+type StateSpec struct {
+	Size   int     `json:"size"`
+	Fields []Field `json:"fields"`
+}
+
+// DescribeState returns the spec of that row.
+func (s *Spec) DescribeState() (state StateSpec) {
+	for seat := range s.Players {
+		for _, f := range s.Fields {
+			f.Name, f.Offset, f.Doc = fmt.Sprintf("seat%d_%s", seat, f.Name), state.Size+f.Offset, ""
+			state.Fields = append(state.Fields, f)
+		}
+		state.Size += s.ObsSize
+	}
+	return state
 }
 
 // Grid says which actions place a piece: orientation o at row r and column c is

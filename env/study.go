@@ -6,9 +6,8 @@ import "longline/env/table"
 type Study struct {
 	Tables    []table.Table
 	Summaries []table.Summary
-	// Watch returns the function that is told each action of one game, forced ones
-	// too. At each call, before and after hold the positions around that action.
-	Watch func(before, after State, emit Emit) func(action int)
+	// Read is given all that happened in one game after the deal, and its last position.
+	Read func(events Log, last State, emit Emit)
 }
 
 // Emit adds a row of ints, strings and nils (not known) to one of the study's tables.

@@ -8,7 +8,12 @@ type Tape struct {
 	// Diverted is the first draw that the tape could not supply, with Number 0 if
 	// there was none. A faithful replay has none.
 	Diverted struct{ Pile, Number int }
+
+	probe *[]uint32
 }
+
+// Probe returns a blank tape that adds to weights those of the first draw that it cannot supply.
+func Probe(weights *[]uint32) *Tape { return &Tape{probe: weights} }
 
 // Move is an action and the seat that took it.
 type Move struct {

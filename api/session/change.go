@@ -85,10 +85,10 @@ func (s *Session) admit(r *Request) error {
 	return s.chargeRecords()
 }
 
-// chargeRecords reserves, every so often, what recorded games take beyond the estimate.
+// chargeRecords reserves, every so often, what recorded games and events take beyond the estimate.
 func (s *Session) chargeRecords() error {
 	const every = 64
-	if s.Options.Record == 0 || s.Seq()%every != 0 {
+	if !s.growing || s.Seq()%every != 0 {
 		return nil
 	}
 	more := s.batch.BeyondFootprint() - s.longRecords

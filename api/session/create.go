@@ -32,7 +32,7 @@ func (m *Manager) Create(ctx context.Context, key string, sum uint32, plan func(
 	if err != nil {
 		return nil, err
 	}
-	return m.Open(ctx, strings.ToLower(rand.Text()[:16]), p, Durable{Key: []byte(key), Created: sum})
+	return m.Open(ctx, strings.ToLower(rand.Text()[:16]), p, Durable{Key: []byte(key), Created: sum, Name: p.Name})
 }
 
 // claim returns the session that the key made. If there is none, the caller may
@@ -69,7 +69,7 @@ func (m *Manager) Open(ctx context.Context, id string, p Plan, d Durable) (made 
 	if p.options.NumEnvs > m.Limits.Envs {
 		return nil, env.Errorf(env.LimitExceeded, "num_envs is %d, over the limit of %d (--max-envs)", p.options.NumEnvs, m.Limits.Envs)
 	}
-	s := &Session{ID: id, Game: p.game, manager: m, meter: m.Meter(p.game.Game), lock: make(chan struct{}, 1), durable: d, readers: new(atomic.Int32)}
+	s := &Session{ID: id, Name: d.Name, Game: p.game, manager: m, meter: m.Meter(p.game.Game), lock: make(chan struct{}, 1), durable: d, readers: new(atomic.Int32)}
 	defer func() {
 		if made == nil {
 			s.release()
@@ -112,8 +112,12 @@ func (s *Session) fill(ctx context.Context, p Plan) (err error) {
 		}
 	}
 	s.Options, s.Agents, s.Columns = s.batch.Options, s.batch.Agents, batch.Columns(p.game, s.batch.Options)
-	s.networks = s.batch.Networks
-	err = p.fill(ctx, s.batch)
+	s.networks, s.Bots, s.growing = s.batch.Networks, s.batch.Spelled, s.Options.Record > 0 || s.Options.Has(batch.Events)
+	if err := p.fill(ctx, s.batch); err != nil {
+		return err
+	}
+	_, tape, _ := s.batch.Stored(0)
+	s.taped = tape != nil
 	s.seq.Store(s.batch.Frame.Seq)
-	return err
+	return nil
 }

@@ -104,6 +104,29 @@ func (s *Session) Menu(ctx context.Context, r *Request) (actions []int16, featur
 	return actions, features, err
 }
 
+// Story spells what the seat has seen of env i's episode, as [batch.Batch.Story] does. [env.Nobody] is the frame's own seat.
+func (s *Session) Story(ctx context.Context, r *Request, i, seat int) (lines []string, episode int, err error) {
+	const lineSize = 256 // as text, and encoded
+	err = s.Look(ctx, r, func(b *batch.Batch) error {
+		var err error
+		if h := b.History(i); h == nil {
+			err = s.keep(batch.HistorySize(s.Game), "keeping that env's events")
+		} else {
+			err = r.Loan.takeLast(&s.unread.looks, lineSize*int64(len(h.Log)), "the events")
+		}
+		if err != nil {
+			return err
+		}
+		if seat == env.Nobody {
+			seat = int(b.Frame.Player[i])
+		}
+		s.growing = true
+		lines, episode = b.Story(i, seat)
+		return nil
+	})
+	return lines, episode, err
+}
+
 // Snapshot returns bytes from which any server can make the session again.
 func (s *Session) Snapshot(ctx context.Context, r *Request) ([]byte, error) {
 	const copies = 3 // the clone, and as much again twice for the bytes and their encoding

@@ -16,6 +16,9 @@ import (
 
 // Plan is a batch to make, and how to fill it.
 type Plan struct {
+	// Name is the new session's.
+	Name string
+
 	game    *env.Game
 	options batch.Options
 	fill    func(context.Context, *batch.Batch) error
@@ -35,7 +38,7 @@ func orRandom(given batch.Seeds) batch.Seeds {
 
 // Deal plans new games.
 func Deal(g *env.Game, o batch.Options, seeds batch.Seeds) Plan {
-	return Plan{g, o, func(ctx context.Context, b *batch.Batch) error { return b.Start(ctx, orRandom(seeds)) }}
+	return Plan{game: g, options: o, fill: func(ctx context.Context, b *batch.Batch) error { return b.Start(ctx, orRandom(seeds)) }}
 }
 
 // Resume plans one env after so many moves of a transcript.
@@ -47,7 +50,7 @@ func Resume(t *replay.Transcript, moves int, o batch.Options, seeds batch.Seeds)
 		return Plan{}, fmt.Errorf("move is %d, but must be 0 to %d, the transcript's length", moves, len(t.Moves))
 	}
 	g, err := config.Game(t.Game, t.Config)
-	return Plan{g, o, func(ctx context.Context, b *batch.Batch) error {
+	return Plan{game: g, options: o, fill: func(ctx context.Context, b *batch.Batch) error {
 		played, err := replay.New(g, t)
 		if err == nil {
 			err = played.Seek(moves, nil)
@@ -75,5 +78,5 @@ func (m *Manager) Restore(data []byte, limits wire.Limits, loan *Loan) (Plan, er
 		return Plan{}, err
 	}
 	g, err := config.Game(stored.Game, stored.Config)
-	return Plan{g, stored.Options, func(_ context.Context, b *batch.Batch) error { return stored.Load(b) }}, err
+	return Plan{game: g, options: stored.Options, fill: func(_ context.Context, b *batch.Batch) error { return stored.Load(b) }}, err
 }

@@ -32,11 +32,15 @@ type Session struct {
 	Game    *env.Game
 	Options batch.Options
 	Agents  []string
+	// Name is the user's, and Bots the opponents with every parameter spelled out.
+	Name string
+	Bots []string
 	// Searches is set if its resets and steps run a search.
 	Searches bool
 	// Columns describes its frames, and has no data.
 	Columns  []batch.Column
 	networks []*network.File
+	taped    bool
 	manager  *Manager
 	meter    Meter
 
@@ -52,8 +56,10 @@ type Session struct {
 	lock    chan struct{}
 	batch   *batch.Batch
 	durable Durable
-	// longRecords is the memory reserved for recorded games beyond the estimate.
+	// longRecords is the memory reserved for recorded games and events beyond the estimate.
 	longRecords int64
+	// growing is set if it keeps either.
+	growing bool
 	// readers counts the replies still being sent from the frame's memory. They are
 	// sent without the lock, so that a slow client holds up nobody.
 	readers *atomic.Int32
@@ -64,6 +70,7 @@ type Durable struct {
 	// Key is the idempotency key of the create, and Created the checksum of its body.
 	Key     []byte `json:"key"`
 	Created uint32 `json:"created"`
+	Name    string `json:"name"`
 	// Last is the checksum of the last reset or step.
 	Last uint32 `json:"last"`
 	// Behind is set if the server may once have been further on than it is.

@@ -26,6 +26,7 @@ type commands struct {
 	Arena  arenaCommand  `cmd:"" help:"Run a tournament between bots."`
 	Report reportCommand `cmd:"" help:"Give auction and balance statistics of transcripts."`
 	Solve  solveCommand  `cmd:"" help:"Find the best packing of an instance, or count its packings."`
+	Tree   treeCommand   `cmd:"" help:"Write the whole tree of a small game, for Gambit or OpenSpiel."`
 	Bench  benchCommand  `cmd:"" help:"Measure throughput and latency."`
 	Replay replayCommand `cmd:"" help:"Check and show transcripts."`
 	Health healthCommand `cmd:"" help:"Exit with 0 if the server on this machine is up."`
@@ -33,6 +34,7 @@ type commands struct {
 	Estimate estimateCommand `cmd:"" hidden:""`
 	Expert   expertCommand   `cmd:"" hidden:""`
 	Host     hostCommand     `cmd:"" hidden:""`
+	NashConv nashConvCommand `cmd:"" hidden:""`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

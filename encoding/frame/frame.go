@@ -52,6 +52,10 @@ func Size(f wire.Format, g *env.Game, envs int, columns []batch.Column, bits boo
 		if c.Packed && !bits {
 			entries, text = len(g.Actions), len("false,")
 		}
+		if c.Ragged {
+			const usualRows = 32 // more are no more than the batch itself holds
+			entries *= usualRows
+		}
 		size += entries * max(text*int(bitset.Bit(f == wire.JSON)), 1)
 	}
 	return int64(envs) * int64(size)

@@ -75,6 +75,9 @@ func (s *Snapshot) Load(b *batch.Batch) error {
 	if err == nil {
 		err = b.RestoreRecords(c.Records)
 	}
+	if err == nil {
+		err = b.RestoreHistories(c.Histories)
+	}
 	return refusal(err)
 }
 
@@ -83,12 +86,12 @@ func (s *Snapshot) decode(b *batch.Batch) (*contents, error) {
 		return nil, fmt.Errorf("it is from version %d of %s, and this release has version %d", s.GameVersion, b.Game.Game, b.Game.Version)
 	}
 	// One byte can stand for a whole tape or record, so count them before decoding.
-	names := []string{"tapes", "records", "envs", "fields", "columns", "seq", "frame"}
+	names := []string{"tapes", "records", "histories", "envs", "fields", "columns", "seq", "frame"}
 	parts := make([]wire.Value, len(names))
 	if err := s.contents.Fields("it", names, parts); err != nil {
 		return nil, err
 	}
-	if parts[0].Len() > uint64(b.Options.NumEnvs) || parts[1].Len() > uint64(b.Options.Record) {
+	if max(parts[0].Len(), parts[2].Len()) > uint64(b.Options.NumEnvs) || parts[1].Len() > uint64(b.Options.Record) {
 		return nil, errors.New("it holds more games than its head says")
 	}
 	var c contents
@@ -109,7 +112,7 @@ func (c *contents) loadFrame(f *batch.Frame) error {
 	f.Seq = c.Seq
 	for _, column := range f.Columns {
 		data, stored := c.Columns[key(&column)]
-		if !stored {
+		if !stored || column.View {
 			continue
 		}
 		if column.Finished {

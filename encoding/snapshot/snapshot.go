@@ -18,6 +18,7 @@ import (
 	"longline/encoding/wire"
 	"longline/env"
 	"longline/env/batch"
+	"longline/env/bitset"
 )
 
 const (
@@ -54,6 +55,8 @@ type contents struct {
 	Envs    []byte       `json:"envs"`
 	Tapes   []*env.Tape  `json:"tapes"`
 	Records []env.Record `json:"records"`
+	// Histories has one for each env, if the batch has the extra events.
+	Histories []batch.History `json:"histories"`
 	// Columns has those of the last frame that do not follow from the positions.
 	Columns map[string][]byte `json:"columns"`
 	Seq     uint64            `json:"seq"`
@@ -96,13 +99,17 @@ func writeContents(out *bufio.Writer, b *batch.Batch) error {
 		header, _, position := b.Stored(i)
 		err = cmp.Or(binary.Write(out, binary.LittleEndian, &header), binary.Write(out, binary.LittleEndian, position))
 	}
-	if firstTape == nil {
-		n = 0
+	list := func(name string, kept bool, item func(i int) any) error {
+		count := n * int(bitset.Bit(kept))
+		err := cmp.Or(e.EncodeString(name), e.EncodeArrayLen(count))
+		for i := 0; i < count && err == nil; i++ {
+			err = e.Encode(item(i))
+		}
+		return err
 	}
-	err = cmp.Or(err, e.EncodeString("tapes"), e.EncodeArrayLen(n))
-	for i := 0; i < n && err == nil; i++ {
+	tape := func(i int) any {
 		_, tape, _ := b.Stored(i)
-		err = e.Encode(tape)
+		return tape
 	}
-	return err
+	return cmp.Or(err, list("tapes", firstTape != nil, tape), list("histories", b.Options.Has(batch.Events), func(i int) any { return b.History(i) }))
 }

@@ -55,5 +55,5 @@ func decodeV1(data []byte, b *batch.Batch) (contents, error) {
 	for i, extra := range f.Extras {
 		columns["extras/"+b.Options.Extras[i]] = raw.Bytes(extra)
 	}
-	return contents{rowFields(headerV1{}, b.Game.PositionV1), old.Envs, old.Tapes, old.Records, columns, f.Seq}, nil
+	return contents{rowFields(headerV1{}, b.Game.PositionV1), old.Envs, old.Tapes, old.Records, nil, columns, f.Seq}, nil
 }

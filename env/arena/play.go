@@ -19,6 +19,8 @@ type Turn struct {
 	// ID stands for this seat of this game until it ends, and First is set at the seat's first move.
 	ID    int
 	First bool
+	// Events are all since the seat's last turn, if any guest listens. It may not have seen them all.
+	Events []env.Event
 }
 
 // tablesAtOnce is how many games are in play while a guest is asked.
@@ -30,6 +32,9 @@ type table struct {
 	seating []int
 	// asked has the seats whose guests have moved.
 	asked env.Seats
+	// log has the game's events, and told how many of them each seat's turns have had.
+	log  env.Log
+	told [env.MaxPlayers]int
 }
 
 // play fills the records with the games from the first on. It leaves as Running those that ctx has cut short.
@@ -57,7 +62,11 @@ func (t *Tournament) deal(at *table, seed uint64, n int) {
 	if at.Match == nil {
 		at.Match = env.NewMatch(t.game)
 		at.Chance.Tape = new(env.Tape)
+		if slices.ContainsFunc(t.entrants, func(e Entrant) bool { return e.Listens }) {
+			at.Chance.Log = &at.log
+		}
 	}
+	at.log, at.told = at.log[:0], [env.MaxPlayers]int{}
 	deal, game := n/len(t.seatings), n%len(t.seatings)
 	seed = env.Hash(env.Hash(seed, forDeals), uint64(deal))
 	if t.repeats[game] > 0 {
@@ -96,7 +105,8 @@ func (t *Tournament) askGuest(entrant int, tables []table) error {
 	var turns []Turn
 	for i := 0; i < len(tables) && guest != nil; i++ {
 		if at := &tables[i]; !at.Over() && at.seating[at.Seat] == entrant {
-			turns = append(turns, Turn{at.Match, i*t.game.Players + at.Seat, !at.asked.Has(at.Seat)})
+			turns = append(turns, Turn{at.Match, i*t.game.Players + at.Seat, !at.asked.Has(at.Seat), at.log[at.told[at.Seat]:]})
+			at.told[at.Seat] = len(at.log)
 			at.asked |= 1 << at.Seat
 		}
 	}

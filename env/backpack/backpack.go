@@ -35,7 +35,8 @@ type rules struct {
 	// page is the grid of the actions: the largest board as drawn.
 	page   polyomino.Grid
 	boards []board
-	deal   func(r *env.Rand, s *state)
+	// deal makes an instance, and redeal the part of one that is out of view.
+	deal, redeal func(r *env.Rand, s *state)
 	// Bounds over all instances.
 	mostPieces, mostValue, maxScore int
 	// ahead pieces are in view after the one to place. Observations have slots for pieces.
@@ -70,6 +71,8 @@ func New(c Config) (*env.Game, error) {
 		Bots:        []env.BotKind{heuristicKind, bottomLeftKind, optimalKind},
 		NewStates:   env.States(state{rules: r}),
 		ForcedSteps: true,
+		EventKinds:  r.eventKinds(),
+		Guess:       guess,
 		Search:      env.Search{Sims: 3000},
 		Study:       &study,
 		Extra:       optimum,

@@ -22,7 +22,7 @@ const (
 type catalog struct {
 	kinds []kind
 	index map[kindKey]uint16
-	// pool is what a piece out of view may be.
+	// pool is what plain mcts takes a piece out of view to be.
 	pool []piece
 }
 
@@ -95,6 +95,7 @@ func (r *rules) openDays() error {
 		r.addBoard(whole(parts.Grid, cells), c)
 	}
 	const fish = 3
+	r.redeal = redealFish(parts.Lakes, cards)
 	r.mostPieces, r.mostValue, r.maxScore = polyomino.MaxRequired+fish, 1, fish
 	r.deal = func(rand *env.Rand, s *state) {
 		s.Board, s.Required = uint32(rand.IntN(len(r.boards))), polyomino.MaxRequired
@@ -126,10 +127,12 @@ func (r *rules) openRectangle(config *Config) error {
 				fitting = append(fitting, c.add(&p, size))
 			}
 		}
-		if size >= 2 && len(fitting) > 0 {
+		if len(fitting) > 0 {
 			bySize = append(bySize, fitting)
 		}
 	}
+	r.redeal = redealSizes(bySize, config.Source == "planted")
+	bySize = bySize[1:] // no source deals a single square by choice
 	// Every size is as likely as any other, though the larger have more shapes.
 	for _, fitting := range bySize {
 		for i := range len(bySize[len(bySize)-1]) {
@@ -212,6 +215,7 @@ func (r *rules) openInstances(instances []polyomino.Instance) error {
 	if len(starts) == 0 {
 		return fmt.Errorf("none of the %d instances is in the %s split", len(instances), r.split)
 	}
+	r.redeal = redealInstance(starts)
 	r.deal = func(rand *env.Rand, s *state) { s.position = starts[rand.IntN(len(starts))] }
 	return nil
 }

@@ -71,10 +71,13 @@ func (s *state) Legal(m env.Mask) int {
 	return 0
 }
 
-func (s *state) Apply(action int, _ *env.Chance) {
+func (s *state) Apply(action int, c *env.Chance) {
 	p := &s.Pieces[s.Next]
 	p.Action = uint16(action)
-	if action != env.Pass {
+	if action == env.Pass {
+		c.Tell(passed, 0, int(s.Next), int(p.Value))
+	} else {
+		c.Tell(packed, 0, int(s.Next), int(p.Value))
 		s.Free &^= s.covered(int(s.Next))
 		s.Score += int16(p.Value)
 	}
@@ -110,14 +113,6 @@ func (s *state) problem(items []polyomino.Item, free uint64, first, last int) po
 		items = append(items, polyomino.Item{Piece: s.piece(i), Value: int(s.Pieces[i].Value), Required: i < int(s.Required)})
 	}
 	return polyomino.Problem{Grid: s.board().Grid, Free: free, Items: items}
-}
-
-// Redraw replaces each piece out of view with one of the source's, at random.
-func (s *state) Redraw(_ int, c *env.Chance) {
-	r, pool := c.Stream(0), s.board().pool
-	for i := s.inView(); i < int(s.Count) && len(pool) > 0; i++ {
-		s.Pieces[i] = pool[r.IntN(len(pool))]
-	}
 }
 
 func (s *state) Check() error {

@@ -45,6 +45,8 @@ const maxExtras = 2
 type slot struct {
 	env.Match
 	episode
+	// history is nil unless somebody has asked for the env's events.
+	history *History
 	// moved is set within a step, once its moves are made.
 	moved bool
 }
@@ -70,7 +72,7 @@ func New(g *env.Game, o Options) (*Batch, error) {
 }
 
 func (b *Batch) allocate() {
-	g, n := b.Game, b.Options.NumEnvs
+	g, n, events := b.Game, b.Options.NumEnvs, b.Options.Has(Events)
 	words := len(env.NewMask(len(g.Actions)))
 	b.legal = make(env.Mask, n*words)
 	b.slots = make([]slot, n)
@@ -78,6 +80,9 @@ func (b *Batch) allocate() {
 		b.slots[i].Match = env.Match{Game: g, State: state, Legal: row(b.legal, i, words)}
 		if b.Options.Record > 0 {
 			b.slots[i].Chance.Tape = new(env.Tape)
+		}
+		if events {
+			b.slots[i].keepHistory()
 		}
 	}
 	b.Frame = b.newFrame()
@@ -99,6 +104,7 @@ func (b *Batch) Start(ctx context.Context, seeds Seeds) error {
 	b.call = call{ctx: ctx, reset: true, seeds: seeds, obs: b.Frame.Obs}
 	b.workers.run()
 	b.call = call{}
+	b.markTold()
 	return ctx.Err()
 }
 
@@ -116,6 +122,7 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 	}
 	b.Frame.report(0, s)
 	b.Frame.show(b.Frame.Obs, 0, s, int(s.Viewer))
+	b.markTold()
 	return ctx.Err()
 }
 
@@ -137,6 +144,10 @@ func (b *Batch) copyEnvs(from *Batch) {
 		}
 		s.CopyFrom(&other.Match)
 		s.episode = other.episode
+		if other.history != nil {
+			s.keepHistory()
+			s.history.copyFrom(other.history)
+		}
 	}
 	b.Frame.copyFrom(&from.Frame)
 	b.obsLag = from.obsLag

@@ -205,7 +205,13 @@ func TestAnInterruptedSearchLeavesTheBatchWhole(t *testing.T) {
 	g := game(t, "fleet", env.RewardScore)
 	b, undisturbed := start(t, g, 8, From(0), options), start(t, g, 8, From(0), options)
 	ctx, cancel := context.WithCancel(t.Context())
-	b.slots[5].Applied = func(int) { cancel() }
+	bot, moves := b.Bots[1], 0
+	b.Bots[1] = env.BotFunc(func(s env.State, legal env.Mask, r *env.Rand) int {
+		if moves++; moves == 4 {
+			cancel()
+		}
+		return bot.Act(t.Context(), s, legal, r)
+	})
 	_, err := b.Step(ctx, choose(b, nil), nil)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Equal(t, undisturbed.Frame, b.Frame)
@@ -216,7 +222,7 @@ func TestAnInterruptedSearchLeavesTheBatchWhole(t *testing.T) {
 
 func TestAPanicOnAnyThreadReachesTheCaller(t *testing.T) {
 	b := start(t, game(t, "fleet", env.RewardWin), 1024, From(0), func(o *Options) { o.Threads = 2 })
-	b.slots[1000].Applied = func(int) { panic("broken rule") }
+	b.slots[1000].State = nil
 	assert.Panics(t, func() { advance(t, b, 1) })
 }
 

@@ -19,6 +19,8 @@ type Column struct {
 	Width int
 	// Finished and View are as the tags of [Frame] say.
 	Finished, View bool
+	// Ragged is set for the events, whose Data is just the rows that there are.
+	Ragged bool
 	// Packed is set for the masks, which have a bit for each action.
 	Packed bool
 	// RowSize is the bytes of a row, and Data has room for a row for each env.
@@ -30,16 +32,17 @@ type Column struct {
 
 // Columns lists what the frames of such a batch hold.
 func Columns(g *env.Game, o Options) (columns []Column) {
-	widths := map[string]int{"seats": g.Players, "actions": maskSize(g), "obs": g.ObsSize}
+	widths := map[string]int{"seats": g.Players, "actions": maskSize(g), "obs": g.ObsSize, "state": g.Players * g.ObsSize, "event": len(env.EventColumns)}
 	for i, field := range reflect.VisibleFields(reflect.TypeFor[Frame]()) {
 		tag := field.Tag.Get
-		c := Column{Name: tag("column"), Doc: tag("doc"), Width: widths[tag("width")], Finished: tag("rows") != "", View: tag("view") != "", Packed: tag("width") == "actions", field: i}
-		if c.Name == "" || c.Finished && o.Autoreset != SameStep {
+		c := Column{Name: tag("column"), Group: tag("group"), Doc: tag("doc"), Width: widths[tag("width")], field: i}
+		c.Finished, c.Ragged, c.View, c.Packed = tag("rows") == "finished", tag("rows") == "events", tag("view") != "", tag("width") == "actions"
+		if c.Name == "" || c.Finished && o.Autoreset != SameStep || c.Group != "" && !o.Has(c.Name) {
 			continue
 		}
 		entry, names := field.Type.Elem(), []string{c.Name}
 		if entry.Kind() == reflect.Slice {
-			entry, names, c.Group = entry.Elem(), o.Extras, c.Name
+			entry, names, c.Group = entry.Elem(), o.numbers(), c.Name
 		}
 		c.Type, c.RowSize = entry.Kind(), max(c.Width, 1)*int(entry.Size())
 		for _, c.Name = range names {
@@ -50,7 +53,12 @@ func Columns(g *env.Game, o Options) (columns []Column) {
 }
 
 // room is the bytes that a column takes: whole cache lines, so that every column is aligned.
-func room(c Column, o Options) int { return (o.NumEnvs*c.RowSize + 63) &^ 63 }
+func room(c Column, o Options) int {
+	if c.Ragged {
+		return 0
+	}
+	return (o.NumEnvs*c.RowSize + 63) &^ 63
+}
 
 // FrameSize is the bytes of memory that a frame of such a batch needs.
 func FrameSize(g *env.Game, o Options) (size int) {
@@ -64,9 +72,12 @@ func FrameSize(g *env.Game, o Options) (size int) {
 func frameOver(memory []byte, g *env.Game, o Options) Frame {
 	f := Frame{Columns: Columns(g, o), memory: memory}
 	for i, c := range f.Columns {
+		if c.Ragged {
+			continue
+		}
 		f.Columns[i].Data, memory = memory[:o.NumEnvs*c.RowSize], memory[room(c, o):]
 		field := reflect.ValueOf(&f).Elem().Field(c.field)
-		if c.Group != "" {
+		if field.Type().Elem().Kind() == reflect.Slice {
 			field.Set(reflect.Append(field, reflect.Zero(field.Type().Elem())))
 			field = field.Index(field.Len() - 1)
 		}
@@ -93,5 +104,5 @@ func (b *Batch) MoveFrame(memory []byte) {
 }
 
 func sameShape(a, b Column) bool {
-	return a.Name == b.Name && a.RowSize == b.RowSize && len(a.Data) == len(b.Data)
+	return a.Name == b.Name && a.RowSize == b.RowSize && (a.Ragged || len(a.Data) == len(b.Data))
 }

@@ -14,15 +14,26 @@ func Footprint(g *env.Game, o Options) int64 {
 	state := reflect.TypeOf(g.NewStates(1)[0]).Elem().Size()
 	perEnv := int64(state+pointers+reflect.TypeFor[slot]().Size()) + int64(len(raw.Bytes(env.NewMask(len(g.Actions)))))
 	perTape := int64(reflect.TypeFor[env.Record]().Size()) + g.Memory.TranscriptConfig + longTape(g)
+	if o.Has(Events) {
+		perEnv += HistorySize(g)
+	}
 	return int64(o.NumEnvs)*perEnv + int64(FrameSize(g, o)) + tapes(o)*perTape
 }
+
+// HistorySize is the memory of one env's events, for two long games.
+func HistorySize(g *env.Game) int64 {
+	const eventsPerMove = 2
+	return int64(reflect.TypeFor[History]().Size()) + 2*eventsPerMove*int64(g.Memory.LongGame)*eventSize
+}
+
+var eventSize = int64(reflect.TypeFor[env.Event]().Size())
 
 // tapes counts one in play and one just ended for each env, and those that are kept.
 func tapes(o Options) int64 { return 2*int64(o.NumEnvs*min(o.Record, 1)) + int64(o.Record) }
 
 func longTape(g *env.Game) int64 { return 4 * int64(g.Memory.LongGame) }
 
-// BeyondFootprint is the memory that recorded games hold beyond the [Footprint].
+// BeyondFootprint is the memory that recorded games and events hold beyond the [Footprint].
 func (b *Batch) BeyondFootprint() int64 {
 	size := 0
 	for i := range b.ended {
@@ -31,7 +42,13 @@ func (b *Batch) BeyondFootprint() int64 {
 	for i := range b.records.games {
 		size += b.records.games[i].Size()
 	}
-	return max(int64(size)-tapes(b.Options)*longTape(b.Game), 0)
+	events := 2 * int64(cap(b.Frame.Events))
+	for i := range b.slots {
+		if h := b.slots[i].history; h != nil {
+			events += int64(cap(h.Log))*eventSize - HistorySize(b.Game)
+		}
+	}
+	return max(int64(size)-tapes(b.Options)*longTape(b.Game), 0) + max(events, 0)
 }
 
 // SavedSize is about the memory that a clone takes, with the games recorded so far spelled out.

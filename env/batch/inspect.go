@@ -20,6 +20,7 @@ func (b *Batch) View(f *Frame, seat int) {
 	for i := range b.slots {
 		f.show(f.Obs, i, &b.slots[i], seat)
 	}
+	b.listEvents(f, seat)
 }
 
 // Suggest returns the action that the bot would take in each env, and 0 in those

@@ -23,8 +23,14 @@ const (
 	Forfeit = "forfeit"
 )
 
-// Winners is the extra that every game has: once an episode has ended, bit i is set if seat i won.
-const Winners = "winners"
+// The extras that every game has.
+const (
+	// Winners has bit i set if seat i won, once an episode has ended.
+	Winners = "winners"
+	// State and Events are columns of the [Frame] by themselves.
+	State  = "state"
+	Events = "events"
+)
 
 // Options say how a batch plays its game.
 type Options struct {
@@ -34,7 +40,7 @@ type Options struct {
 	Autoreset string   `json:"autoreset" enum:"next_step,same_step,disabled" doc:"when a finished env is dealt again"`
 	OnIllegal string   `json:"on_illegal" enum:"error,forfeit" doc:"refuse the step, or end that episode"`
 	Record    int      `json:"record" min:"0" max:"1000000" doc:"finished games to keep as transcripts"`
-	Extras    []string `json:"extras" single:"true" doc:"tensors to add to each frame, of those in the spec and winners"`
+	Extras    []string `json:"extras" single:"true" doc:"tensors to add to each frame, of those in the spec, winners, state and events"`
 
 	// StoredBots, if it has a bot for each of Opponents, is what plays under those names.
 	StoredBots []string `json:"-"`
@@ -46,6 +52,14 @@ type Options struct {
 // Defaults are the options of one env in self-play.
 func Defaults() Options {
 	return Options{NumEnvs: 1, Autoreset: NextStep, OnIllegal: Refuse, Opponents: []string{}, Extras: []string{}}
+}
+
+// Has reports whether the extra is asked for.
+func (o *Options) Has(extra string) bool { return prose.Find(o.Extras, extra) >= 0 }
+
+// numbers lists the extras that have one number for each env.
+func (o *Options) numbers() []string {
+	return slices.DeleteFunc(slices.Clone(o.Extras), func(name string) bool { return prose.Find([]string{State, Events}, name) >= 0 })
 }
 
 // Seating is who plays which seat.
@@ -97,7 +111,7 @@ func (b *Batch) applyOptions() (err error) {
 		return err
 	}
 	b.searches = slices.ContainsFunc(b.Bots[:], env.Searches)
-	offered := append(slices.Clone(g.Extras), Winners)
+	offered := append(slices.Clone(g.Extras), Winners, State, Events)
 	for i, name := range o.Extras {
 		at := prose.Find(offered, name)
 		if at < 0 {
@@ -106,8 +120,13 @@ func (b *Batch) applyOptions() (err error) {
 		if prose.Find(o.Extras, name) != i {
 			return env.Errorf(env.InvalidRequest, "extras has %s twice", prose.Quote(name))
 		}
-		o.Extras[i], b.extras = offered[at], append(b.extras, at)
-		b.searches = b.searches || offered[at] != Winners
+		o.Extras[i], b.searches = offered[at], b.searches || at < len(g.Extras)
+		if at <= len(g.Extras) {
+			b.extras = append(b.extras, at)
+		}
+	}
+	if o.Has(Events) && o.NumEnvs > mostEventEnvs {
+		return env.Errorf(env.LimitExceeded, "num_envs is %d, but the extra events takes at most %d, since its rows are int16", o.NumEnvs, mostEventEnvs)
 	}
 	return nil
 }

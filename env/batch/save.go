@@ -30,7 +30,7 @@ func (b *Batch) Restore(i int, h Header, tape *env.Tape) error {
 	if err := s.State.(env.Storer).Check(); err != nil {
 		return err
 	}
-	s.Chance = env.Chance{Key: h.Key, Drawn: h.Drawn, Tape: tape}
+	s.Chance = env.Chance{Key: h.Key, Drawn: h.Drawn, Tape: tape, Log: s.Chance.Log}
 	s.BotKey, s.Moves, s.episode = h.BotKey, h.Moves, h.Episode
 	s.Seat = s.State.Legal(s.Legal)
 	var c env.Checks
@@ -43,6 +43,21 @@ func (b *Batch) Restore(i int, h Header, tape *env.Tape) error {
 		b.Frame.show(b.Frame.Obs, i, s, int(s.Viewer))
 	}
 	return c.Err
+}
+
+// History returns env i's, or nil if it keeps no events.
+func (b *Batch) History(i int) *History { return b.slots[i].history }
+
+// RestoreHistories takes up what History returned for each env, after checking it. The envs must be restored first.
+func (b *Batch) RestoreHistories(histories []History) error {
+	for i := 0; b.Frame.events() != nil && i < len(b.slots); i++ {
+		if i >= len(histories) || !histories[i].fits(b.Game) {
+			return fmt.Errorf("env %d: its events are not of this game", i)
+		}
+		b.slots[i].history.copyFrom(&histories[i])
+	}
+	b.listEvents(&b.Frame, env.Nobody)
+	return nil
 }
 
 // RestoreRecords takes up what Records returned, after checking it.

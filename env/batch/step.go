@@ -28,6 +28,8 @@ type call struct {
 	seeds   Seeds
 	actions []int64
 	only    []bool
+	// each, if set, is done to every env in place of a reset or step.
+	each func(i int, s *slot)
 	// obs gets the observations: it is the frame's, or the mirror's.
 	obs []byte
 }
@@ -97,6 +99,7 @@ func (b *Batch) do(c call) (Counts, error) {
 		b.collect()
 		b.reflectFinished(b.Mirror)
 	}
+	b.markTold()
 	b.Frame.Seq++
 	return counts, nil
 }
@@ -121,6 +124,12 @@ func (b *Batch) collect() {
 // work applies the call to the envs from first up to last.
 func (b *Batch) work(first, last int, counts *Counts) {
 	c := &b.call
+	if c.each != nil {
+		for i := first; i < last && (!b.searches || c.ctx.Err() == nil); i++ {
+			c.each(i, &b.slots[i])
+		}
+		return
+	}
 	clear(b.Frame.Reward[first*b.Game.Players : last*b.Game.Players])
 	for at := first; b.waiting != nil && !c.reset && at < last; at += env.MostAtOnce {
 		b.moveTogether(at, min(at+env.MostAtOnce, last))
@@ -156,11 +165,14 @@ func (b *Batch) showAgain(i int, s *slot) {
 }
 
 func (b *Batch) deal(i int, s *slot) {
-	seed := s.NextSeed()
+	seed, follows := s.NextSeed(), s.End != env.Running
 	if b.call.seeds != nil {
 		if own, given := b.call.seeds(i); given {
-			seed = own
+			seed, follows = own, false
 		}
+	}
+	if s.history != nil {
+		s.history.turnPage(follows)
 	}
 	s.Deal(seed)
 	b.begin(b.call.ctx, s)
@@ -171,12 +183,17 @@ func (b *Batch) deal(i int, s *slot) {
 // its one step is a pass that reports the end.
 func (b *Batch) begin(ctx context.Context, s *slot) {
 	s.episode = episode{Viewer: uint8(b.Options.Seat)}
+	b.findExtras(ctx, s)
+	b.playBots(ctx, s)
+}
+
+func (b *Batch) findExtras(ctx context.Context, s *slot) {
+	s.Extras = [maxExtras]int16{}
 	for k, extra := range b.extras {
 		if extra < len(b.Game.Extras) {
 			s.Extras[k] = b.Game.Extra(ctx, extra, s.State, b.Options.Resources.Nodes)
 		}
 	}
-	b.playBots(ctx, s)
 }
 
 // end ends an episode. If the game is not over, the seat to move forfeits.

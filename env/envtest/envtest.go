@@ -25,6 +25,7 @@ func Conform(t *testing.T, g *env.Game, r bot.Resources) {
 		"copies and seeds repeat":       checkRepeats,
 		"hidden things do not leak":     func(t *testing.T, g *env.Game) { checkRedraws(t, g, r) }, //nolint:thelper // it calls one
 		"the menu is sound":             checkMenu,
+		"events tell no secrets":        checkEvents,
 		"every choice can be clicked":   checkButtons,
 		"allocates nothing":             checkAllocations,
 		"checked positions play to end": checkCorruption,
@@ -294,6 +295,9 @@ func Exercise(tb testing.TB, m *env.Match, bots []env.Bot) {
 		require.NotEmpty(tb, m.State.(env.Drawer).Picture(seat).Figures)
 		other := clone(m)
 		other.State.Redraw(seat, &env.Chance{})
+		if guess := m.Game.Guess; guess != nil {
+			guess(clone(m).State, seat, &env.Chance{})
+		}
 		other.Settle()
 		PlayOut(tb, other, bots[:1])
 	}

@@ -7,9 +7,10 @@ import (
 	"longline/env/bitset"
 )
 
-func (s *state) beginAuction() {
+func (s *state) beginAuction(c *env.Chance) {
 	s.Buyers = s.everyone()
 	s.Decision, s.Seat = choosing, s.Start
+	s.tell(c, roundBegun, 0, int(s.Round))
 }
 
 func (s *state) affordableLicenses(p *player) uint64 {
@@ -18,12 +19,14 @@ func (s *state) affordableLicenses(p *player) uint64 {
 
 func (s *state) choose(action int, c *env.Chance) {
 	if action == env.Pass {
+		s.tell(c, declined, 0, 0)
 		s.Buyers &^= 1 << s.Seat
 		s.nextLot(c)
 		return
 	}
 	s.Decision, s.Lot = opening, uint8(action-actOpen)
 	s.Bidders, s.Leader = s.Buyers, s.Seat
+	s.tell(c, opened, int(s.Lot), 0)
 }
 
 // lowestBid is the least that the seat to move may bid.
@@ -46,9 +49,11 @@ func (s *state) bid(action int, c *env.Chance) {
 		s.mover().Bid = uint8(action - actBid + 1)
 	}
 	if s.sealed {
+		s.tell(c, bidSealed, int(s.Lot), int(s.mover().Bid))
 		s.afterSealedBid(c)
 		return
 	}
+	s.tellBid(c, s.Seat, max(action-actBid+1, 0))
 	if action == env.Pass {
 		s.Bidders &^= 1 << s.Seat
 	} else {
@@ -69,7 +74,11 @@ func (s *state) afterSealedBid(c *env.Chance) {
 		return
 	}
 	s.Seat = s.Leader
+	s.tellBid(c, s.Leader, int(s.mover().Bid))
 	for seat := s.after(s.Leader); seat != s.Leader; seat = s.after(seat) {
+		if s.Buyers.Has(int(seat)) {
+			s.tellBid(c, seat, int(s.Players[seat].Bid))
+		}
 		if s.Players[seat].Bid > s.mover().Bid {
 			s.Seat = seat
 		}
@@ -97,11 +106,14 @@ func (s *state) sell(c *env.Chance) {
 		p := &s.Players[seat]
 		p.LastBid, p.Bid = p.Bid, 0
 	}
-	s.charge(s.lastPrice(), payingLicense, c)
+	price := s.lastPrice()
+	s.tell(c, won, int(s.Lot), price)
+	s.charge(price, payingLicense, c)
 }
 
 func (s *state) takeLicense(c *env.Chance) {
 	p := s.mover()
+	s.tell(c, bought, int(s.Lot), 0)
 	s.Row[s.Lot]--
 	p.Licenses[s.Lot]++
 	p.Score = s.score(p)
@@ -117,10 +129,13 @@ func (s *state) nextLot(c *env.Chance) {
 	if nobodyBought := bitset.Sum(s.Row[:]) == s.players; nobodyBought {
 		for kind, n := range s.Row {
 			s.Gone[kind] += n
+			for range n {
+				c.Tell(unsold, env.Nobody, kind, 0)
+			}
 		}
 		clear(s.Row[:])
 	}
-	s.fillRow()
+	s.fillRow(c)
 	s.Seat = s.Start
 	s.offerLaunch(c)
 }

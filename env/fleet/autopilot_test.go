@@ -9,6 +9,17 @@ import (
 	"longline/env"
 )
 
+// spy adds every action to a digest, forced ones too.
+type spy struct {
+	*state
+	digest *uint64
+}
+
+func (s spy) Apply(action int, c *env.Chance) {
+	*s.digest = env.Hash(*s.digest, uint64(action))
+	s.state.Apply(action, c)
+}
+
 // The moves that fleet-auction makes for its players are part of its rules. A
 // stronger way to run a fleet belongs in a bot of another name.
 func TestTheAutopilotsMovesAreRulesAndNeverChange(t *testing.T) {
@@ -18,8 +29,10 @@ func TestTheAutopilotsMovesAreRulesAndNeverChange(t *testing.T) {
 		c.Players = players
 		g, err := NewAuction(c)
 		require.NoError(t, err)
+		pilot := g.Autopilot
+		g.Autopilot = func(s env.State, legal env.Mask) (int, bool) { return pilot(s.(spy).state, legal) }
 		m, r := env.NewMatch(g), env.Rand(0)
-		m.Applied = func(action int) { digest = env.Hash(digest, uint64(action)) }
+		m.State = spy{m.State.(*state), &digest}
 		for seed := range uint64(500) {
 			for m.Deal(seed); !m.Over(); {
 				m.Step(m.Legal.Nth(r.IntN(min(m.Legal.Count(), 3)))) // modest bids leave cards to play with

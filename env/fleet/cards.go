@@ -26,6 +26,25 @@ func (c *cards) worth(price *cards) int {
 		int(c[3])*int(price[3]) + int(c[4])*int(price[4]) + int(c[5])*int(price[5])
 }
 
+func (c *cards) add(piles ...cards) {
+	for _, pile := range piles {
+		for kind, n := range pile {
+			c[kind] += n
+		}
+	}
+}
+
+// remove reports whether all of the pile was there.
+func (c *cards) remove(pile cards) bool {
+	for kind, n := range pile {
+		if c[kind] < n {
+			return false
+		}
+		c[kind] -= n
+	}
+	return true
+}
+
 // licenseSet has a bit for each kind of license that is there.
 func licenseSet(counts *[licenseKinds]uint8) uint64 {
 	return bitset.Nonzero(binary.LittleEndian.Uint64(counts[:])) | uint64(bitset.Bit(counts[pub] > 0))<<pub

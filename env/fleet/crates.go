@@ -7,16 +7,19 @@ import (
 
 // fish gives a crate to every captained boat with room.
 func (s *state) fish(c *env.Chance) {
-	caught := 0
+	landed := 0
 	for seat := range s.players {
 		p := &s.Players[seat]
 		l := p.Loads
 		catch := bitset.Sum(l[:fullLoad])
 		p.Loads = [...]uint8{0, l[0], l[1], l[2], l[3] + l[4]}
 		s.rescore(p, catch)
-		caught += catch
+		landed += catch
+		if c.Log != nil && catch > 0 {
+			c.Tell(caught, seat, 0, catch)
+		}
 	}
-	s.Supply = uint8(max(int(s.Supply)-caught, 0))
+	s.Supply = uint8(max(int(s.Supply)-landed, 0))
 	if s.Supply == 0 {
 		s.Decision = over
 		return
@@ -39,6 +42,7 @@ func (s *state) process(action int, c *env.Chance) {
 	p := s.mover()
 	if action != env.Pass {
 		load := action - actProcess + 1
+		s.tell(c, processed, 0, load)
 		s.Fresh[load-1]--
 		p.Loads[load]--
 		p.Loads[load-1]++
@@ -54,6 +58,7 @@ func (s *state) process(action int, c *env.Chance) {
 
 func (s *state) trade(action int, c *env.Chance) {
 	if p := s.mover(); action == actTrade {
+		s.tell(c, traded, 0, 0)
 		p.Processed--
 		s.draw(p, int(p.Licenses[processing]), c)
 	}

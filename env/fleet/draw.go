@@ -2,30 +2,40 @@ package fleet
 
 import "longline/env"
 
-// draw gives the player n cards, and reports whether there were that many.
+// draw gives p, the player to move, n cards, and reports whether there were that many.
 func (s *state) draw(p *player, n int, c *env.Chance) bool {
+	t := s.trail()
 	for range n {
-		if s.Deck == (cards{}) && !s.reshuffle() {
+		if s.Deck == (cards{}) && !s.reshuffle(c) {
 			return false
+		}
+		if !t.Late {
+			t.endEarly(p)
 		}
 		kind := env.Draw(c, boatPile, s.Deck[:])
 		s.Deck[kind]--
 		p.Hand[kind]++
 		p.HandSize++
+		t.noteDraw(kind)
+		s.tell(c, drew, kind, 0)
 	}
 	return true
 }
 
 // reshuffle makes the discards the deck, and reports whether there were any.
-func (s *state) reshuffle() bool {
+func (s *state) reshuffle(c *env.Chance) bool {
+	if s.Discards == 0 {
+		return false
+	}
+	c.Tell(reshuffled, env.Nobody, 0, int(s.Discards))
 	for seat := range s.players {
-		for kind, n := range s.Players[seat].Spent {
-			s.Deck[kind] += n
-		}
-		s.Players[seat].Spent = cards{}
+		p := &s.Players[seat]
+		s.Trails[seat].noteReshuffle(p)
+		s.Deck.add(p.Spent)
+		p.Spent = cards{}
 	}
 	s.Discards = 0
-	return s.Deck != cards{}
+	return true
 }
 
 // tunaDraws is the draw phase by the number of tuna licenses owned.
@@ -45,7 +55,7 @@ func (s *state) drawPhase(c *env.Chance) {
 			}
 		}
 	}
-	s.offerDiscard()
+	s.offerDiscard(c)
 }
 
 func (p *player) discardable() uint64 {
@@ -55,14 +65,15 @@ func (p *player) discardable() uint64 {
 	return p.Drawn.kinds()
 }
 
-func (s *state) discard(action int) {
+func (s *state) discard(action int, c *env.Chance) {
+	s.tell(c, discarded, action-actDiscard, 0)
 	s.spend(action - actDiscard)
 	s.mover().Drawn = cards{}
 	s.Discarders &^= 1 << s.Seat
-	s.offerDiscard()
+	s.offerDiscard(c)
 }
 
-func (s *state) offerDiscard() {
+func (s *state) offerDiscard(c *env.Chance) {
 	switch {
 	case s.Discarders != 0:
 		s.Decision, s.Seat = discarding, s.firstOf(s.Discarders, s.Start)
@@ -71,6 +82,6 @@ func (s *state) offerDiscard() {
 	default:
 		s.Round++
 		s.Start = s.after(s.Start)
-		s.beginAuction()
+		s.beginAuction(c)
 	}
 }

@@ -97,6 +97,8 @@ func New(c Config) (*env.Game, error) {
 		},
 		Bots:       []env.BotKind{heuristicKind(r)},
 		NewStates:  env.States(state{rules: r}),
+		EventKinds: eventKinds,
+		Guess:      func(s env.State, seat int, c *env.Chance) { s.(*state).guess(seat, c) },
 		Search:     env.Search{Sims: 1400},
 		Study:      &study,
 		Memory:     env.Memory{LongGame: 150 * c.Players},

@@ -33,7 +33,8 @@ func (s *state) launch(action int, c *env.Chance) {
 		return
 	}
 	p, kind := s.mover(), action-actLaunch
-	p.give(kind, &p.Boats)
+	s.tell(c, launched, kind, s.boats[kind].Cost)
+	s.give(kind, &p.Boats)
 	p.Idle++
 	p.Score += int16(s.boats[kind].VP)
 	s.Done++
@@ -61,7 +62,8 @@ func (s *state) hire(action int, c *env.Chance) {
 		return
 	}
 	p := s.mover()
-	p.give(action-actHire, &p.Captains)
+	s.tell(c, hired, action-actHire, 0)
+	s.give(action-actHire, &p.Captains)
 	p.Idle--
 	p.Loads[0]++
 	s.rescore(p, 0)

@@ -9,18 +9,25 @@ func (r *rules) funds(p *player) int {
 
 // charge asks the seat to move for the price, less its discount.
 func (s *state) charge(price int, paying decision, c *env.Chance) {
+	discount, b := int(s.mover().Licenses[shrimp]), &s.trail().Bill
+	b.Payments, b.Dollars = b.Payments+1, b.Dollars+int16(max(price-discount, 0))
 	s.Decision, s.Due = paying, uint8(price)
-	s.credit(int(s.mover().Licenses[shrimp]), c)
+	s.credit(discount, c)
 }
 
 func (s *state) pay(action int, c *env.Chance) {
 	if action == actPayCrate {
+		s.tell(c, paidCrate, 0, 0)
 		s.mover().Processed--
+		s.trail().Bill.Dollars--
 		s.credit(1, c)
 		return
 	}
-	s.spend(action - actPay)
-	s.credit(s.boats[action-actPay].Cash, c)
+	kind := action - actPay
+	s.tell(c, paidCard, kind, max(s.boats[kind].Cash-int(s.Due), 0))
+	s.spend(kind)
+	s.trail().Bill.Cards++
+	s.credit(s.boats[kind].Cash, c)
 }
 
 // credit lowers the sum due, with no change, and goes on once it is covered.
@@ -37,13 +44,14 @@ func (s *state) credit(amount int, c *env.Chance) {
 
 // spend moves a card from the hand of the seat to move to the discards.
 func (s *state) spend(kind int) {
-	p := s.mover()
-	p.give(kind, &p.Spent)
+	s.give(kind, &s.mover().Spent)
 	s.Discards++
 }
 
-func (p *player) give(kind int, to *cards) {
+func (s *state) give(kind int, to *cards) {
+	p, t := s.mover(), s.trail()
 	p.Hand[kind]--
 	p.HandSize--
 	to[kind]++
+	t.Kept = min(t.Kept, p.HandSize)
 }

@@ -5,104 +5,207 @@ import (
 	"longline/env/bitset"
 )
 
-// Redraw deals the license deck, the others' cards and their sealed bids anew.
+// mostTries is far more than a position from a real game needs.
+const mostTries = 1000
+
+// Redraw deals the license deck, the others' cards and their sealed bids anew, in a way that
+// agrees with each player's [trail]. It takes no hint from what they have bid on earlier lots.
 func (s *state) Redraw(viewer int, c *env.Chance) {
-	s.shuffleLicenses(c)
-	r := c.Stream(boatPile)
-
-	var hidden env.Seats
-	var spent, drawn [env.MaxPlayers]int
-	for seat := range s.players {
-		p := &s.Players[seat]
-		// Everyone knows a starting hand that has not been touched.
-		if seat == viewer || s.Round == 1 && s.Buyers != 0 && p.Spent == (cards{}) {
-			continue
-		}
-		hidden |= 1 << seat
-		spent[seat], drawn[seat] = bitset.Sum(p.Spent[:]), bitset.Sum(p.Drawn[:])
-		for kind := range boatKinds {
-			s.Deck[kind] += p.Hand[kind] + p.Spent[kind] + p.Captains[kind]
-		}
-	}
-
-	// The one seat that must be able to pay is served first, from the whole pool.
-	seat := s.Leader
-	if s.Decision == payingLaunch {
-		seat = s.Seat
-	}
-	for range s.players {
-		if p := &s.Players[seat]; hidden.Has(int(seat)) {
-			p.Hand = take(&s.Deck, int(p.HandSize), &r)
-			s.enrich(p, s.knownFunds(seat), &r)
-		}
-		seat = s.after(seat)
-	}
-	for seat := range bitset.Ones(uint64(hidden)) {
-		p := &s.Players[seat]
-		hand := p.Hand
-		p.Drawn = take(&hand, drawn[seat], &r)
-		p.Spent = take(&s.Deck, spent[seat], &r)
-		p.Captains = take(&s.Deck, p.captained(), &r)
-	}
-	if s.sealed && s.Decision == bidding {
-		s.redrawSealedBids(viewer, &r)
-	}
-}
-
-func take(pile *cards, n int, r *env.Rand) cards {
-	var taken cards
-	for range n {
-		kind := env.Weighted(r, pile[:])
-		pile[kind]--
-		taken[kind]++
-	}
-	return taken
-}
-
-// knownFunds is the least that the seat has shown everyone it can pay.
-func (s *state) knownFunds(seat uint8) int {
-	p := &s.Players[seat]
-	switch {
-	case s.Due > 0 && seat == s.Seat:
-		return int(s.Due) + int(p.Licenses[shrimp])
-	case s.Bidders != 0 && seat == s.Leader && (s.sealed || s.Decision == opening):
-		return s.licenses[s.Lot].MinBid
-	case s.sealed:
-		return 0
-	}
-	return int(p.Bid)
-}
-
-// enrich swaps the player's poorest cards for richer ones of the deck, until the
-// player has the funds or the deck has nothing better.
-func (s *state) enrich(p *player, funds int, r *env.Rand) {
-	for s.funds(p) < funds && p.HandSize > 0 {
-		poorest := -1
-		for kind := range bitset.Ones(p.Hand.kinds()) {
-			if poorest < 0 || s.boats[kind].Cash < s.boats[poorest].Cash {
-				poorest = kind
-			}
-		}
-		var richer cards
-		for kind, n := range s.Deck {
-			richer[kind] = n * bitset.Bit(s.boats[kind].Cash > s.boats[poorest].Cash)
-		}
-		if richer == (cards{}) {
+	d := dealer{state: s, viewer: viewer, rand: c.Stream(boatPile)}
+	for range mostTries {
+		if d.try() {
+			d.lay()
+			s.shuffleLicenses(c)
+			s.redrawSealedBids(viewer, &d.rand)
 			return
 		}
-		kind := env.Weighted(r, richer[:])
-		s.Deck[kind]--
-		p.Hand[kind]++
-		p.Hand[poorest]--
-		s.Deck[poorest]++
 	}
+	s.guess(viewer, c)
 }
 
-// redrawSealedBids gives each other seat that has answered any answer that it could.
-func (s *state) redrawSealedBids(viewer int, r *env.Rand) {
-	for seat := range bitset.Ones(uint64(s.Buyers &^ s.Bidders &^ (1 << viewer))) {
-		p := &s.Players[seat]
-		mayPass := uint64(bitset.Bit(seat != int(s.Leader)))
-		p.Bid = uint8(env.Mask{s.possibleBids(p)<<1 | mayPass}.Pick(r))
+// The places of a hidden card. The last two are not dealt: a starter that has gone there is accounted for.
+const (
+	inHand = iota
+	inPayments
+	inDiscards
+	inCaptains
+	inReshuffle
+	inBoats
+	places
+)
+
+// holding is one player's hidden cards, by place: those dealt so far, and how many are missing.
+type holding struct {
+	cards   [places]cards
+	missing [places]int
+}
+
+// dealer makes up the cards that the viewer cannot see.
+type dealer struct {
+	*state
+	viewer int
+	rand   env.Rand
+	// pool is the cards that have no place yet, and in the end the deck.
+	pool     cards
+	holdings [env.MaxPlayers]holding
+	// drawn is the part of each hand that came in this draw phase.
+	drawn [env.MaxPlayers]cards
+}
+
+func (d *dealer) others() uint64 { return uint64(d.everyone() &^ (1 << d.viewer)) }
+
+// try deals once, and reports whether that went through. The most constrained cards come first.
+func (d *dealer) try() bool {
+	d.pool = d.Deck
+	for seat := range bitset.Ones(d.others()) {
+		p := &d.Players[seat]
+		d.pool.add(p.Hand, p.Spent, p.Captains)
+	}
+	for seat := range bitset.Ones(d.others()) {
+		if !d.dealStarters(seat) {
+			return false
+		}
+	}
+	// The viewer's reshuffled cards are in the deck, or among those drawn from it since.
+	returned := d.Trails[d.viewer].Returned
+	for kind := range returned {
+		returned[kind] = min(returned[kind], d.pool[kind])
+		d.pool[kind] -= returned[kind]
+	}
+	if !d.fill(inCaptains) {
+		return false
+	}
+	d.pool.add(d.drawnByOthers(&returned))
+	filled := d.fill(inPayments) && d.fill(inHand) && d.fill(inDiscards)
+	d.pool.add(returned)
+	return filled
+}
+
+// trailNow is the seat's trail with its early account closed, and without what is still due.
+func (d *dealer) trailNow(seat int) trail {
+	t := d.Trails[seat]
+	if seat == int(d.Seat) {
+		t.Bill.Dollars -= int16(d.Due)
+	}
+	if !t.Late {
+		t.endEarly(&d.Players[seat])
+	}
+	if !t.Noted {
+		t.Early = early{}
+	}
+	return t
+}
+
+// dealStarters takes from the pool those of the seat's starters that are still hidden.
+func (d *dealer) dealStarters(seat int) bool {
+	h, p, t := &d.holdings[seat], &d.Players[seat], d.trailNow(seat)
+	blank := holding{missing: [places]int{inHand: int(p.HandSize), inPayments: int(t.Bill.Cards), inDiscards: t.discards(p), inCaptains: p.captained()}}
+	*h = blank
+	for tries := 0; t.Noted && !d.placeStarters(h, p, &t); tries++ {
+		if *h = blank; tries == mostTries/10 {
+			return false
+		}
+	}
+	for _, held := range h.cards[:inReshuffle] {
+		if !d.pool.remove(held) {
+			return false
+		}
+	}
+	return true
+}
+
+func (d *dealer) placeStarters(h *holding, p *player, t *trail) bool {
+	var starters cards
+	for kind := range starters {
+		starters[kind] = 1 - t.Early.Boats>>kind&1
+	}
+	if int(t.Early.Bill.Cards)+int(t.Early.Captains) > starters.total() {
+		return false
+	}
+	paid := take(&starters, int(t.Early.Bill.Cards), &d.rand)
+	if !d.settles(paid, t.Early.Bill) {
+		return false
+	}
+	if !t.Shuffled {
+		h.cards[inDiscards] = paid
+	}
+	h.cards[inCaptains] = take(&starters, int(t.Early.Captains), &d.rand)
+	h.missing[inCaptains] -= int(t.Early.Captains)
+
+	room := [places]uint8{
+		inHand: min(t.Kept, p.HandSize-uint8(p.Drawn.total())), inPayments: t.Bill.Cards, inDiscards: uint8(t.mayHaveDiscarded(p)),
+		inCaptains: uint8(max(h.missing[inCaptains], 0)), inReshuffle: t.Gone,
+	}
+	for kind := range bitset.Ones(starters.kinds()) {
+		if room[inBoats] = p.Boats[kind]; room == [places]uint8{} {
+			return false
+		}
+		place := env.Weighted(&d.rand, room[:])
+		room[place]--
+		h.missing[place]--
+		h.cards[place][kind]++
+	}
+	return true
+}
+
+// settles reports whether the cards cover the bill, and lose no more than part of one card in each payment.
+func (d *dealer) settles(paid cards, b bill) bool {
+	richest := 1
+	for kind := range bitset.Ones(paid.kinds()) {
+		richest = max(richest, int(d.cash[kind]))
+	}
+	lost := paid.worth(&d.cash) - int(b.Dollars)
+	return lost >= 0 && lost <= int(b.Payments)*(richest-1)
+}
+
+// drawnByOthers takes from the cards those that the others' draws since the reshuffle have hit.
+func (d *dealer) drawnByOthers(returned *cards) cards {
+	deck, drawn, hit := d.Deck.total(), 0, 0
+	for seat := range bitset.Ones(d.others()) {
+		drawn += int(d.Trails[seat].Drew)
+	}
+	for range returned.total() {
+		if deck == 0 || d.rand.IntN(deck+drawn) < drawn {
+			hit, drawn = hit+1, max(drawn-1, 0)
+		} else {
+			deck--
+		}
+	}
+	return take(returned, hit, &d.rand)
+}
+
+// fill deals what each of the others is missing in that place.
+func (d *dealer) fill(place int) bool {
+	for seat := range bitset.Ones(d.others()) {
+		h, p, least := &d.holdings[seat], &d.Players[seat], 0
+		if h.missing[place] < 0 || h.missing[place] > d.pool.total() {
+			return false
+		}
+		dealt := take(&d.pool, h.missing[place], &d.rand)
+		switch place {
+		case inPayments:
+			least = int(d.trailNow(seat).Bill.Dollars)
+		case inHand:
+			least = d.knownCash(uint8(seat))
+		}
+		if !d.enrich(&dealt, &d.pool, least-h.cards[place].worth(&d.cash), &d.rand) {
+			return false
+		}
+		if rest := dealt; place == inHand {
+			d.drawn[seat] = take(&rest, p.Drawn.total(), &d.rand)
+		}
+		h.cards[place].add(dealt)
+	}
+	return true
+}
+
+// lay puts the deal on the table.
+func (d *dealer) lay() {
+	d.Deck = d.pool
+	for seat := range bitset.Ones(d.others()) {
+		held := &d.holdings[seat].cards
+		held[inDiscards].add(held[inPayments])
+		d.Players[seat].Secrets = Secrets{Hand: held[inHand], Spent: held[inDiscards], Captains: held[inCaptains], Drawn: d.drawn[seat]}
+		d.Trails[seat].Returned = cards{}
 	}
 }

@@ -13,10 +13,11 @@ func (s *state) Deal(c *env.Chance) {
 	}
 	for seat := range s.players {
 		s.Players[seat].Hand, s.Players[seat].HandSize = cards{1, 1, 1, 1, 1, 1}, boatKinds
+		s.Trails[seat] = trail{Noted: true, Kept: boatKinds}
 	}
 	s.shuffleLicenses(c)
-	s.fillRow()
-	s.beginAuction()
+	s.fillRow(c)
+	s.beginAuction(c)
 }
 
 // shuffleLicenses deals the part of the license deck that is still face down.
@@ -53,12 +54,14 @@ func (s *state) shuffleLicenses(c *env.Chance) {
 }
 
 // fillRow turns up licenses. A deck that cannot fill the row ends the game.
-func (s *state) fillRow() {
+func (s *state) fillRow(c *env.Chance) {
 	for range s.players - bitset.Sum(s.Row[:]) {
 		if int(s.Turned) == s.licenseDeck() {
 			s.LastRound = true
+			c.Tell(lastRound, env.Nobody, 0, 0)
 			return
 		}
+		c.Tell(offered, env.Nobody, int(s.LicenseDeck[s.Turned]), 0)
 		s.Row[s.LicenseDeck[s.Turned]]++
 		s.Turned++
 	}

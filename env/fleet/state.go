@@ -74,6 +74,7 @@ type position struct {
 	Lot, Leader                 uint8
 
 	Players [env.MaxPlayers]player
+	Trails  [env.MaxPlayers]trail
 
 	// LicenseDeck is in order, top first. Turned of its cards have come up.
 	Turned      uint8
@@ -131,7 +132,7 @@ func (s *state) Apply(action int, c *env.Chance) {
 	case trading:
 		s.trade(action, c)
 	case discarding:
-		s.discard(action)
+		s.discard(action, c)
 	case over:
 	}
 }

@@ -15,34 +15,31 @@ var study = env.Study{
 		{Table: "lots", By: "round", Of: []string{"price", "lost", "won"}},
 		{Table: "lots", By: "agent", Of: []string{"price", "lost"}},
 	},
-	Watch: watch,
+	Read: readLots,
 }
 
-// watch emits a row for each lot, with every bid as seat:dollars, and the money
+// readLots emits a row for each lot, with every bid as seat:dollars, and the money
 // lost because no change is given.
-func watch(before, after env.State, emit env.Emit) func(action int) {
-	was, now := before.(*state), after.(*state)
+func readLots(events env.Log, _ env.State, emit env.Emit) {
 	var bids []string
 	var opener, price, lost int
-	return func(action int) {
-		switch was.Decision {
-		case opening, bidding:
-			if was.Decision == opening {
-				bids, opener, lost = nil, int(was.Seat), 0
-			}
-			bids = append(bids, fmt.Sprintf("%d:%s", was.Seat, strings.TrimPrefix(actionNames[action], "bid ")))
-			price = now.lastPrice()
-		case payingLicense:
-			if action != actPayCrate {
-				lost = max(was.boats[action-actPay].Cash-int(was.Due), 0)
-			}
-		default:
-			return
-		}
-		for seat := range was.players {
-			if was.Players[seat].Licenses != now.Players[seat].Licenses {
-				emit(0, int(was.Round), licenseNames[was.Lot], opener, strings.Join(bids, " "), seat, price, lost)
-			}
+	round := 1
+	for _, e := range events {
+		switch seat, amount := int(e.Seat), int(e.Amount); e.Kind {
+		case roundBegun:
+			round = amount
+		case opened:
+			bids, opener, lost = nil, seat, 0
+		case bidMade:
+			bids = append(bids, fmt.Sprintf("%d:%d", seat, amount))
+		case passed:
+			bids = append(bids, fmt.Sprintf("%d:pass", seat))
+		case won:
+			price = amount
+		case paidCard:
+			lost = amount
+		case bought:
+			emit(0, round, licenseNames[e.What], opener, strings.Join(bids, " "), seat, price, lost)
 		}
 	}
 }

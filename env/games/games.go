@@ -3,6 +3,7 @@ package games
 
 import (
 	"longline/env"
+	"longline/env/auction"
 	"longline/env/backpack"
 	"longline/env/bot"
 	"longline/env/bot/search"
@@ -17,6 +18,7 @@ var All = []Entry{
 	entry("fleet-auction", "Fleet's auctions alone: a bot runs every fleet", fleet.Defaults, fleet.NewAuction),
 	entry("kalapaniikki", "an ice-fishing game about packing a backpack, for 1 to 3 players", kalapaniikki.Defaults, kalapaniikki.New),
 	entry("backpack", "polyomino packing for one player, with a known optimum", backpack.Defaults, backpack.New),
+	entry("auction", "a few lots sold to 2 to 4 bidders, small enough to solve", auction.Defaults, auction.New),
 }
 
 // Entry is a game before it is configured.
@@ -40,6 +42,7 @@ func entry[C any](name, summary string, defaults func() C, build func(C) (*env.G
 			}
 			g.Bots = append(g.Bots, bot.Random, search.Kind(g))
 			g.Extras = append([]string{}, g.Extras...)
+			g.State, g.Events = g.DescribeState(), env.DescribeEvents(g.EventKinds)
 			return g, nil
 		},
 	}

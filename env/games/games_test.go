@@ -40,6 +40,11 @@ var variants = map[string][]string{
 		`{"finish_order": "random", "target_vp": 2, "max_days": 9}`, `{"players": 1, "target_vp": 200, "max_days": 260}`,
 		`{"players": 1, "max_days": 9, "content": ` + tinyContent + `}`,
 	},
+	"auction": {
+		`{"players": 4, "lots": 3, "format": "english", "values": 100, "reserve": 30}`, `{"players": 3, "lots": 2, "overbid": false, "reserve": 2, "values": 4}`,
+		`{"players": 4, "lots": 2, "format": "all_pay", "values": 3, "reward": "win"}`, `{"format": "second_price", "values": 2, "reserve": 2}`,
+		`{"players": 3, "lots": 2, "format": "english", "overbid": false}`,
+	},
 	"backpack": {
 		`{"lookahead": 0, "split": "test"}`, `{"source": "planted", "width": 6, "height": 3, "split": "train"}`,
 		`{"source": "random", "width": 8, "height": 8, "lookahead": 2}`, `{"source": "planted", "width": 1, "height": 9}`,

@@ -37,14 +37,15 @@ func TestGearFirstDecidesWhenTheCardsShow(t *testing.T) {
 }
 
 func TestRandomOrderIsDrawnEachDay(t *testing.T) {
-	m, s := deal(t, func(c *Config) { c.FinishOrder, c.TargetVP = "random", 200 })
+	m, _ := deal(t, func(c *Config) { c.FinishOrder, c.TargetVP = "random", 200 })
 	var opened []uint16
-	m.Applied = func(int) {
-		if s.Decision == marketing && len(opened) < 3*int(s.Day) {
-			opened = append(opened, uint16(s.Order[0]), uint16(s.Order[1]), uint16(s.Order[2]))
+	m.Chance.Log = new(env.Log)
+	playUntil(m, m.Over)
+	for _, e := range *m.Chance.Log {
+		if e.Kind == leftMarket {
+			opened = append(opened, uint16(e.Seat))
 		}
 	}
-	playUntil(m, m.Over)
 	assert.Equal(t, m.Chance.Tape.Outcomes[orderPile], opened)
 	orders := map[[3]uint16]bool{}
 	for order := range slices.Chunk(opened, 3) {

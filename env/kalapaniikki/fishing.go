@@ -40,10 +40,15 @@ func (s *state) offerPlaces(p *player, m env.Mask) {
 // fish takes one decision of a trip.
 func (s *state) fish(action int, c *env.Chance) {
 	r, t := s.rules, &s.mover().Trip
+	if c.Log != nil && s.Decision >= placingDrill {
+		s.tellPlacing(c, action)
+	}
 	switch {
 	case s.Decision == choosingLake:
+		s.tell(c, choseLake, action-r.act.lake, 0)
 		t.Lake = uint8(action - r.act.lake + 1)
 	case s.Decision <= takingRod:
+		s.tell(c, tookGear, action-r.act.take, 0)
 		t.Gear[s.Decision-takingDrill] = uint8(action - r.act.take + 1)
 	case action != env.Pass:
 		at := action - r.act.place
@@ -76,6 +81,7 @@ func (s *state) drawCards(t *trip, c *env.Chance) {
 		card := env.Draw(c, fishPile, deck[:len(s.rules.cards)])
 		deck[card]--
 		t.Cards[i] = uint8(card + 1)
+		s.tell(c, drewCard, card, 0)
 	}
 }
 
@@ -88,9 +94,12 @@ func (s *state) endTrip(c *env.Chance) {
 	for seat := range s.rules.Players {
 		p := &s.Players[seat]
 		for i := range p.Trip.Cards {
-			caught := bitset.Bit(p.Trip.Packed[firstFish+i] != 0)
-			p.Board[p.Trip.species(i)] += caught
-			p.Stock[p.Trip.species(i)] += caught
+			packed := bitset.Bit(p.Trip.Packed[firstFish+i] != 0)
+			p.Board[p.Trip.species(i)] += packed
+			p.Stock[p.Trip.species(i)] += packed
+		}
+		if c.Log != nil {
+			s.tellTrip(c, seat)
 		}
 	}
 	s.openMarket(c)

@@ -115,6 +115,7 @@ func New(c Config) (*env.Game, error) {
 			shopPile:  {Name: "shop", Outcomes: r.shopNames()},
 			fishPile:  {Name: "fish", Outcomes: r.cardNames()},
 		},
+		EventKinds:    r.eventKinds(),
 		Bots:          []env.BotKind{heuristicKind},
 		NewStates:     env.States(state{rules: r}),
 		Search:        env.Search{Sims: 600, Horizon: 60},

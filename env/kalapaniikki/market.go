@@ -49,12 +49,24 @@ func (s *state) trade(action int, c *env.Chance) {
 		s.fulfil(action-r.act.quest, c)
 	case action != env.Pass:
 		s.Decision, s.Due, s.Buying = paying, price, uint8(action-r.act.buy)
-	case int(s.Turn)+1 < r.Players:
-		s.Turn++
-		s.Seat = s.Order[s.Turn]
+		if action < r.act.slot {
+			s.tell(c, boughtGear, int(r.forSale[s.Buying]), 0)
+		} else {
+			s.tell(c, boughtSlot, action-r.act.slot, 0)
+		}
 	default:
-		s.night()
+		s.leaveMarket(c)
 	}
+}
+
+func (s *state) leaveMarket(c *env.Chance) {
+	s.tell(c, leftMarket, 0, 0)
+	if int(s.Turn)+1 == s.rules.Players {
+		s.night(c)
+		return
+	}
+	s.Turn++
+	s.Seat = s.Order[s.Turn]
 }
 
 func (s *state) fulfil(quest int, c *env.Chance) {
@@ -66,6 +78,7 @@ func (s *state) fulfil(quest int, c *env.Chance) {
 		}
 	}
 	s.Open &^= 1 << quest
+	s.tell(c, handedIn, quest, r.Content.Quests[quest].VP)
 	p.VP += uint8(r.Content.Quests[quest].VP)
 	if int(p.VP) >= r.TargetVP {
 		s.Decision = over
@@ -81,6 +94,7 @@ func (s *state) turnQuest(c *env.Chance) {
 	quest := drawFrom(s.QuestDeck, questPile, c)
 	s.QuestDeck &^= 1 << quest
 	s.Open |= 1 << quest
+	c.Tell(questOpened, env.Nobody, quest, 0)
 	for species, n := range s.rules.needs[quest] {
 		s.Demand[species] += n
 	}
@@ -91,11 +105,13 @@ func (s *state) restock(c *env.Chance) {
 		item := drawFrom(uint64(s.ShopDeck), shopPile, c)
 		s.ShopDeck &^= 1 << item
 		s.Shop |= 1 << item
+		c.Tell(stocked, env.Nobody, int(s.rules.forSale[item]), 0)
 	}
 }
 
 func (s *state) pay(action int, c *env.Chance) {
 	r, p := s.rules, s.mover()
+	s.tell(c, paid, action-r.act.pay, 0)
 	s.spend(action - r.act.pay)
 	s.Due--
 	if s.Due > 0 {
@@ -132,12 +148,15 @@ func (r *rules) oldest(p *player, species int) int {
 	return age
 }
 
-func (s *state) night() {
+func (s *state) night(c *env.Chance) {
 	r := s.rules
 	for seat := range r.Players {
 		p := &s.Players[seat]
-		for species, spoiled := range r.row(p, freshDays-1) {
-			p.Stock[species] -= spoiled
+		for species, n := range r.row(p, freshDays-1) {
+			p.Stock[species] -= n
+			if c.Log != nil && n > 0 {
+				c.Tell(spoiled, seat, species, int(n))
+			}
 		}
 		copy(p.Board[len(r.fishNames):freshDays*len(r.fishNames)], p.Board[:])
 		clear(r.row(p, 0))
@@ -151,6 +170,7 @@ func (s *state) night() {
 	s.Day++
 	s.Start = s.after(s.Start)
 	s.Decision, s.Seat = choosingLake, s.Start
+	s.tell(c, dayBegun, 0, int(s.Day))
 }
 
 // halves lets eight counts at a time be added or compared as one word.

@@ -7,6 +7,7 @@ func (s *state) Deal(c *env.Chance) {
 	s.position = position{Day: 1, QuestDeck: 1<<len(r.needs) - 1, ShopDeck: 1<<len(r.forSale) - 1}
 	s.Start = uint8(env.DrawSeat(c, startPile, r.Players))
 	s.Seat = s.Start
+	s.tell(c, dayBegun, 0, 1)
 	for range openQuests {
 		s.turnQuest(c)
 	}
@@ -20,7 +21,8 @@ func (s *state) undrafted(kind int) uint32 {
 }
 
 // draft hands out the drills in turn, and the rods in the reverse order.
-func (s *state) draft(action int) {
+func (s *state) draft(action int, c *env.Chance) {
+	s.tell(c, draftedGear, action-s.rules.act.take, 0)
 	s.mover().Owned |= 1 << (action - s.rules.act.take)
 	switch {
 	case s.Decision == draftingDrill && s.after(s.Seat) == s.Start:

@@ -94,7 +94,7 @@ func (s *state) Legal(m env.Mask) int {
 func (s *state) Apply(action int, c *env.Chance) {
 	switch s.Decision {
 	case draftingDrill, draftingRod:
-		s.draft(action)
+		s.draft(action, c)
 	case marketing:
 		s.trade(action, c)
 	case paying:

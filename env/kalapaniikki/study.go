@@ -30,39 +30,55 @@ var study = env.Study{
 		{Table: "market", By: "kind", Of: []string{"day", "won"}},
 		{Table: "market", By: "item", Of: []string{"day", "won"}},
 	},
-	Watch: watch,
+	Read: read,
 }
 
-func watch(before, after env.State, emit env.Emit) func(action int) {
-	was, now := before.(*state), after.(*state)
-	r := now.rules
-	var slots [maxPlayers]uint8 // as they were on the ice, before the market
-	return func(action int) {
-		if was.fishing() {
-			slots[was.Seat] = was.mover().Slots
+// outing is what a report keeps of one player's day.
+type outing struct {
+	trip
+	gear, cards, packed, spoiled int
+	// slots are those that it had on the ice, before the market.
+	slots uint8
+}
+
+func read(events env.Log, last env.State, emit env.Emit) {
+	s := last.(*state)
+	r, day := s.rules, 1
+	var outings [maxPlayers]outing
+	var slots [maxPlayers]uint8
+	endDay := func() {
+		for seat, o := range outings[:r.Players] {
+			emit(daysTable, day, seat, r.lakeNames[o.Lake-1], r.gearNames[o.Gear[drill]-1], r.gearNames[o.Gear[rod]-1],
+				bitset.Count(o.slots), o.packed, r.optimum(&o.trip, o.slots), o.spoiled)
 		}
-		if was.Decision == marketing && action != env.Pass {
-			kind, item := "slot", "slot"
-			if action >= r.act.quest {
-				kind, item = "quest", r.questNames[action-r.act.quest]
-			} else if action < r.act.slot {
-				kind, item = "gear", r.gearNames[r.forSale[action-r.act.buy]]
-			}
-			emit(marketTable, int(was.Day), int(was.Seat), kind, item)
+	}
+	for _, e := range events {
+		switch seat, o := int(e.Seat), &outings[max(e.Seat, 0)]; e.Kind {
+		case dayBegun:
+			endDay()
+			day = int(e.Amount)
+		case fished:
+			*o = outing{trip: trip{Lake: uint8(e.What + 1)}, slots: slots[seat]}
+		case usedGear:
+			o.Gear[o.gear] = uint8(e.What + 1)
+			o.gear++
+		case caught, missed:
+			o.Cards[o.cards] = uint8(e.What + 1)
+			o.cards, o.packed = o.cards+1, o.packed+int(bitset.Bit(e.Kind == caught))
+		case spoiled:
+			o.spoiled += int(e.Amount)
+		case handedIn:
+			emit(marketTable, day, seat, "quest", r.questNames[e.What])
+		case boughtGear:
+			emit(marketTable, day, seat, "gear", r.gearNames[e.What])
+		case boughtSlot:
+			slots[seat] |= 1 << e.What
+			emit(marketTable, day, seat, "slot", "slot")
 		}
-		if now.Day == was.Day && now.Decision != over {
-			return
-		}
-		won := now.Outcome().Winners != 0
-		for seat := range r.Players {
-			p := &was.Players[seat]
-			t, spoiled := &p.Trip, bitset.Sum(r.row(p, freshDays-1))*int(bitset.Bit(!won))
-			emit(daysTable, int(was.Day), seat, r.lakeNames[t.Lake-1], r.gearNames[t.Gear[drill]-1], r.gearNames[t.Gear[rod]-1],
-				bitset.Count(slots[seat]), t.catch(), r.optimum(t, slots[seat]), spoiled)
-		}
-		if now.Decision == over {
-			emit(gamesTable, []string{"truncated", "finished"}[bitset.Bit(won)], int(now.Day))
-		}
+	}
+	if s.Decision == over {
+		endDay()
+		emit(gamesTable, []string{"truncated", "finished"}[bitset.Bit(s.Outcome().Winners != 0)], day)
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package report turns played games into tables of events, and summaries of them
-// with error bars. What an event is, each game's [env.Study] says.
+// Package report turns played games into tables, and summaries of them
+// with error bars. What a row is, each game's [env.Study] says.
 package report
 
 import (
@@ -48,23 +48,20 @@ func (r *Report) Add(m *env.Match, agents []string, play func() error) error {
 	if err := r.begin(m); err != nil {
 		return err
 	}
-	events := make([][][]any, len(r.Tables))
-	emit := func(to int, row ...any) { events[to] = append(events[to], row) }
-	before := m.Game.Clone(m.State)
-	watch := r.study.Watch(before, m.State, emit)
-	m.Applied = func(action int) {
-		watch(action)
-		before.CopyFrom(m.State)
-	}
+	var log env.Log
+	m.Chance.Log = &log
 	if err := play(); err != nil {
 		return err
 	}
+	found := make([][][]any, len(r.Tables))
+	emit := func(to int, row ...any) { found[to] = append(found[to], row) }
+	r.study.Read(log, m.State, emit)
 	var record env.Record
 	m.Record(&record)
 	for seat := range m.Game.Players {
 		emit(len(r.study.Tables), seat, Turn(m.Game, &record, seat), int(record.Scores[seat]), len(record.Moves))
 	}
-	for i, rows := range events {
+	for i, rows := range found {
 		t := &r.Tables[i]
 		for _, row := range rows {
 			row = append([]any{r.Games()}, row...)

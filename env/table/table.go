@@ -1,7 +1,7 @@
 // Package table has the rows that reports are made of.
 package table
 
-// Table is rows of events. A report puts the game's number before the columns.
+// Table is rows of findings. A report puts the game's number before the columns.
 // If one is "seat" or "winner", it adds that seat's "agent", and whether it "won".
 type Table struct {
 	Name    string   `json:"name"`

@@ -7,7 +7,7 @@ import numpy as np
 from longline._binary import BINARY
 
 ROOT = Path(__file__).parents[2]
-GAMES = ["fleet", "fleet-auction", "kalapaniikki", "backpack"]
+GAMES = ["fleet", "fleet-auction", "kalapaniikki", "backpack", "auction"]
 MODES = ["next_step", "same_step", "disabled"]
 # Short games, so that a few hundred steps see several episodes.
 SHORT = {
@@ -15,6 +15,7 @@ SHORT = {
     "fleet-auction": {"players": 3},
     "kalapaniikki": {"players": 2, "max_days": 4, "target_vp": 1, "reward": "margin"},
     "backpack": {},
+    "auction": {"players": 3, "lots": 2, "format": "english"},
 }
 
 

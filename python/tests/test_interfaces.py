@@ -15,7 +15,7 @@ from support import GAMES, SHORT, highest, run, scatter
 
 import longline
 
-IDS = ["longline/Fleet-v0", "longline/FleetAuction-v0", "longline/Kalapaniikki-v0", "longline/Backpack-v0"]
+IDS = [f"longline/{name}-v0" for name in ("Fleet", "FleetAuction", "Kalapaniikki", "Backpack", "Auction")]
 
 
 @pytest.mark.parametrize("options", [{}, {"scaled": True, "dict_obs": True, "render_mode": "rgb_array"}])

@@ -36,7 +36,11 @@ func kind(g *env.Game, budget env.Search, newGuide func() guide) env.BotKind {
 		New: func(values map[string]float64) env.Bot {
 			guide := newGuide()
 			_, slow := guide.(learned)
-			return &searcher{g, guide, slow, int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
+			redraw := env.State.Redraw
+			if g.Guess != nil && !slow {
+				redraw = g.Guess
+			}
+			return &searcher{g, guide, redraw, slow, int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
 		},
 	}
 }
@@ -71,8 +75,9 @@ func (plain) judge(m *env.Match, seat int) (value float64, known bool) {
 }
 
 type searcher struct {
-	game  *env.Game
-	guide guide
+	game   *env.Game
+	guide  guide
+	redraw func(s env.State, seat int, c *env.Chance)
 	// slow is set if the guide's moves may be long work by themselves.
 	slow    bool
 	sims    int
@@ -110,7 +115,7 @@ func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.
 			}
 			m.Chance = env.Chance{Key: r.Uint64()}
 			world.CopyFrom(s)
-			world.Redraw(seat, &m.Chance)
+			b.redraw(world, seat, &m.Chance)
 			luck := r.Uint64()
 			baseline := b.simulate(ctx, &turn, m, world, seat, usual, luck)
 			for i := range arms {

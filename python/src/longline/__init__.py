@@ -9,6 +9,7 @@ from longline import _v1
 from longline._arena import arena
 from longline._errors import LonglineError
 from longline._evaluate import Evaluation, evaluate
+from longline._nash_conv import nash_conv
 from longline._network import Network
 from longline._policy import Policy, random_actions
 from longline._single import Env, make
@@ -30,6 +31,7 @@ __all__ = [
     "load_transcripts",
     "make",
     "make_vec",
+    "nash_conv",
     "random_actions",
 ]
 
@@ -40,6 +42,7 @@ for _id, _game in {
     "FleetAuction-v0": "fleet-auction",
     "Kalapaniikki-v0": "kalapaniikki",
     "Backpack-v0": "backpack",
+    "Auction-v0": "auction",
 }.items():
     # Gymnasium's own tools sample actions without the mask.
     _gymnasium.register(

@@ -12,6 +12,7 @@ from longline import _pickles, _v1
 from longline._batch import Batch
 from longline._create import check_options, create
 from longline._errors import LonglineError, warn
+from longline._events import ENV
 from longline._frames import Frame
 from longline._spec import Array, Spec
 
@@ -38,12 +39,20 @@ class Adapter:
         """Takes the user's options, and those that the adapter does not leave to the user."""
         check_options(options, without=fixed)
         options = options | fixed
-        self.render_mode = options.pop("render_mode", None)
-        if self.render_mode not in (None, *self._render_modes):
-            problem = f"render_mode is {self.render_mode!r}, but must be in {self._render_modes}"
-            raise LonglineError("invalid_request", problem)
+        self._set_render_mode(options.pop("render_mode", None))
         self._batch = create(game, num_envs, **options)
         self.game_spec = self._batch.spec
+
+    def _set_render_mode(self, mode: str | None) -> None:
+        if mode not in (None, *self._render_modes):
+            raise LonglineError("invalid_request", f"render_mode is {mode!r}, but must be in {self._render_modes}")
+        self.render_mode = mode
+
+    @property
+    def session_id(self) -> str | list[str]:
+        """The id of this env's session on its server, or a list of them if it is split over several."""
+        ids = [shard.created["id"] for shard in self._batch.shards]
+        return ids if len(ids) > 1 else str(ids[0])
 
     def _resume(self) -> None:
         """Goes on from where the batch is, once it is made or loaded."""
@@ -104,6 +113,11 @@ def columns(frame: Frame) -> dict[str, Array]:
     del info["obs"], info["terminated"], info["truncated"]
     info.pop("final_obs", None)
     return info
+
+
+def of_env(info: dict[str, Array], i: int) -> dict[str, Any]:
+    """Returns one env's part of those."""
+    return {name: column[column[:, ENV] == i] if name == "events" else column[i] for name, column in info.items()}
 
 
 class GymnasiumAdapter(Adapter):

@@ -12,6 +12,7 @@ import numpy as np
 
 from longline._client import decode
 from longline._errors import LonglineError
+from longline._events import MOST_ENVS
 from longline._frames import Frame, as_actions, check_actions, join
 from longline._network import Bot, bot_name
 from longline._numbers import whole_number
@@ -36,20 +37,28 @@ class Batch:
         self.networks = networks
         self.shards: list[Shard] = []
         try:
-            for body, url, token, timeout in shards:
-                self.shards.append(Shard(body, url, token, timeout, networks))
+            for arguments in shards:
+                self.shards.append(Shard(*arguments, files=networks))
             self.spec, self._options = self.shards[0].spec, self.shards[0].created
             if any(shard.spec != self.spec for shard in self.shards):
                 raise LonglineError("bad_reply", f"the servers play different versions of {self.spec.game}")
+            if "events" in self._options["extras"] and sum(s.created["num_envs"] for s in self.shards) > MOST_ENVS:
+                raise LonglineError("limit_exceeded", f"the extra events takes at most {MOST_ENVS} envs")
         except BaseException:
             self.close()
             raise
         ends = accumulate((shard.created["num_envs"] for shard in self.shards), initial=0)
-        self._rows = [slice(start, stop) for start, stop in pairwise(ends)]
-        self.num_envs: int = self._rows[-1].stop
+        self.rows = [slice(start, stop) for start, stop in pairwise(ends)]
+        self.num_envs: int = self.rows[-1].stop
         self.extras: list[str] = self._options["extras"]
         self._first_seats = np.arange(self.num_envs) * self.spec.players
         self.observer, self.copy = Observer(self.spec, scaled, dict_obs), copy
+
+    def options(self) -> dict[str, Any]:
+        """Returns those that a fork takes over."""
+        options = {name: self._options[name] for name in ("seat", "autoreset", "on_illegal")}
+        options |= {"opponents": self._options["opponents"] or None, "extras": self.extras, "copy": self.copy}
+        return options | {"scaled": self.observer.scaled, "dict_obs": self.observer.dict_obs}
 
     def first_place(self, seed: Any) -> Place:
         return Place(tuple(shard.created["seq"] for shard in self.shards), seed=seed)
@@ -73,8 +82,8 @@ class Batch:
     def reset(self, at: Place, seed: Seed = None, only: Array | None = None) -> Frame:
         if seed is None and at.seed == FRESH:
             at.seed = secrets.randbits(64)  # kept, so that a repeat asks for the same
-        seeds = split_seed(at.seed if seed is None else seed, self._rows)
-        bodies = [{"seed": own, "only": _tensor(only, r)} for own, r in zip(seeds, self._rows, strict=True)]
+        seeds = split_seed(at.seed if seed is None else seed, self.rows)
+        bodies = [{"seed": own, "only": _tensor(only, r)} for own, r in zip(seeds, self.rows, strict=True)]
         call = at.begin("reset", bodies)
         frames = [self._reset_shard(call, i) for i in range(len(self.shards))]
         return self._arrive(frames, tuple(seq + 1 for seq in call.seqs))
@@ -90,13 +99,13 @@ class Batch:
         call.seqs = (*call.seqs[:i], self.shards[i].observe()[1], *call.seqs[i + 1 :])
         return self._reset_shard(call, i, tries - 1)
 
-    def step(self, at: Place, actions: Any) -> Frame:
-        call = self._begin_step(at, actions)
+    def step(self, at: Place, actions: Any, only: Array | None = None) -> Frame:
+        call = self._begin_step(at, actions, only)
         self._send(call, not self.copy)
         return self._finish(at, call)
 
-    def step_async(self, at: Place, actions: Any) -> Place:
-        self._send(self._begin_step(at, actions))
+    def step_async(self, at: Place, actions: Any, only: Array | None = None) -> Place:
+        self._send(self._begin_step(at, actions, only))
         return replace(at, under_way=True, seed=None)
 
     def step_wait(self, at: Place) -> Frame:
@@ -126,7 +135,7 @@ class Batch:
             (mask, live), strict = at.legal, self._options["on_illegal"] == "error"
             check_actions(self.spec, actions, mask, live if only is None else live & only, strict)
         bodies = []
-        for i, rows in enumerate(self._rows):
+        for i, rows in enumerate(self.rows):
             bodies.append({"actions": _tensor(actions, rows), "only": _tensor(only, rows), "seq": at.seqs[i]})
         return at.begin("step", bodies)
 
@@ -149,7 +158,15 @@ class Batch:
         return [shard.get(route, seq=seq, **query) for shard, seq in self._each(at)]
 
     def view(self, at: Place, player: int) -> Frame:
+        player = whole_number("player", player, 0, self.spec.players - 1)
         return join([shard.observe(seq=seq, player=player)[0] for shard, seq in self._each(at)])
+
+    def seen_by(self, at: Place, player: int) -> Frame:
+        """Returns a view for the user, with the extras that were asked for."""
+        frame = self.view(at, player)
+        if "events" not in self.extras:
+            frame.pop("events", None)
+        return frame
 
     def suggest(self, at: Place, bot: Bot, what: str = "actions") -> Array:
         """Returns the bot's "actions", or a network's "probabilities"."""
@@ -165,7 +182,7 @@ class Batch:
     def render(self, at: Place, env: int, player: int | None, kind: str) -> bytes:
         env = whole_number("env", env, 0, self.num_envs - 1)
         player = None if player is None else whole_number("player", player, 0, self.spec.players - 1)
-        parts = zip(self._each(at), self._rows, strict=True)
+        parts = zip(self._each(at), self.rows, strict=True)
         (shard, seq), rows = next(part for part in parts if env < part[1].stop)
         return bytes(shard.get("render", env=env - rows.start, player=player, format=kind, seq=seq))
 

@@ -1,6 +1,6 @@
 """Makes batches from the options that users give."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +11,7 @@ from longline._hosted import HostedBatch
 from longline._network import Bot, bot_name, is_bot
 from longline._numbers import seconds, whole_number
 from longline._place import FRESH
-from longline._policy import Policy
+from longline._policy import Policy, listens
 
 Opponents = Bot | Policy | Sequence[Bot | Policy] | None
 
@@ -35,15 +35,10 @@ def create(
     scaled: bool = False,
     dict_obs: bool = False,
     max_episode_steps: int | None = None,
+    name: str | None = None,
 ) -> Batch:
     """docs/python.md describes the arguments."""
-    listed = opponents if isinstance(opponents, list | tuple) else [opponents]
-    if opponents is not None and not (listed and all(is_bot(one) or callable(one) for one in listed)):
-        raise LonglineError(
-            "invalid_request", f"opponents is {opponents!r}: give bots' names, networks or functions, or None"
-        )
     num_envs, timeout = whole_number("num_envs", num_envs, 1), seconds("timeout", timeout)
-    max_steps = None if max_episode_steps in (None, -1) else whole_number("max_episode_steps", max_episode_steps, 1)
     urls: list[str | None] = [url] if url is None or isinstance(url, str) else [*url]
     if not urls:
         raise LonglineError("invalid_request", "url is an empty list")
@@ -54,27 +49,55 @@ def create(
         warn("token has no effect without url")
     if seat and opponents is None:
         warn("seat has no effect without opponents: you play every seat")
-
-    networks: dict[str, bytes] = {}
-    if opponents is not None:
-        opponents = listed = [bot_name(one, networks) if is_bot(one) else one for one in listed]
-    body = {"game": game, "config": read_config(game, config), "opponents": opponents, "seat": seat}
-    body |= {"autoreset": autoreset, "on_illegal": on_illegal, "record": record, "extras": extras}
-    hosted = listed if any(callable(one) for one in listed) else []
-    if hosted or max_steps:
-        body |= {"opponents": None if hosted else opponents, "autoreset": "disabled"}
+    recipe = {"game": game, "config": read_config(game, config), "record": record}
     rows = [slice(*ends) for ends in pairwise(num_envs * i // len(urls) for i in range(len(urls) + 1))]
-    parts = zip(rows, split_seed(seed, rows), urls, strict=True)
-    shards = [({**body, "num_envs": r.stop - r.start, "seed": own}, to, token, timeout) for r, own, to in parts]
-    if hosted or max_steps:
-        batch: Batch = HostedBatch(shards, scaled, dict_obs, hosted, autoreset, max_steps, networks)
-    else:
-        batch = Batch(shards, scaled, dict_obs, copy, networks)
+    parts = [*zip(rows, split_seed(seed, rows), urls, strict=True)]
+
+    def shards(body: dict[str, Any]) -> Any:
+        return [
+            (recipe | body | {"num_envs": r.stop - r.start, "seed": own}, to, token, timeout) for r, own, to in parts
+        ]
+
+    options = {"seat": seat, "autoreset": autoreset, "on_illegal": on_illegal, "extras": extras, "name": name}
+    batch = assemble(shards, {}, opponents, copy, scaled, dict_obs, max_episode_steps, **options)
     batch.at = batch.first_place(FRESH if seed is None else plain_seed(seed))
-    if body["config"] is config:  # of a file, the command that read it has warned
+    if recipe["config"] is config:  # of a file, the command that read it has warned
         for warning in batch.shards[0].created.get("warnings", ()):
             warn(warning)
     return batch
+
+
+def assemble(
+    shards: Callable[[dict[str, Any]], Iterable[tuple[Any, ...]]],
+    networks: dict[str, bytes],
+    opponents: Any,
+    copy: bool,
+    scaled: bool,
+    dict_obs: bool,
+    max_episode_steps: int | None = None,
+    **options: Any,
+) -> Batch:
+    """Decides what Python must do itself. `shards` takes the fields that are left to the servers."""
+    listed = opponents if isinstance(opponents, list | tuple) else [opponents]
+    if opponents is not None and not (listed and all(is_bot(one) or callable(one) for one in listed)):
+        raise LonglineError(
+            "invalid_request", f"opponents is {opponents!r}: give bots' names, networks or functions, or None"
+        )
+    max_steps = None if max_episode_steps in (None, -1) else whole_number("max_episode_steps", max_episode_steps, 1)
+    if opponents is not None:
+        opponents = listed = [bot_name(one, networks) if is_bot(one) else one for one in listed]
+    body = {name: value for name, value in options.items() if value is not None} | {"opponents": opponents}
+    hosted = listed if any(callable(one) for one in listed) else []
+    if not (hosted or max_steps):
+        return Batch(shards(body), scaled, dict_obs, copy, networks)
+    extras = [body["extras"]] if isinstance(body.get("extras"), str) else [*body.get("extras", ())]
+    unasked = any(map(listens, hosted)) and "events" not in [str(name).strip().lower() for name in extras]
+    body |= {
+        "opponents": None if hosted else opponents,
+        "autoreset": "disabled",
+        "extras": extras + ["events"] * unasked,
+    }
+    return HostedBatch(shards(body), scaled, dict_obs, hosted, options["autoreset"], max_steps, networks, unasked)
 
 
 def check_options(options: Mapping[str, Any], without: Iterable[str] = ()) -> None:

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from longline import _events
 from longline._binary import run
 from longline._create import Opponents, check_options, create
 from longline._errors import LonglineError
 from longline._network import Bot, bot_name
 from longline._numbers import whole_number
-from longline._policy import Asker, Policy
+from longline._policy import Asker, Policy, listens
 from longline._spec import has_winners
 
 _PURPOSE = int.from_bytes(b"evaluate", "big")  # keeps these deals apart from any training run's
@@ -67,7 +68,7 @@ def evaluate(
     deals, players = max(-(-games // spec.players), 2), spec.players
     seeds = np.random.SeedSequence([seed, _PURPOSE]).generate_state(deals, np.uint64)
     options |= {"config": config, "seed": seeds, "autoreset": "disabled"}
-    options["extras"] = [name for name in spec.extras if name == "optimum"]
+    options["extras"] = [name for name in spec.extras if name == "optimum"] + ["events"] * listens(policy)
     wins, scores = np.zeros((2, deals, players))
     for seat in range(players):
         rotated = opponents
@@ -83,7 +84,8 @@ def evaluate(
                     actions = batch.suggest(frame.place, name)
                 else:
                     actions, mask = np.zeros(deals, np.int64), frame["action_mask"][live]
-                    actions[live] = ask(frame["obs"][live], mask, live.copy(), np.full(len(live), first))
+                    events = _events.for_function(frame["events"], live) if "events" in frame else None
+                    actions[live] = ask(frame["obs"][live], mask, live.copy(), np.full(len(live), first), events)
                 frame, first = batch.step(frame.place, actions), False
                 returns += frame["rewards"]
         winners = (returns >= 0) & frame["terminated"][:, None]

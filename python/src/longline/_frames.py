@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from longline._errors import LonglineError
+from longline._events import ENV
 from longline._place import Place
 from longline._spec import Array, Spec
 
@@ -50,6 +51,7 @@ class FrameReader:
     def __init__(self, actions: int) -> None:
         self._actions = actions
         self._body: memoryview | None = None
+        self._ragged = False
 
     def _lay_out(self, body: memoryview) -> None:
         self._body, fields = None, _decode(body)
@@ -61,11 +63,11 @@ class FrameReader:
         views = {name: np.ndarray(t.shape, t.dtype, t.data) for name, t in (tensors | extras).items()}
         self._obs, self._bits = views.pop("obs"), views.pop("mask_bits", None)
         self._rest = [(RENAMED.get(name, name), v, always_copied(name, name in extras)) for name, v in views.items()]
-        self._body = body
+        self._body, self._ragged = body, "events" in extras  # then two layouts may have one size
 
     def read(self, body: memoryview, copy_obs: bool, copy_rest: bool) -> Frame:
         """A copy is aligned, and keeping it does not keep the whole reply."""
-        if body is not self._body:
+        if body is not self._body or self._ragged:
             self._lay_out(body)
         frame = Frame()
         frame["obs"] = self._obs.copy() if copy_obs else self._obs
@@ -80,7 +82,11 @@ class FrameReader:
 
 def join(frames: Sequence[Frame]) -> Frame:
     """Puts the frames of several servers one under the other."""
-    return Frame({name: np.concatenate([frame[name] for frame in frames]) for name in frames[0]})
+    joined = Frame({name: np.concatenate([frame[name] for frame in frames]) for name in frames[0]})
+    if "events" in joined:
+        firsts = np.cumsum([0, *(len(frame["obs"]) for frame in frames[:-1])], dtype=np.int16)
+        joined["events"][:, ENV] += np.repeat(firsts, [len(frame["events"]) for frame in frames])
+    return joined
 
 
 def as_actions(actions: Any, num_envs: int) -> Array:

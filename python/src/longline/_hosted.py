@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from longline import _events
 from longline._batch import Batch, Seed, plain_seed
 from longline._errors import LonglineError
 from longline._frames import Frame, check_actions
 from longline._place import Call, Place
 from longline._policy import Asker
 from longline._spec import Array
+
+_OF_THE_NEW_EPISODE = "obs", "action_mask", "player", "state", "events"
 
 
 class HostedBatch(Batch):
@@ -30,9 +33,12 @@ class HostedBatch(Batch):
         autoreset: str,
         max_steps: int | None,
         networks: dict[str, bytes],
+        unasked_events: bool,
     ) -> None:
-        """`opponents` is empty if Python plays none."""
+        """`opponents` is empty if Python plays none. With `unasked_events`, that extra is for them alone."""
         super().__init__(shards, scaled, dict_obs, True, networks)
+        self.unasked_events = unasked_events
+        self.extras = [name for name in self.extras if name != "events" or not unasked_events]
         self.autoreset, self.max_steps = autoreset, max_steps
         self._seat, others = self._options["seat"], self.spec.players - 1
         self.names = [one if isinstance(one, str) else getattr(one, "__name__", "policy") for one in opponents]
@@ -52,16 +58,21 @@ class HostedBatch(Batch):
         """Checks a bot's name, and returns it with all its parameters."""
         return str(self.shards[0].suggest(bot, self.networks).get("bot", bot))
 
+    def options(self) -> dict[str, Any]:
+        options = super().options() | {"autoreset": self.autoreset, "max_episode_steps": self.max_steps}
+        return options | ({"opponents": self.opponents} if self.opponents else {})
+
     def first_place(self, seed: Any) -> Place:
         at = super().first_place(seed)
         at.owed = np.zeros((self.num_envs, self.spec.players), np.float32)
         at.ended, at.steps = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, np.int64)
         at.asked = np.zeros(at.owed.shape, bool)
+        at.heard = _events.NONE if "events" in self.extras else None
         return at
 
     def reset(self, at: Place, seed: Seed = None, only: Array | None = None) -> Frame:
         only = np.ones(self.num_envs, bool) if only is None else only
-        before = replace(reached(at), seed=at.seed, astray=False)
+        before = replace(_afresh(reached(at)), seed=at.seed, astray=False)
         call = at.begin("reset", (plain_seed(seed), only.tolist()))
         return self._as_seen(call, "dealt", self._deal(call, call.done.setdefault("start", before), seed, only))
 
@@ -70,6 +81,9 @@ class HostedBatch(Batch):
         now, before = super().catch_up(at), reached(at)
         if now.place.seqs <= before.seqs:  # the frame's rewards are counted already
             now["rewards"] = np.zeros_like(before.owed)
+        elif before is at:
+            before = _afresh(at)
+        before = replace(before, counted=before.counted and now.place.seqs <= before.seqs)
         at.call = call = Call("observe", None, now.place.seqs, {}, before)
         frame = self._as_seen(call, "seen", self._play(call, "observe", lambda: now, before))
         frame.place.seed = at.seed
@@ -77,24 +91,44 @@ class HostedBatch(Batch):
 
     def _begin_step(self, at: Place, actions: Any, only: Array | None = None) -> Call:
         """An env that has run out of steps is still in play on the server, so it is left out."""
-        return super()._begin_step(at, actions, ~at.ended if only is None and self.max_steps else only)
+        stepped = only if not self.max_steps else ~at.ended if only is None else only & ~at.ended
+        call = super()._begin_step(at, actions, stepped)
+        call.only = only
+        return call
 
     def _finish_step(self, at: Place, call: Call) -> Frame:
-        before = replace(at, steps=at.steps + ~at.ended)
+        only = np.ones(self.num_envs, bool) if call.only is None else call.only
+        before = replace(_afresh(at), steps=at.steps + (only & ~at.ended))
         played = self._play(call, "step", lambda: Batch._finish_step(self, at, call), before)
-        reward, ended = played.place.owed, at.ended | played.done | self._out_of_steps(before)
-        paid = _moved(played, owed=np.zeros_like(reward), ended=ended)
-        if self.autoreset == "next_step" and at.ended.any():
-            paid = self._deal(call, paid.place, None, at.ended)
+        reward = np.where(only[:, None], played.place.owed, np.float32(0))
+        ended = at.ended | only & (played.done | self._out_of_steps(before))
+        paid = self._ending(call, _moved(played, owed=played.place.owed - reward, ended=ended), ended & ~at.ended)
+        if self.autoreset == "next_step" and (at.ended & only).any():
+            paid = self._deal(call, paid.place, None, at.ended & only)
         frame = self._as_seen(call, "stepped", paid)
-        frame["rewards"] = reward.copy()
+        frame["rewards"] = reward
         if self.autoreset == "same_step":
             frame["final_obs"] = frame["obs"][ended]
             if ended.any():
                 new = self._as_seen(call, "dealt", self._deal(call, paid.place, None, ended))
-                frame.update({name: new[name] for name in ("obs", "action_mask", "player")})
+                frame.update({name: new[name] for name in _OF_THE_NEW_EPISODE if name in new})
                 frame.place = new.place
         return frame
+
+    def _ending(self, call: Call, frame: Frame, envs: Array) -> Frame:
+        """Gives the caller the last events of the episodes that have just ended in those envs."""
+        if frame.place.heard is None or not envs.any():
+            return frame
+        parts, others = [frame.place.heard], envs & (frame["player"] != self._seat)
+        if self.opponents and others.any():
+            parts.append(_events.of(self._own_view(call, "ending", frame)["events"], others))
+        return _moved(frame, heard=_events.ending(_events.merged(parts), envs))
+
+    def _own_view(self, call: Call, part: str, frame: Frame) -> Frame:
+        if part not in call.done:
+            call.done[part] = self.view(frame.place, self._seat)
+        view: Frame = call.done[part]
+        return view
 
     def _out_of_steps(self, at: Place) -> Any:
         return at.steps >= (self.max_steps or np.inf)
@@ -103,12 +137,13 @@ class HostedBatch(Batch):
         start = call.done.setdefault("before the deal", replace(at, call=None))
         owed = np.where(only[:, None], np.float32(0), at.owed)
         dealt = replace(at, owed=owed, ended=at.ended & ~only, steps=at.steps * ~only, asked=at.asked & ~only[:, None])
+        dealt.counted = False
         return self._play(call, "deal", lambda: Batch.reset(self, start, seed, only), dealt)
 
     def _play(self, call: Call, part: str, first: Callable[[], Frame], before: Place) -> Frame:
         """Makes the first request of a part, and then plays the opponents until it is the caller's turn everywhere."""
         if part not in call.done:
-            call.done[part] = _following(first(), before)
+            call.done[part] = self._following(first(), before)
             call.reached = call.done[part].place
         while True:
             frame: Frame = call.done[part]
@@ -116,11 +151,25 @@ class HostedBatch(Batch):
             call.seqs = max(call.seqs, at.seqs)  # for an opponent that asks this env something
             if not (self.opponents and moving.any()):
                 return frame
-            move = at.call or self._begin_step(at, self._ask(frame, moving), moving)
+            move = at.call or Batch._begin_step(self, at, self._ask(frame, moving), moving)
             self._send(move)
             asked = at.asked | moving[:, None] & (frame["player"][:, None] == np.arange(self.spec.players))
-            call.done[part] = _following(Batch._finish_step(self, at, move), replace(at, asked=asked))
+            call.done[part] = self._following(
+                Batch._finish_step(self, at, move), replace(at, asked=asked, counted=False)
+            )
             call.reached = call.done[part].place
+
+    def _following(self, frame: Frame, before: Place) -> Frame:
+        """Carries on what Python keeps count of, to the place of a server's frame."""
+        heard = before.heard
+        if heard is not None and not before.counted:
+            events = frame["events"]
+            if self.opponents:  # the caller has had the end of its last episode already
+                events = _events.of(events, frame["player"] == self._seat)
+                events = events[(events[:, _events.ENDED] == 0) | frame.done[events[:, _events.ENV]]]
+            heard = _events.merged([heard, events])
+        kept = {"ended": before.ended, "steps": before.steps, "asked": before.asked}
+        return _moved(frame, owed=before.owed + frame["rewards"], heard=heard, counted=True, **kept)
 
     def _ask(self, frame: Frame, moving: Array) -> Array:
         actions = np.zeros(self.num_envs, np.int64)
@@ -132,7 +181,8 @@ class HostedBatch(Batch):
                 movers = frame["player"][rows]
                 ids = rows + self.num_envs * np.searchsorted(seats, movers)  # no two seats share a memory
                 first = ~frame.place.asked[rows, movers]
-                actions[rows] = opponent(frame["obs"][rows], frame["action_mask"][rows], ids, first)
+                events = _events.for_function(frame["events"], rows) if "events" in opponent.wanted else None
+                actions[rows] = opponent(frame["obs"][rows], frame["action_mask"][rows], ids, first, events)
         try:
             # Under "forfeit" too: an opponent's slip must not pass for the caller's win.
             check_actions(self.spec, actions, frame["action_mask"], moving, strict=True)
@@ -145,11 +195,13 @@ class HostedBatch(Batch):
         """Returns the frame as the caller's seat has it, with no reward."""
         frame = _moved(played)
         if self.opponents and (played["player"] != self._seat).any():  # an opponent made a game's last move
-            if part not in call.done:
-                call.done[part] = self.view(frame.place, self._seat)["obs"]
-            frame["obs"], frame["player"] = call.done[part], np.full_like(played["player"], self._seat)
+            frame["obs"] = self._own_view(call, part, frame)["obs"]
+            frame["player"] = np.full_like(played["player"], self._seat)
             frame.place.mover_indices = self._first_seats + self._seat
         frame["rewards"] = np.zeros_like(played["rewards"])
+        frame.pop("events", None)
+        if played.place.heard is not None:
+            frame["events"] = played.place.heard.copy()
         frame["truncated"] = played["truncated"] | self._out_of_steps(played.place)
         for name in "terminated", "truncated", "illegal":
             frame[name] = frame[name] & frame.place.ended
@@ -169,10 +221,9 @@ def reached(at: Place) -> Place:
     return (at.call and at.call.reached) or at
 
 
-def _following(frame: Frame, before: Place) -> Frame:
-    """Carries on what Python keeps count of, to the place of a server's frame."""
-    owed = before.owed + frame["rewards"]
-    return _moved(frame, owed=owed, ended=before.ended, steps=before.steps, asked=before.asked)
+def _afresh(at: Place) -> Place:
+    """Returns the place as a new call sets out from it."""
+    return replace(at, heard=None if at.heard is None else _events.NONE, counted=False)
 
 
 def _moved(frame: Frame, **changes: Any) -> Frame:

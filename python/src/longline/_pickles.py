@@ -3,9 +3,12 @@
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from longline._batch import Batch, plain_seed
 from longline._client import decode
 from longline._errors import LonglineError
+from longline._events import NONE
 from longline._hosted import HostedBatch, reached
 
 VERSION = 2
@@ -26,12 +29,15 @@ def save(batch: Batch) -> dict[str, Any]:
     servers = [{"url": shard.url, "timeout": shard.timeout} for shard in batch.shards]
     servers = [server | decode(reply) for server, reply in zip(servers, batch.get(at, "snapshot"), strict=True)]
     data = {"version": VERSION, "servers": servers, "seed": at.seed, "copy": batch.copy}
+    data["name"] = batch.shards[0].created.get("name")
     data |= {"scaled": batch.observer.scaled, "dict_obs": batch.observer.dict_obs}
     if isinstance(batch, HostedBatch):
         data |= {"opponents": batch.opponents, "names": batch.names, "autoreset": batch.autoreset}
         data |= {name: getattr(reached(at), name).tolist() for name in ("owed", "ended", "steps", "asked")}
         data["astray"] = reached(at).seqs != at.seqs or at.astray
         data |= {"max_steps": batch.max_steps, "networks": batch.networks}
+        heard = reached(at).heard
+        data |= {"unasked_events": batch.unasked_events, "heard": None if heard is None else heard.tolist()}
     return data
 
 
@@ -39,7 +45,8 @@ def load(data: dict[str, Any]) -> Batch:
     if data["version"] > VERSION:
         problem = f"the pickle has version {data['version']}, and this release reads versions 1 to {VERSION}"
         raise LonglineError("invalid_snapshot", problem)
-    shards = [({"snapshot": s["snapshot"]}, s["url"], None, s["timeout"]) for s in data["servers"]]
+    named = {"name": data["name"]} if data.get("name") else {}
+    shards = [({"snapshot": s["snapshot"], **named}, s["url"], None, s["timeout"]) for s in data["servers"]]
     seed = data["seed"] if isinstance(data["seed"], str) else plain_seed(data["seed"])
     if "opponents" not in data:
         batch = Batch(shards, data["scaled"], data["dict_obs"], data["copy"], {})
@@ -53,8 +60,11 @@ def load(data: dict[str, Any]) -> Batch:
         data["autoreset"],
         data["max_steps"],
         data["networks"],
+        data.get("unasked_events", False),
     )
     hosted.names, hosted.at = data["names"], hosted.first_place(seed)
     hosted.at.owed[:], hosted.at.ended[:], hosted.at.steps[:] = data["owed"], data["ended"], data["steps"]
     hosted.at.asked[:] = data["asked"]
+    if data.get("heard") is not None:
+        hosted.at.heard, hosted.at.counted = np.array(data["heard"], np.int16).reshape(-1, NONE.shape[1]), True
     return hosted

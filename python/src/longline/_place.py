@@ -25,6 +25,8 @@ class Call:
     """The results of its parts so far, by the part's name, where a call is several requests."""
     reached: "Place | None" = None
     """The place after the latest of them."""
+    only: Array | None = None
+    """The envs that the caller has asked to step, unless it is all."""
 
 
 @dataclass
@@ -45,6 +47,10 @@ class Place:
     """The caller's steps in each episode, likewise."""
     asked: Any = None
     """By env and seat: the opponent has moved in this episode, likewise."""
+    heard: Any = None
+    """The caller's events since its last frame but one, likewise, if it has asked for them."""
+    counted: bool = False
+    """`heard` has those of the servers' frame already."""
     astray: bool = False
     """This is a copy that was made amid an interrupted call, which it cannot repeat."""
     call: Call | None = None

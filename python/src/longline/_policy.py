@@ -13,28 +13,38 @@ from longline._spec import Array
 Policy = Callable[..., Any]
 """Takes a batch of observations and their masks, and returns one action for each.
 
-If it has the keyword parameters `env_ids` or `first`, it is told whose each row is, and which begin an episode.
+If it has the keyword parameters `env_ids`, `first` or `events`, it is told whose each row is, which begin an episode,
+and what their seats have seen since they were last asked.
 """
+
+
+def keywords(policy: Policy) -> set[str]:
+    """Returns which of those three it has."""
+    try:
+        parameters = list(inspect.signature(policy).parameters.values())
+    except (TypeError, ValueError):  # some built-in functions have no signature
+        return set()
+    return {"env_ids", "first", "events"} & {
+        p.name
+        for i, p in enumerate(parameters)
+        if p.kind == p.KEYWORD_ONLY or (i >= 2 and p.kind == p.POSITIONAL_OR_KEYWORD)
+    }
+
+
+def listens(player: Any) -> bool:
+    return callable(player) and "events" in keywords(player)
 
 
 class Asker:
     """Calls a policy with what it asks for."""
 
     def __init__(self, policy: Policy, observer: Observer) -> None:
-        self._policy, self._observer = policy, observer
-        try:
-            parameters = list(inspect.signature(policy).parameters.values())
-        except (TypeError, ValueError):  # some built-in functions have no signature
-            parameters = []
-        self._wanted = {
-            p.name
-            for i, p in enumerate(parameters)
-            if p.kind == p.KEYWORD_ONLY or (i >= 2 and p.kind == p.POSITIONAL_OR_KEYWORD)
-        }
+        self._policy, self._observer, self.wanted = policy, observer, keywords(policy)
 
-    def __call__(self, obs: Array, mask: Array, env_ids: Array, first: Array) -> Array:
-        told = {name: rows for name, rows in (("env_ids", env_ids), ("first", first)) if name in self._wanted}
-        return as_actions(self._policy(self._observer(obs, mask), mask, **told), len(mask))
+    def __call__(self, obs: Array, mask: Array, env_ids: Array, first: Array, events: Array | None) -> Array:
+        told = {"env_ids": env_ids, "first": first, "events": events}
+        actions = self._policy(self._observer(obs, mask), mask, **{name: told[name] for name in self.wanted})
+        return as_actions(actions, len(mask))
 
 
 def random_actions(mask: Array, rng: np.random.Generator | int | None = None) -> Array:

@@ -22,14 +22,21 @@ class Shard:
     """One session, which is deleted with this object."""
 
     def __init__(
-        self, body: dict[str, Any], url: str | None, token: str | None, timeout: float, files: dict[str, bytes]
+        self,
+        body: dict[str, Any],
+        url: str | None,
+        token: str | None,
+        timeout: float,
+        route: str = "/v1/envs",
+        *,
+        files: dict[str, bytes],
     ) -> None:
         """`files` has the networks that the body may name."""
         self.url, self.timeout, linked = url, timeout, url is None and _link.wanted()
         self._client = client = Client(url, token, timeout)
         key = f"Idempotency-Key: {secrets.token_hex(16)}\r\n"
         try:
-            created = decode(self._sending(files, lambda: client.call("POST", "/v1/envs", body, key)))
+            created = decode(self._sending(files, lambda: client.call("POST", route, body, key)))
         except BaseException:
             client.close()
             raise
@@ -46,6 +53,17 @@ class Shard:
         self._link = _link.connect(client.url, self._path) if linked else None
         if self._link:
             closers.callback(self._link.close)
+
+    def forked(self, body: dict[str, Any], seq: int) -> tuple[Any, ...]:
+        """Returns the arguments of a shard that is a fork of this one."""
+        self._settle()
+        return body, self.url, None, self.timeout, f"{self._path}/fork?seq={seq}"
+
+    def _settle(self) -> None:
+        """Waits for the link, whose request could else be overtaken."""
+        if self._link:
+            with suppress(OSError):
+                self._link.settle()
 
     def _sending(self, files: dict[str, bytes], request: Callable[[], memoryview]) -> memoryview:
         """Sends networks only once the server says that it lacks one."""
@@ -95,8 +113,6 @@ class Shard:
         return reader.read(self.get("observe", mask="bits", **query), False, True), reader.seq
 
     def get(self, route: str, **query: Any) -> memoryview:
-        if self._link:
-            with suppress(OSError):
-                self._link.settle()  # or this request could overtake it
+        self._settle()
         given = {name: value for name, value in query.items() if value is not None}
         return self._client.call("GET", f"{self._path}/{route}?{urlencode(given)}")

@@ -4,11 +4,15 @@ import sys
 from typing import Any
 
 import gymnasium
+import numpy as np
 
-from longline._base import METADATA, GymnasiumAdapter, columns, warn_of_options, whole
+from longline._base import METADATA, GymnasiumAdapter, columns, of_env, warn_of_options, whole
+from longline._batch import Seed
 from longline._frames import Frame
 from longline._network import Bot
+from longline._numbers import whole_number
 from longline._spec import Array
+from longline._vector import VectorEnv, forked
 
 
 class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
@@ -31,9 +35,15 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         return self._show(frame)
 
     @whole
-    def observe(self) -> tuple[Any, dict[str, Any]]:
-        """Returns the server's current observation and info, and goes on from there."""
-        return self._show(self._batch.catch_up(self._batch.at))
+    def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
+        """Returns the server's current observation and info, and goes on from there; or else that seat's view."""
+        if player is None:
+            return self._show(self._batch.catch_up(self._batch.at))
+        return self._spell(self._batch.seen_by(self._batch.at, player))
+
+    def fork(self, copies: int = 1, *, redraw: bool = False, seed: Seed = None, **options: Any) -> VectorEnv:
+        """Returns so many copies of this env. docs/analysis.md describes the arguments."""
+        return forked(self, np.zeros(whole_number("copies", copies, 1, 1 << 24), np.int64), redraw, seed, options)
 
     @whole
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -45,7 +55,10 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         self._batch.at = frame.place
         self._mask: Array = frame["action_mask"][0] != 0
-        info = {name: column[0] for name, column in columns(frame).items()}
+        return self._spell(frame)
+
+    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+        info = of_env(columns(frame), 0)
         # Gymnasium would batch NumPy's bool as an object, and TorchRL cannot read Python's. Both take an array.
         info["illegal"] = frame["illegal"].reshape(()) if "torchrl" in sys.modules else frame["illegal"].item()
         return self._batch.observer(frame["obs"][0], info["action_mask"]), info

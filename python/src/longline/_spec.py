@@ -27,6 +27,10 @@ class Spec:
     fields: list[dict[str, Any]] = field(repr=False)
     menu: dict[str, Any] | None = field(default=None, repr=False, compare=False)
     """The `choices` and `fields` of the game's menu for networks, if it has one."""
+    state: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """The `size` and `fields` of the extra "state"."""
+    events: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """The `columns` of the extra "events", and its `kinds`, with their `texts` and `names`."""
 
     def action(self, name: str) -> int:
         """Returns the index of an action, such as "bid 5"."""
@@ -42,17 +46,23 @@ class Spec:
 
     def unpack(self, obs: Array | dict[str, Array]) -> dict[str, Array]:
         """Returns views of one observation, or of a batch of them, by field name."""
-        if isinstance(obs, dict):
-            obs = obs["observation"]
-        return {
-            f["name"]: obs[..., f["offset"] : f["offset"] + prod(f["shape"])].reshape(*obs.shape[:-1], *f["shape"])
-            for f in self.fields
-        }
+        return _unpack(obs["observation"] if isinstance(obs, dict) else obs, self.fields)
+
+    def unpack_state(self, state: Array) -> dict[str, Array]:
+        """Does the same for the extra "state"."""
+        return _unpack(state, self.state["fields"])
 
     @property
     def high(self) -> Array:
         """The most that each byte of an observation can be."""
         return np.repeat([f["max"] for f in self.fields], [prod(f["shape"]) for f in self.fields]).astype(np.uint8)
+
+
+def _unpack(rows: Array, fields: list[dict[str, Any]]) -> dict[str, Array]:
+    return {
+        f["name"]: rows[..., f["offset"] : f["offset"] + prod(f["shape"])].reshape(*rows.shape[:-1], *f["shape"])
+        for f in fields
+    }
 
 
 def read_spec(reply: dict[str, Any]) -> Spec:

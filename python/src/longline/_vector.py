@@ -1,6 +1,6 @@
 """The Gymnasium vector env."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import gymnasium
@@ -8,9 +8,10 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
-from longline._base import METADATA, GymnasiumAdapter, columns, warn_of_options, whole
+from longline._base import METADATA, Adapter, GymnasiumAdapter, columns, warn_of_options, whole
 from longline._batch import Seed, plain_seed, refuse_under_way
 from longline._errors import LonglineError, warn
+from longline._fork import fork
 from longline._frames import Frame
 from longline._network import Bot
 from longline._spec import Array
@@ -38,18 +39,25 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         asked = autoreset_mode or autoreset  # the server's name, and Gymnasium's
         if autoreset_mode and autoreset != "next_step" and _name_of(autoreset) != _name_of(autoreset_mode):
             warn(f"autoreset={autoreset!r} is ignored, since autoreset_mode is {autoreset_mode!r}")
-        name = _name_of(asked)
-        if name is None:
-            raise LonglineError("invalid_request", f"autoreset is {asked!r}, but must be one of {', '.join(_MODES)}")
-        self._open(game, num_envs, options | {"autoreset": name})
+        self._open(game, num_envs, options | {"autoreset": _known_name(asked)})
+        self._set_up()
+
+    def _set_up(self) -> None:
         self.num_envs = self._batch.num_envs
-        self.autoreset_mode = _MODES[name]
+        self.autoreset_mode = _MODES[self._batch.options()["autoreset"]]
         self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
         self.single_observation_space = self._batch.observer.space
         self.single_action_space = gymnasium.spaces.Discrete(len(self.game_spec.actions))
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._resume()
+
+    # These two are made when they are first used, since that takes longer than a fork.
+    @cached_property
+    def observation_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
+        return batch_space(self.single_observation_space, self.num_envs)
+
+    @cached_property
+    def action_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
+        return batch_space(self.single_action_space, self.num_envs)
 
     def _resume(self) -> None:
         self._everywhere = np.ones(self.num_envs, bool)  # and the first step looks at the batch for itself
@@ -58,34 +66,44 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Deals new games: everywhere, or where `options["reset_mask"]` is true."""
         warn_of_options(options, ["reset_mask"])
-        only = (options or {}).get("reset_mask")
-        if only is not None:
-            only = np.asarray(only)
-            if only.shape != (self.num_envs,) or only.dtype != bool:
-                raise LonglineError("invalid_request", f"reset_mask must be {self.num_envs} bools")
-        frame = self._batch.reset(self._batch.at, seed, only)
+        frame = self._batch.reset(self._batch.at, seed, self._some("reset_mask", (options or {}).get("reset_mask")))
         if isinstance(seed := plain_seed(seed), int):
             super().reset(seed=seed)
         return self._show(frame)
 
-    @whole
-    def observe(self) -> tuple[Any, dict[str, Any]]:
-        """Returns the server's current observations and info, and goes on from there."""
-        return self._show(self._batch.catch_up(self._batch.at))
+    def _some(self, name: str, envs: Any) -> Array | None:
+        only = None if envs is None else np.array(envs)
+        if only is not None and (only.shape != (self.num_envs,) or only.dtype != bool):
+            raise LonglineError("invalid_request", f"{name} must be {self.num_envs} bools")
+        return only
 
     @whole
-    def step(self, actions: Any) -> Step:
+    def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
+        """Returns the server's current observations and info, and goes on from there; or else that seat's view."""
+        if player is None:
+            return self._show(self._batch.catch_up(self._batch.at))
+        return self._spell(self._batch.seen_by(self._batch.at, player))
+
+    def fork(self, indices: Any = None, *, redraw: bool = False, seed: Seed = None, **options: Any) -> "VectorEnv":
+        """Returns copies of those envs, or of all. docs/analysis.md describes the arguments."""
+        return forked(self, indices, redraw, seed, options)
+
+    @whole
+    def step(self, actions: Any, only: Any = None) -> Step:
+        """Takes an action in each env, or where `only` is true. The others stay as they are, and pay 0."""
         if type(self) is not VectorEnv:  # a subclass may have its own halves
-            self.step_async(actions)
+            self.step_async(actions, **({} if only is None else {"only": only}))
             return self.step_wait()
         refuse_under_way(self._batch.at)
-        return self._stepped(self._batch.step(self._batch.at, actions))
+        return self._stepped(
+            self._batch.step(self._batch.at, actions, None if only is None else self._some("only", only))
+        )
 
     @whole
-    def step_async(self, actions: Any) -> None:
+    def step_async(self, actions: Any, only: Any = None) -> None:
         """Starts a step, which the server works on until `step_wait`."""
         refuse_under_way(self._batch.at)
-        self._batch.at = self._batch.step_async(self._batch.at, actions)
+        self._batch.at = self._batch.step_async(self._batch.at, actions, self._some("only", only))
 
     @whole
     def step_wait(self) -> Step:
@@ -101,6 +119,9 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         self._batch.at = frame.place
+        return self._spell(frame)
+
+    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         return self._batch.observer(frame["obs"], frame["action_mask"]), _with_flags(columns(frame), self._everywhere)
 
     def _add_finals(self, info: dict[str, Any], frame: Frame, actor: Any) -> None:
@@ -108,8 +129,9 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         rows = np.flatnonzero(done)
         for i, row in zip(rows, frame["final_obs"], strict=True):
             final_obs[i] = self._batch.observer.final(row)
-        final = {name: np.zeros_like(column) for name, column in columns(frame).items()}
-        for name, column in (columns(frame) | {"player": actor}).items():
+        ending = {name: column for name, column in columns(frame).items() if name not in ("state", "events")}
+        final = {name: np.zeros_like(column) for name, column in ending.items()}
+        for name, column in (ending | {"player": actor}).items():
             if name != "action_mask":
                 final[name][rows] = column[rows]
         final["action_mask"][rows, 0] = 1
@@ -137,6 +159,24 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
 
 def _name_of(asked: str | AutoresetMode) -> str | None:
     return next((name for name, mode in _MODES.items() if asked in (name, mode, mode.value)), None)
+
+
+def _known_name(asked: str | AutoresetMode) -> str:
+    name = _name_of(asked)
+    if name is None:
+        raise LonglineError("invalid_request", f"autoreset is {asked!r}, but must be one of {', '.join(_MODES)}")
+    return name
+
+
+def forked(source: Adapter, indices: Any, redraw: bool, seed: Seed, options: dict[str, Any]) -> VectorEnv:
+    envs = VectorEnv.__new__(VectorEnv)
+    envs._set_render_mode(options.pop("render_mode", source.render_mode))
+    if asked := options.pop("autoreset_mode", None) or options.get("autoreset"):
+        options["autoreset"] = _known_name(asked)
+    envs._batch = fork(source._batch, indices, redraw, seed, options)
+    envs.game_spec = envs._batch.spec
+    envs._set_up()
+    return envs
 
 
 @cache

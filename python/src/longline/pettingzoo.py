@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 from gymnasium import spaces
 
 from longline._base import METADATA, RENDER_MODES, Adapter, warn_of_options, whole
 from longline._errors import extra
+from longline._events import ENDED
 from longline._frames import Frame
 
 with extra("pettingzoo"):
@@ -71,9 +73,28 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
         self.truncations = dict.fromkeys(self.agents, bool(frame["truncated"][0]))
         self.infos = {agent: {"score": frame["score"].item(0, seat)} for seat, agent in enumerate(self.agents)}
         for seat, agent in enumerate(self.agents):
-            self.infos[agent] |= {name: frame[name].item(0) for name in self._batch.extras}
+            self.infos[agent] |= {name: self._extra(name, seat) for name in self._batch.extras}
             if not self._batch.observer.dict_obs:
                 self.infos[agent]["action_mask"] = self._mask(seat)
+
+    def _extra(self, name: str, seat: int) -> Any:
+        frame = self._frame
+        if name != "events":
+            return frame[name][0] if name == "state" else frame[name].item(0)
+        if seat == frame["player"][0]:  # the end of its last episode came with that episode
+            return frame[name][(frame[name][:, ENDED] == 0) | frame.done[0]]
+        return self._batch.view(self._batch.at, seat)[name] if frame.done[0] else frame[name][:0]
+
+    def state(self) -> Any:
+        """Returns all that any seat knows: each seat's observation, as bytes, in the order of the seats."""
+        if "state" in self._frame:
+            return self._frame["state"][0].copy()
+        views = [self._batch.view(self._batch.at, seat) for seat in range(self.game_spec.players)]
+        return np.concatenate([view["obs"][0] for view in views])
+
+    @property
+    def state_space(self) -> spaces.Box:
+        return spaces.Box(0, np.tile(self.game_spec.high, self.game_spec.players), dtype=np.uint8)
 
     def _mask(self, seat: int) -> Any:
         frame = self._frame

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from longline._base import METADATA, Adapter, warn_of_options, whole
+from longline._base import METADATA, Adapter, of_env, warn_of_options, whole
 from longline._batch import plain_seed
 from longline._errors import LonglineError, extra, warn
 from longline._frames import Frame
@@ -66,9 +66,11 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": one} for one in cut.tolist()]
         for i, row in zip(np.flatnonzero(done), frame["final_obs"], strict=True):
             infos[i] |= {"terminal_observation": self._batch.observer.final(row), "illegal": bool(frame["illegal"][i])}
-            infos[i] |= {name: frame[name][i] for name in ("score", *self._batch.extras)}
+            infos[i] |= of_env({name: frame[name] for name in ("score", *self._batch.extras)}, i)
             if "winners" in frame and has_winners(self.game_spec):
                 infos[i]["is_success"] = bool(frame["winners"][i] >> movers[i] % self.game_spec.players & 1)
+        if each_step := {name: frame[name] for name in ("state", "events") if name in frame}:
+            infos = [info | of_env(each_step, i) for i, info in enumerate(infos)]
         return self._show(frame), reward, done, infos
 
     def _show(self, frame: Frame) -> Any:

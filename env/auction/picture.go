@@ -1,0 +1,41 @@
+package auction
+
+import (
+	"fmt"
+
+	"longline/env"
+	. "longline/env/picture" //nolint:revive,staticcheck // a drawing reads better without the prefix
+	"longline/env/prose"
+)
+
+const (
+	pageWidth = 720
+	rowHeight = 64
+	nameWidth = 180
+	barHeight = 12
+)
+
+// Picture has a row for each seat, and in it a bar for each of its bids.
+func (s *state) Picture(viewer int) *Picture {
+	p := NewPage(pageWidth, Top+20+float64(s.Players)*(rowHeight+Gap)+Margin-Gap, s.headline(), s.terms(), s.prompt())
+	width := float64(pageWidth-2*Margin-nameWidth) / float64(s.Lots)
+	for lot := range s.Lots {
+		p.Text(Margin+nameWidth+float64(lot)*width, Top+10, width, fmt.Sprintf("LOT %d", lot+1), Note)
+	}
+	for seat := range s.Players {
+		row := Rect{X: Margin, Y: Top + 20 + float64(seat)*(rowHeight+Gap), W: pageWidth - 2*Margin, H: rowHeight}
+		p.Panel(row, !s.over() && seat == int(s.Seat))
+		p.Text(row.X+Gap, row.Y+25, nameWidth-2*Gap, prose.SeatName(seat, viewer, env.Nobody), Title)
+		p.Text(row.X+Gap, row.Y+47, nameWidth-2*Gap, s.standing(viewer, seat), Body)
+		for lot := range min(int(s.Lot)+1, s.Lots) {
+			bar := Rect{X: row.X + nameWidth + float64(lot)*width, Y: row.Y + 37, W: width - 2*Gap, H: barHeight}
+			p.Text(bar.X, row.Y+25, bar.W, s.answer(viewer, seat, lot), Body)
+			p.Box(bar, 3, Cloth, "")
+			if bid := s.Sales[lot].highestBid(seat); bid > 0 && (seat == viewer || lot < s.shown()) {
+				bar.W *= float64(bid) / float64(s.Values)
+				p.Box(bar, 3, Hue(seat), "")
+			}
+		}
+	}
+	return p
+}

@@ -1,0 +1,103 @@
+package backpack
+
+import (
+	"slices"
+
+	"longline/env"
+	"longline/env/bitset"
+)
+
+// Redraw replaces the pieces out of view with others that the source could have dealt after those seen.
+func (s *state) Redraw(_ int, c *env.Chance) {
+	const mostTries = 200 // for the split, which a fifth of all instances are in
+	s.rand = c.Stream(0)
+	for range mostTries {
+		if s.redeal(&s.rand, s); s.inSplit() {
+			return
+		}
+	}
+}
+
+// guess is the first release's redraw: each piece out of view is any of the source's.
+func guess(st env.State, _ int, c *env.Chance) {
+	s := st.(*state)
+	r, pool := c.Stream(0), s.board().pool
+	for i := s.inView(); i < int(s.Count) && len(pool) > 0; i++ {
+		s.Pieces[i] = pool[r.IntN(len(pool))]
+	}
+}
+
+// redealFish weighs each lake by how likely it was to give the fish seen, and draws the rest from one.
+func redealFish(lakes [][]uint8, cards []piece) func(*env.Rand, *state) {
+	return func(rand *env.Rand, s *state) {
+		var decks [8][64]uint8
+		var odds [len(decks)]uint32
+		for i, lake := range lakes {
+			deck, chance := decks[i][:copy(decks[i][:], lake)], float64(1<<24)
+			for _, fish := range s.Pieces[min(int(s.Required), s.inView()):s.inView()] {
+				card := slices.IndexFunc(cards, func(p piece) bool { return p.Kind == fish.Kind })
+				if card < 0 || deck[card] == 0 {
+					chance = 0
+					break
+				}
+				chance *= float64(deck[card]) / float64(bitset.Sum(deck))
+				deck[card]--
+			}
+			odds[i] = uint32(chance)
+		}
+		lake := 0
+		if odds != [len(decks)]uint32{} {
+			lake = env.Weighted(rand, odds[:])
+		}
+		for i := s.inView(); i < int(s.Count); i++ {
+			card := env.Weighted(rand, decks[lake][:len(cards)])
+			decks[lake][card]--
+			s.Pieces[i] = cards[card]
+		}
+	}
+}
+
+// redealSizes gives the pieces out of view sizes that add up as the source's do: to the board's
+// squares if it is planted, and else past them with the last piece. bySize starts at single squares.
+func redealSizes(bySize [][]piece, planted bool) func(*env.Rand, *state) {
+	return func(rand *env.Rand, s *state) {
+		left, largest := bitset.Count(s.board().Cells), len(bySize)
+		for i := range int(s.Count) {
+			if after := int(s.Count) - i - 1; i >= s.inView() {
+				low, high := left-after*largest, left-after
+				if !planted {
+					low, high = low+1, left-2*(after-1)+largest*int(bitset.Bit(after == 0))
+				}
+				high = min(max(high, 1), largest)
+				low = min(max(low, 2), high)
+				fitting := bySize[low-1+rand.IntN(high-low+1)]
+				s.Pieces[i] = fitting[rand.IntN(len(fitting))]
+			}
+			left -= int(s.Pieces[i].Value)
+		}
+	}
+}
+
+// redealInstance picks one of the instances that begin as this one has.
+func redealInstance(starts []position) func(*env.Rand, *state) {
+	return func(rand *env.Rand, s *state) {
+		seen, alike := s.inView(), 0
+		same := func(a, b piece) bool { return a.Kind == b.Kind && a.Value == b.Value }
+		for i := range starts {
+			start := &starts[i]
+			if start.Count != s.Count || start.Required != s.Required || !s.board().lies(&s.boards[start.Board]) ||
+				!slices.EqualFunc(start.Pieces[:seen], s.Pieces[:seen], same) {
+				continue
+			}
+			if alike++; rand.IntN(alike) == 0 {
+				s.Board = start.Board
+				copy(s.Pieces[seen:], start.Pieces[seen:])
+			}
+		}
+	}
+}
+
+// lies reports whether the two boards have the same squares of the page.
+func (b *board) lies(other *board) bool {
+	return b.Shape == other.Shape && b.Top == other.Top && b.Left == other.Left
+}

@@ -1,0 +1,90 @@
+package batch
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"longline/env"
+	"longline/env/games"
+)
+
+func withEverything(o *Options) { o.Extras = []string{Events, Winners, State} }
+
+func fork(t *testing.T, source *Batch, envs []int, seeds Seeds, change func(*Options)) *Batch {
+	t.Helper()
+	o := source.Options
+	o.NumEnvs = len(envs)
+	if change != nil {
+		change(&o)
+	}
+	b, err := New(source.Game, o)
+	require.NoError(t, err)
+	b.TakeUp(source, envs)
+	require.NoError(t, b.Branch(t.Context(), seeds))
+	b.Frame.Seq = source.Frame.Seq // which the tests' choices depend on
+	return b
+}
+
+func TestAForkHasItsSourcesFutureAndNeverChangesIt(t *testing.T) {
+	for _, name := range games.Names() {
+		g := game(t, name, env.RewardScore)
+		source, undisturbed := start(t, g, 3, From(0), withEverything), start(t, g, 3, From(0), withEverything)
+		for range 12 {
+			twin, redrawn := fork(t, source, []int{0, 1, 2}, nil, nil), fork(t, source, []int{0, 1, 2}, From(7), nil)
+			require.Equal(t, source.Frame.Obs, redrawn.Frame.Obs, name)
+			require.Equal(t, source.Frame.Mask, redrawn.Frame.Mask, name)
+			require.True(t, slices.Equal(source.Frame.Events, twin.Frame.Events), name)
+			for _, b := range []*Batch{twin, redrawn, source, undisturbed} {
+				advance(t, b, 17)
+			}
+			require.Equal(t, undisturbed.Frame, source.Frame, name)
+			require.Equal(t, source.Frame, twin.Frame, name)
+		}
+	}
+}
+
+func TestPositionsThatASeatCannotTellApartGiveTheSameRedrawnForks(t *testing.T) {
+	for _, name := range games.Names() {
+		source, differed := start(t, game(t, name, env.RewardScore), 1, From(0), withEverything), false
+		for step := range uint64(25) {
+			advance(t, source, 7)
+			alike := fork(t, source, []int{0}, From(step), nil)
+			differed = differed || !slices.Equal(alike.Frame.State, source.Frame.State)
+			a, b := fork(t, source, []int{0, 0}, From(99), nil), fork(t, alike, []int{0, 0}, From(99), nil)
+			for range 30 {
+				require.Equal(t, a.Frame, b.Frame, name)
+				advance(t, a, 1)
+				advance(t, b, 1)
+			}
+		}
+		assert.Equal(t, source.Game.Players > 1, differed, name)
+	}
+}
+
+func TestAForkMaySeatOtherPlayers(t *testing.T) {
+	source := start(t, game(t, "auction", ""), 2, From(0), func(o *Options) { o.Autoreset = Disabled })
+	for _, only := range [][]bool{{true, false}, {true, false}} {
+		_, err := source.Step(t.Context(), []int64{3, 3}, only)
+		require.NoError(t, err)
+	}
+	b := fork(t, source, []int{0, 1}, nil, func(o *Options) { o.Opponents, o.Seat, o.Extras = []string{"random"}, 1, []string{Winners} })
+	assert.Equal(t, []int8{1, 1}, b.Frame.Player)
+	assert.Equal(t, []bool{true, false}, b.Frame.Terminated)
+	assert.NotZero(t, b.Frame.Extras[0][0])
+	b = fork(t, source, []int{0}, nil, func(o *Options) { o.Autoreset = SameStep })
+	assert.Equal(t, []bool{false}, b.Frame.Terminated, "it is dealt again at once")
+}
+
+func TestTheStateIsEachSeatsView(t *testing.T) {
+	b, view := start(t, game(t, "fleet", env.RewardWin), 2, From(0), func(o *Options) { o.Extras, o.Autoreset = []string{State}, SameStep }), new(Frame)
+	for range 200 {
+		advance(t, b, 1)
+		for seat := range 3 {
+			b.View(view, seat)
+			require.Equal(t, row(view.Obs, 1, b.Game.ObsSize), row(b.Frame.State, 3+seat, b.Game.ObsSize))
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package fleet
+
+import (
+	"longline/env"
+	"longline/env/bitset"
+)
+
+// guess is the first release's redraw, which plain mcts keeps. It agrees with what the table shows
+// now, but forgets a starting hand once a card of it is spent.
+func (s *state) guess(viewer int, c *env.Chance) {
+	s.shuffleLicenses(c)
+	r := c.Stream(boatPile)
+
+	var hidden env.Seats
+	var spent, drawn [env.MaxPlayers]int
+	for seat := range s.players {
+		p := &s.Players[seat]
+		if seat != viewer {
+			s.Trails[seat].Returned = cards{}
+		}
+		// Everyone knows a starting hand that has not been touched.
+		if seat == viewer || s.Round == 1 && s.Buyers != 0 && p.Spent == (cards{}) {
+			continue
+		}
+		hidden |= 1 << seat
+		spent[seat], drawn[seat] = bitset.Sum(p.Spent[:]), bitset.Sum(p.Drawn[:])
+		for kind := range boatKinds {
+			s.Deck[kind] += p.Hand[kind] + p.Spent[kind] + p.Captains[kind]
+		}
+	}
+
+	// The one seat that must be able to pay is served first, from the whole pool.
+	seat := s.Leader
+	if s.Decision == payingLaunch {
+		seat = s.Seat
+	}
+	for range s.players {
+		if p := &s.Players[seat]; hidden.Has(int(seat)) {
+			p.Hand = take(&s.Deck, int(p.HandSize), &r)
+			s.enrich(&p.Hand, &s.Deck, s.knownCash(seat), &r)
+		}
+		seat = s.after(seat)
+	}
+	for seat := range bitset.Ones(uint64(hidden)) {
+		p := &s.Players[seat]
+		hand := p.Hand
+		p.Drawn = take(&hand, drawn[seat], &r)
+		p.Spent = take(&s.Deck, spent[seat], &r)
+		p.Captains = take(&s.Deck, p.captained(), &r)
+	}
+	s.redrawSealedBids(viewer, &r)
+}
+
+func take(pile *cards, n int, r *env.Rand) cards {
+	var taken cards
+	for range n {
+		kind := env.Weighted(r, pile[:])
+		pile[kind]--
+		taken[kind]++
+	}
+	return taken
+}
+
+// knownFunds is the least that the seat has shown everyone it can pay.
+func (s *state) knownFunds(seat uint8) int {
+	p := &s.Players[seat]
+	switch {
+	case s.Due > 0 && seat == s.Seat:
+		return int(s.Due) + int(p.Licenses[shrimp])
+	case s.Bidders != 0 && seat == s.Leader && (s.sealed || s.Decision == opening):
+		return s.licenses[s.Lot].MinBid
+	case s.sealed:
+		return 0
+	}
+	return int(p.Bid)
+}
+
+// knownCash is the part of that which its hand must hold.
+func (s *state) knownCash(seat uint8) int {
+	p := &s.Players[seat]
+	return s.knownFunds(seat) - int(p.Processed) - int(p.Licenses[shrimp])
+}
+
+// enrich swaps the poorest cards held for richer ones of the pile, until they are worth
+// so much or the pile has nothing better. It reports whether they are.
+func (r *rules) enrich(held, pile *cards, cash int, rand *env.Rand) bool {
+	for held.worth(&r.cash) < cash && *held != (cards{}) {
+		poorest := -1
+		for kind := range bitset.Ones(held.kinds()) {
+			if poorest < 0 || r.cash[kind] < r.cash[poorest] {
+				poorest = kind
+			}
+		}
+		var richer cards
+		for kind, n := range pile {
+			richer[kind] = n * bitset.Bit(r.cash[kind] > r.cash[poorest])
+		}
+		if richer == (cards{}) {
+			break
+		}
+		kind := env.Weighted(rand, richer[:])
+		pile[kind]--
+		held[kind]++
+		held[poorest]--
+		pile[poorest]++
+	}
+	return held.worth(&r.cash) >= cash
+}
+
+// redrawSealedBids gives each other seat that has answered any answer that it could.
+func (s *state) redrawSealedBids(viewer int, r *env.Rand) {
+	if !s.sealed || s.Decision != bidding {
+		return
+	}
+	for seat := range bitset.Ones(uint64(s.Buyers &^ s.Bidders &^ (1 << viewer))) {
+		p := &s.Players[seat]
+		mayPass := uint64(bitset.Bit(seat != int(s.Leader)))
+		p.Bid = uint8(env.Mask{s.possibleBids(p)<<1 | mayPass}.Pick(r))
+	}
+}

@@ -1,0 +1,73 @@
+"""Commands in which Python's functions play. cmd/longline/dialogue.go describes the lines."""
+
+import json
+import os
+import subprocess
+import tempfile
+from base64 import b64decode
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from longline._binary import BINARY, Config, complaints, plain
+from longline._errors import LonglineError
+from longline._network import Network, is_bot
+from longline._spec import Array, Spec, read_spec
+
+Answer = Callable[[dict[str, Any], Spec, Array, Array], Any]
+"""Takes a request, the game, and the request's observations and masks."""
+
+
+def converse(command: str, flags: dict[str, Any], players: Sequence[Any], answer: Answer) -> dict[str, Any]:
+    """Runs the command with the players as its `bots`, and returns its last line."""
+    with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as errors:
+        bots = [_bot(player, Path(folder, f"{i}.safetensors")) for i, player in enumerate(players)]
+        with subprocess.Popen([BINARY, command], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors) as host:
+            try:
+                last = _answer_all(host, flags | {"bots": bots}, answer)
+            except BaseException:
+                host.terminate()
+                raise
+        complaints(last.get("code", "invalid_request"), host.returncode, log.read_bytes())
+    return last
+
+
+def config_flags(config: Config) -> dict[str, Any]:
+    if config is None or isinstance(config, Mapping):
+        return {"set": [f"{key}={json.dumps(value, default=plain)}" for key, value in (config or {}).items()]}
+    if not isinstance(config, str | os.PathLike):
+        raise LonglineError("invalid_config", f"config is {config!r}, but must be a dict or a file's path")
+    return {"config": str(Path(config).expanduser().absolute())}
+
+
+def _bot(player: Any, spare: Path) -> str:
+    """Returns what the command calls the player. A `Network` is saved at the spare path."""
+    if isinstance(player, os.PathLike) and ".safetensors" not in os.fspath(player).lower():
+        player = Network.load(player)
+    if isinstance(player, Network):
+        player.save(spare)
+        return str(spare)
+    if not (callable(player) or (is_bot(player) and player)):
+        raise LonglineError("invalid_request", f"a player is {player!r}, but must be a bot, a network or a function")
+    return "" if callable(player) else os.path.expanduser(player)  # noqa: PTH111 (a bot's name is no path)
+
+
+def _answer_all(host: Any, flags: dict[str, Any], answer: Answer) -> dict[str, Any]:
+    def send(message: Any) -> None:
+        with suppress(BrokenPipeError):  # it has ended, and its log says why
+            host.stdin.write(json.dumps(message, default=plain).encode() + b"\n")
+            host.stdin.flush()
+
+    send(flags)
+    line: dict[str, Any] = {}
+    for line in map(json.loads, host.stdout):
+        if "spec" in line:
+            spec = read_spec(line["spec"])
+        if "obs" in line:
+            obs = np.frombuffer(b64decode(line["obs"]), np.uint8).reshape(-1, spec.obs_size).copy()
+            bits = np.frombuffer(b64decode(line["masks"]), np.uint8).reshape(len(obs), -1)
+            send(answer(line, spec, obs, np.unpackbits(bits, 1, len(spec.actions), "little").view(np.int8)))
+    return line

@@ -1,0 +1,58 @@
+"""Makes a batch of copies of another's envs."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from longline import _events
+from longline._batch import Batch, plain_seed, refuse_under_way, split_seed
+from longline._create import assemble, check_options
+from longline._errors import LonglineError
+from longline._hosted import HostedBatch
+
+_FIXED = ["config", "record", "url", "token", "timeout"]
+
+
+def fork(source: Batch, indices: Any, redraw: bool, seed: Any, options: dict[str, Any]) -> Batch:
+    """docs/analysis.md describes the arguments."""
+    check_options(options, without=_FIXED)
+    at, envs = source.at, _indices(indices, source.num_envs)
+    refuse_under_way(at)
+    if at.astray or (at.call and at.call.done):
+        raise LonglineError("seq_conflict", "a call was interrupted: repeat it, or call observe(), before a fork")
+    kept = "opponents" not in options
+    options = source.options() | options
+    servers = np.searchsorted([rows.stop for rows in source.rows], envs, "right")
+    ends = [0, *np.flatnonzero(np.diff(servers)) + 1, len(envs)]
+    runs = [slice(int(start), int(stop)) for start, stop in pairwise(ends)]
+
+    def shards(body: dict[str, Any]) -> Any:
+        if kept and body["opponents"] == source.shards[0].created["opponents"]:
+            del body["opponents"]  # the server knows their parameters and networks
+        elif body["opponents"] is None:
+            body["opponents"] = []
+        for run, own in zip(runs, split_seed(plain_seed(seed), runs), strict=True):
+            i = servers[run.start]
+            asked = {"envs": (envs[run] - source.rows[i].start).tolist(), "redraw": redraw, "seed": own}
+            yield source.shards[i].forked(body | asked, at.seqs[i])
+
+    batch = assemble(shards, source.networks.copy(), **options)
+    batch.at = batch.first_place(None)
+    if isinstance(batch, HostedBatch) and isinstance(source, HostedBatch):
+        batch.at.owed, batch.at.ended, batch.at.steps = at.owed[envs], at.ended[envs], at.steps[envs]
+        if kept:
+            batch.names = source.names
+        if at.heard is not None and batch.at.heard is not None and not redraw:
+            batch.at.heard, batch.at.counted = _events.picked(at.heard, envs), True
+    return batch
+
+
+def _indices(indices: Any, num_envs: int) -> Any:
+    envs = np.arange(num_envs) if indices is None else np.asarray(indices)
+    if envs.ndim != 1 or not len(envs) or envs.dtype.kind not in "iu":
+        raise LonglineError("invalid_request", "indices must be a list of one or more envs' indices")
+    if (outside := (envs < 0) | (envs >= num_envs)).any():
+        i = outside.argmax()
+        raise LonglineError("invalid_request", f"indices[{i}] is {envs[i]}, but must be 0 to {num_envs - 1}")
+    return envs.astype(np.int64)

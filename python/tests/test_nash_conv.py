@@ -1,0 +1,84 @@
+"""Exact analysis, against values that are known."""
+
+import subprocess
+
+import numpy as np
+import pytest
+from support import highest
+
+import longline
+from longline._binary import BINARY
+
+SEALED = {"overbid": False}
+
+
+def half(obs, mask):
+    return obs[:, 0] // 2 + 1
+
+
+@pytest.mark.parametrize(
+    ("player", "known"),
+    [
+        ("random", 1.249267),
+        (lambda obs, mask: mask / mask.sum(1)[:, None], 1.249267),
+        (half, 0.01),
+        ("heuristic", 0.01),
+    ],
+)
+def test_known_values_at_first_price(player, known):
+    assert longline.nash_conv(player, "auction", config=SEALED) == pytest.approx(known, abs=5e-7)
+
+
+@pytest.mark.parametrize(("players", "values", "reserve"), [(2, 10, 0), (2, 20, 7), (3, 5, 2), (4, 3, 3)])
+def test_truth_is_an_equilibrium_at_second_price(players, values, reserve):
+    config = {"format": "second_price", "players": players, "values": values, "reserve": reserve}
+    assert longline.nash_conv("truthful", "auction", config) == pytest.approx(0, abs=1e-9)
+    assert longline.nash_conv("random", "auction", config) > 0.1
+
+
+def test_a_network_counts_by_its_probabilities_only_if_it_samples(tmp_path):
+    spec, rng = longline.make("auction").game_spec, np.random.default_rng(0)
+    weight = rng.normal(size=(len(spec.actions), spec.obs_size))
+    longline.Network("auction", [(weight, np.zeros(len(weight)))], input="scaled").save(
+        path := tmp_path / "n.safetensors"
+    )
+
+    def softmax(obs, mask):
+        odds = np.exp(obs["observation"] @ weight.T) * mask
+        return odds / odds.sum(1, keepdims=True)
+
+    def measure(player):
+        return longline.nash_conv(player, "auction", SEALED, scaled=True, dict_obs=True)
+
+    assert measure(f"{path}:temperature=1") == pytest.approx(measure(softmax), abs=1e-5)
+    assert measure(longline.Network.load(path)) == pytest.approx(measure(lambda *seen: softmax(*seen).argmax(1)))
+    assert measure(path) != pytest.approx(measure(softmax), abs=1e-2)
+
+
+@pytest.mark.parametrize(
+    ("player", "game", "code", "words"),
+    [
+        ("mcts", "auction", "invalid_request", "chances of the moves of mcts.* are unknown"),
+        ("nobody", "auction", "unknown_bot", "nobody"),
+        (lambda obs, mask, first: 0, "auction", "invalid_request", "takes first"),
+        (lambda obs, mask: mask * 0.5, "auction", "invalid_action", "row 0 gives 0.5"),
+        (lambda obs, mask: np.ones(mask.shape) / 12, "auction", "invalid_action", "0.9167 to the others"),
+        (lambda obs, mask: mask * np.nan, "auction", "invalid_action", "nan"),
+        (lambda obs, mask: mask[:, :3], "auction", "invalid_request", "shape"),
+        (lambda obs, mask: obs[:, 0] * 0, "auction", "illegal_action", "pass"),
+        (highest, "fleet", "limit_exceeded", "too large"),
+        (highest, "kalapaniikki", "limit_exceeded", "too large"),
+        (highest, "backpack", "invalid_request", "cannot be listed"),
+    ],
+)
+def test_what_cannot_be_measured_is_refused(player, game, code, words):
+    with pytest.raises(longline.LonglineError, match=words) as caught:
+        longline.nash_conv(player, game, config=SEALED if game == "auction" else None)
+    assert caught.value.code == code
+
+
+def test_a_tree_that_is_too_large_leaves_the_file_as_it_was(tmp_path):
+    (out := tmp_path / "game.efg").write_text("mine")
+    command = [BINARY, "tree", "auction", "--set=values=100", "--out", out]
+    assert "is 2000000 nodes" in subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    assert out.read_text() == "mine"
