@@ -54,10 +54,11 @@ func (r *request) planFork(body wire.Value) (none session.Plan, err error) {
 
 // indices reads a list of some of so many envs, or null for all.
 func indices(tree any, count int) (envs []int, err error) {
+	list, _ := tree.([]any)
+	envs = make([]int, 0, len(list))
 	for i := 0; tree == nil && i < count; i++ {
 		envs = append(envs, i)
 	}
-	list, _ := tree.([]any)
 	for i, item := range list {
 		index, whole := item.(int64)
 		if !whole || index < 0 || index >= int64(count) {
@@ -65,7 +66,7 @@ func indices(tree any, count int) (envs []int, err error) {
 		}
 		envs = append(envs, int(index))
 	}
-	if envs == nil {
+	if len(envs) == 0 {
 		return nil, errors.New("envs must be a list of one or more envs' indices")
 	}
 	return envs, nil

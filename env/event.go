@@ -97,11 +97,12 @@ func (g *Game) AppendRows(rows []int16, events []Event, seat, index int, ended b
 	return rows
 }
 
-// EventSpec tells a client how to read rows of events. The last three lists have an entry for each kind.
+// EventSpec tells a client how to read rows of events. All lists but Columns have an entry for each kind.
 type EventSpec struct {
 	Columns []string   `json:"columns"`
 	Kinds   []string   `json:"kinds"`
 	Texts   []string   `json:"texts" doc:"what each kind says of the seat, what and amount"`
+	SeenBy  []string   `json:"seen_by" doc:"who sees each kind"`
 	Names   [][]string `json:"names" doc:"by kind, the name of each value of what; none if it is a number"`
 }
 
@@ -110,6 +111,13 @@ func DescribeEvents(kinds []EventKind) EventSpec {
 	spec := EventSpec{Columns: EventColumns[:]}
 	for _, kind := range kinds {
 		spec.Kinds, spec.Texts = append(spec.Kinds, kind.Name), append(spec.Texts, kind.Text)
+		seenBy := "all"
+		if kind.Private {
+			seenBy = "its seat"
+		} else if kind.FaceDown != "" {
+			seenBy = "all, but face down"
+		}
+		spec.SeenBy = append(spec.SeenBy, seenBy)
 		spec.Names = append(spec.Names, append([]string{}, kind.Names...))
 	}
 	return spec

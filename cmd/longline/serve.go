@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -74,6 +75,8 @@ func (s *serveCommand) Run(c *console) error {
 	if os.Getenv("GOGC") == "" {
 		// Batches are large and steps make little garbage, so collecting early costs little.
 		debug.SetGCPercent(20)
+		// In a small heap that would be twice for each fork. These pages count as heap, but are never touched.
+		defer runtime.KeepAlive(make([]byte, 96<<20))
 	}
 	server, err := api.New(s.Config, log)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"longline/env"
+	"longline/env/fleet"
 	"longline/env/games"
 )
 
@@ -86,5 +87,20 @@ func TestTheStateIsEachSeatsView(t *testing.T) {
 			b.View(view, seat)
 			require.Equal(t, row(view.Obs, 1, b.Game.ObsSize), row(b.Frame.State, 3+seat, b.Game.ObsSize))
 		}
+	}
+}
+
+func BenchmarkFork(b *testing.B) {
+	g, err := fleet.New(fleet.Defaults())
+	require.NoError(b, err)
+	source, envs := start(b, g, 64, From(0), nil), make([]int, 4096)
+	advance(b, source, 100)
+	o := source.Options
+	o.NumEnvs = len(envs)
+	for i := 0; b.Loop(); i++ {
+		forks, err := New(g, o)
+		require.NoError(b, err)
+		forks.TakeUp(source, slices.Repeat([]int{i % 64}, len(envs)))
+		require.NoError(b, forks.Branch(b.Context(), From(0)))
 	}
 }

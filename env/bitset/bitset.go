@@ -41,6 +41,13 @@ func Nonzero(word uint64) uint64 {
 	return ((word&low + low) | word) &^ low * 0x0002040810204081 >> 56
 }
 
+// AtLeast has the top bit of each byte set where that byte of x is at least that of y.
+func AtLeast(x, y uint64) uint64 {
+	const tops = 0x8080808080808080
+	lowBits := (x | tops) - y&^tops
+	return (x&^y | lowBits&^(x^y)) & tops
+}
+
 // Count is the number of set bits.
 func Count[W uint8 | uint32 | uint64](set W) int { return bits.OnesCount64(uint64(set)) }
 

@@ -3,6 +3,7 @@ package fleet
 import (
 	"encoding/binary"
 
+	"longline/env"
 	"longline/env/bitset"
 )
 
@@ -26,12 +27,26 @@ func (c *cards) worth(price *cards) int {
 		int(c[3])*int(price[3]) + int(c[4])*int(price[4]) + int(c[5])*int(price[5])
 }
 
-func (c *cards) add(piles ...cards) {
-	for _, pile := range piles {
-		for kind, n := range pile {
-			c[kind] += n
-		}
+func (c *cards) set(word uint64) {
+	binary.LittleEndian.PutUint32(c[:], uint32(word))
+	binary.LittleEndian.PutUint16(c[4:], uint16(word>>32))
+}
+
+func (c *cards) add(pile cards) { c.set(c.word() + pile.word()) }
+
+// take draws n cards at random, as [env.Weighted] would one by one. Byte k of upTo counts the cards of
+// kinds 0 to k, so the kind of the card at some place is the number of those bytes that are not above it.
+func take(pile *cards, n int, r *env.Rand) (taken cards) {
+	const ones, sixKinds = 0x0101010101010101, 1<<(8*boatKinds) - 1
+	upTo, total, word := pile.word()*ones, pile.total(), uint64(0)
+	for i := range n {
+		kind := bitset.Count(bitset.AtLeast(uint64(r.IntN(total-i))*ones, upTo) & sixKinds)
+		upTo -= ones << (8 * kind & 63)
+		word += 1 << (8 * kind & 63)
 	}
+	pile.set(pile.word() - word)
+	taken.set(word)
+	return taken
 }
 
 // remove reports whether all of the pile was there.

@@ -90,6 +90,9 @@ type rules struct {
 	// By funds: the licenses whose minimum bid they cover, and the boats that they
 	// can launch without the boat's own card. More funds than these change nothing.
 	canOpen, canLaunch [2*maxBid + 1]uint16
+	// starterSets is by a set of kinds, and setsOfSize has a bit for each set of so many.
+	starterSets [1 << boatKinds]starterSet
+	setsOfSize  [boatKinds + 2]uint64
 }
 
 func newRules(c Config) (*rules, error) {
@@ -129,6 +132,7 @@ func newRules(c Config) (*rules, error) {
 			standard, premium, c.Players, removed.standard+r.onTop, removed.premium)
 	}
 	r.tabulate()
+	r.sumUpStarters()
 	return r, nil
 }
 

@@ -51,16 +51,6 @@ func (s *state) guess(viewer int, c *env.Chance) {
 	s.redrawSealedBids(viewer, &r)
 }
 
-func take(pile *cards, n int, r *env.Rand) cards {
-	var taken cards
-	for range n {
-		kind := env.Weighted(r, pile[:])
-		pile[kind]--
-		taken[kind]++
-	}
-	return taken
-}
-
 // knownFunds is the least that the seat has shown everyone it can pay.
 func (s *state) knownFunds(seat uint8) int {
 	p := &s.Players[seat]

@@ -15,7 +15,7 @@ func (s *state) Redraw(viewer int, c *env.Chance) {
 	for range mostTries {
 		if d.try() {
 			d.lay()
-			s.shuffleLicenses(c)
+			d.dealLicenses()
 			s.redrawSealedBids(viewer, &d.rand)
 			return
 		}
@@ -38,6 +38,8 @@ const (
 type holding struct {
 	cards   [places]cards
 	missing [places]int
+	// owed is what its payments must be worth.
+	owed int
 }
 
 // dealer makes up the cards that the viewer cannot see.
@@ -59,7 +61,7 @@ func (d *dealer) try() bool {
 	d.pool = d.Deck
 	for seat := range bitset.Ones(d.others()) {
 		p := &d.Players[seat]
-		d.pool.add(p.Hand, p.Spent, p.Captains)
+		d.pool.set(d.pool.word() + p.Hand.word() + p.Spent.word() + p.Captains.word())
 	}
 	for seat := range bitset.Ones(d.others()) {
 		if !d.dealStarters(seat) {
@@ -99,36 +101,48 @@ func (d *dealer) trailNow(seat int) trail {
 // dealStarters takes from the pool those of the seat's starters that are still hidden.
 func (d *dealer) dealStarters(seat int) bool {
 	h, p, t := &d.holdings[seat], &d.Players[seat], d.trailNow(seat)
-	blank := holding{missing: [places]int{inHand: int(p.HandSize), inPayments: int(t.Bill.Cards), inDiscards: t.discards(p), inCaptains: p.captained()}}
-	*h = blank
-	for tries := 0; t.Noted && !d.placeStarters(h, p, &t); tries++ {
-		if *h = blank; tries == mostTries/10 {
-			return false
+	ways := env.Mask{d.waysToPay(&t.Early)}
+	for range mostTries / 10 {
+		*h = holding{missing: [places]int{inHand: int(p.HandSize), inPayments: int(t.Bill.Cards), inDiscards: t.discards(p), inCaptains: p.captained()}}
+		h.owed = int(t.Bill.Dollars)
+		if !t.Noted || ways[0] != 0 && d.placeStarters(h, p, &t, uint8(ways.Pick(&d.rand))) {
+			return d.pool.remove(h.cards[inHand]) && d.pool.remove(h.cards[inPayments]) && d.pool.remove(h.cards[inDiscards]) && d.pool.remove(h.cards[inCaptains])
 		}
 	}
-	for _, held := range h.cards[:inReshuffle] {
-		if !d.pool.remove(held) {
-			return false
-		}
-	}
-	return true
+	return false
 }
 
-func (d *dealer) placeStarters(h *holding, p *player, t *trail) bool {
+// starterSet is what a set of starters is worth, and the most that a payment with them can lose.
+type starterSet struct{ cards, cash, change int }
+
+func (r *rules) sumUpStarters() {
+	for set := range r.starterSets {
+		for kind := range bitset.Ones(uint64(set)) {
+			s := &r.starterSets[set]
+			s.cards, s.cash, s.change = s.cards+1, s.cash+int(r.cash[kind]), max(s.change, int(r.cash[kind])-1)
+		}
+		r.setsOfSize[r.starterSets[set].cards] |= 1 << set
+	}
+}
+
+// waysToPay has a bit for each set of starters that could have settled the early bill.
+func (r *rules) waysToPay(e *early) (ways uint64) {
+	for set := range bitset.Ones(r.setsOfSize[min(e.Bill.Cards, boatKinds+1)]) {
+		s := &r.starterSets[set]
+		lost := s.cash - int(e.Bill.Dollars)
+		ways |= uint64(bitset.Bit(uint8(set)&e.Boats == 0)&bitset.Bit(lost >= 0)&bitset.Bit(lost <= int(e.Bill.Payments)*s.change)) << set
+	}
+	return ways
+}
+
+// placeStarters finds a place for each starter but the set that paid the early bill, and reports whether there was room.
+func (d *dealer) placeStarters(h *holding, p *player, t *trail, paid uint8) bool {
 	var starters cards
-	for kind := range starters {
-		starters[kind] = 1 - t.Early.Boats>>kind&1
-	}
-	if int(t.Early.Bill.Cards)+int(t.Early.Captains) > starters.total() {
+	starters.set(bitset.Spread(^(paid | t.Early.Boats)))
+	if int(t.Early.Captains) > starters.total() {
 		return false
 	}
-	paid := take(&starters, int(t.Early.Bill.Cards), &d.rand)
-	if !d.settles(paid, t.Early.Bill) {
-		return false
-	}
-	if !t.Shuffled {
-		h.cards[inDiscards] = paid
-	}
+	h.cards[inDiscards].set(bitset.Spread(paid * bitset.Bit(!t.Shuffled)))
 	h.cards[inCaptains] = take(&starters, int(t.Early.Captains), &d.rand)
 	h.missing[inCaptains] -= int(t.Early.Captains)
 
@@ -146,16 +160,6 @@ func (d *dealer) placeStarters(h *holding, p *player, t *trail) bool {
 		h.cards[place][kind]++
 	}
 	return true
-}
-
-// settles reports whether the cards cover the bill, and lose no more than part of one card in each payment.
-func (d *dealer) settles(paid cards, b bill) bool {
-	richest := 1
-	for kind := range bitset.Ones(paid.kinds()) {
-		richest = max(richest, int(d.cash[kind]))
-	}
-	lost := paid.worth(&d.cash) - int(b.Dollars)
-	return lost >= 0 && lost <= int(b.Payments)*(richest-1)
 }
 
 // drawnByOthers takes from the cards those that the others' draws since the reshuffle have hit.
@@ -184,7 +188,7 @@ func (d *dealer) fill(place int) bool {
 		dealt := take(&d.pool, h.missing[place], &d.rand)
 		switch place {
 		case inPayments:
-			least = int(d.trailNow(seat).Bill.Dollars)
+			least = h.owed
 		case inHand:
 			least = d.knownCash(uint8(seat))
 		}
@@ -207,5 +211,29 @@ func (d *dealer) lay() {
 		held[inDiscards].add(held[inPayments])
 		d.Players[seat].Secrets = Secrets{Hand: held[inHand], Spent: held[inDiscards], Captains: held[inCaptains], Drawn: d.drawn[seat]}
 		d.Trails[seat].Returned = cards{}
+	}
+}
+
+// dealLicenses gives the deck the chances that [state.shuffleLicenses] does, in a tenth of the time, since no tape needs it.
+func (d *dealer) dealLicenses() {
+	var turned [licenseKinds]int
+	needed := [2]int{d.standard, d.premium}
+	for _, kind := range d.LicenseDeck[:d.Turned] {
+		turned[kind]++
+		needed[sortOf(int(kind))]--
+	}
+	var unused [2][maxLicenses]uint8
+	var left [2]int
+	for kind := range d.licenses {
+		for range d.licenses[kind].Copies - turned[kind] {
+			unused[sortOf(kind)][left[sortOf(kind)]] = uint8(kind)
+			left[sortOf(kind)]++
+		}
+	}
+	for i := int(d.Turned); i < d.licenseDeck(); i++ {
+		sort := bitset.Bit(d.rand.IntN(needed[0]+needed[1]) >= needed[0]) & bitset.Bit(i >= d.onTop)
+		pile, at := &unused[sort], d.rand.IntN(left[sort])
+		needed[sort], left[sort] = needed[sort]-1, left[sort]-1
+		d.LicenseDeck[i], pile[at] = pile[at], pile[left[sort]]
 	}
 }

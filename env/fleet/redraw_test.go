@@ -70,7 +70,7 @@ func (m *memory) check(t *testing.T, s *state, viewer int) {
 		p := s.Players[seat]
 		require.GreaterOrEqual(t, p.Spent.worth(&s.cash), m.paid[seat])
 		require.LessOrEqual(t, p.Hand.total()-bitset.Count(p.Hand.kinds()), m.drawn[seat], "a hand has two of a kind, and drew none")
-		p.Hand.add(p.Spent, p.Captains, p.Boats)
+		p.Hand.set(p.Hand.word() + p.Spent.word() + p.Captains.word() + p.Boats.word())
 		require.True(t, m.shuffled || bitset.Count(p.Hand.kinds()) == boatKinds, "a starter is gone")
 	}
 }
@@ -111,4 +111,21 @@ func TestEventsTellEachSeatWhatItSaw(t *testing.T) {
 		"Seat 0 pays with a card.", "Seat 0 pays with a card.", "Seat 0 pays with a card.", "Seat 0 takes the cod license.",
 	}, story(2))
 	assert.Equal(t, "Seat 0 (you) pays with a shrimp card, and $1 of it is lost.", story(0)[10])
+}
+
+func TestARedrawDealsLicensesWithTheChancesOfTheFirstDeal(t *testing.T) {
+	const deals = 4000
+	tb := newRig(t, 2, "english")
+	var redrawn, dealt [2 * licenseKinds]float64 // of the next card, which is standard, and the last
+	count := func(shares []float64) {
+		shares[tb.LicenseDeck[tb.Turned]] += 1.0 / deals
+		shares[licenseKinds+tb.LicenseDeck[tb.licenseDeck()-1]] += 1.0 / deals
+	}
+	for key := range uint64(deals) {
+		tb.Redraw(0, &env.Chance{Key: key})
+		count(redrawn[:])
+		tb.shuffleLicenses(&env.Chance{Key: key})
+		count(dealt[:])
+	}
+	assert.InDeltaSlice(t, dealt[:], redrawn[:], 0.03)
 }

@@ -29,7 +29,6 @@ func (s *state) shuffleLicenses(c *env.Chance) {
 	var unused [licenseKinds]uint32
 	var copies [2]uint32
 	needed := [2]uint32{uint32(s.standard), uint32(s.premium)}
-	sortOf := func(kind int) uint8 { return bitset.Bit(kind >= standardKinds) }
 	for kind, license := range s.licenses {
 		unused[kind] = uint32(license.Copies)
 		copies[sortOf(kind)] += uint32(license.Copies)
@@ -52,6 +51,9 @@ func (s *state) shuffleLicenses(c *env.Chance) {
 		needed[sortOf(kind)]--
 	}
 }
+
+// sortOf is 0 for a standard license, and 1 for a premium one.
+func sortOf(kind int) uint8 { return bitset.Bit(kind >= standardKinds) }
 
 // fillRow turns up licenses. A deck that cannot fill the row ends the game.
 func (s *state) fillRow(c *env.Chance) {

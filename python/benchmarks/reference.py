@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from publish import DOCS, command, filled, table
+from publish import DOCS, command, filled, longline, table
 
 
 def game_tables(game: str) -> Iterator[tuple[str, str, str]]:
@@ -19,6 +19,12 @@ def game_tables(game: str) -> Iterator[tuple[str, str, str]]:
         yield f"{game}.md", name, table(rows[0], [row for row in rows[1:] if not re.match("p[1-9]_", row[0])])
 
 
+def event_table(game: str) -> tuple[str, str, str]:
+    events = longline("games", game)["spec"]["events"]
+    rows = zip(range(len(events["kinds"])), events["kinds"], events["texts"], events["seen_by"], strict=True)
+    return f"{game}.md", "events", table(["kind", "name", "in words", "seen by"], rows)
+
+
 def flag_table() -> tuple[str, str, str]:
     text = subprocess.check_output(command("serve", "--help"), encoding="utf-8")
     flags = re.findall(r"(--[\w-]+\S*)\s+(.*?)\s+\(\$LONGLINE_\w+\)", text.split("--version")[1], re.DOTALL)
@@ -27,7 +33,8 @@ def flag_table() -> tuple[str, str, str]:
 
 
 def main() -> None:
-    tables = [*(t for game in ("fleet", "kalapaniikki", "backpack") for t in game_tables(game)), flag_table()]
+    games = [game["name"] for game in longline("games")["games"] if (DOCS / f"{game['name']}.md").exists()]
+    tables = [*(t for game in games for t in (*game_tables(game), event_table(game))), flag_table()]
     for page, name, text in tables:
         if (current := filled(page, name, text)) != (DOCS / page).read_text("utf-8"):
             if "--check" in sys.argv:

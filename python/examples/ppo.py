@@ -31,8 +31,8 @@ RECIPES: dict[str, dict[str, Any]] = {
         "spar": 0.4,
     },
     "backpack": {"hidden": [128, 128], "num_envs": 4096, "rollout": 16, "lr": 2e-3, "lam": 0.92, "entropy": 0.02},
+    "auction": {"hidden": [64, 64], "num_envs": 4096, "rollout": 8, "minibatch": 4096, "lam": 1, "entropy": 0.1},
 }
-SAVE_EVERY = 15  # seconds
 CHECKPOINT_VERSION = 1
 BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()  # where it is emulated, it is slower
 
@@ -58,6 +58,7 @@ def parse_args() -> argparse.Namespace:
     add("--test-against", nargs="+", default=["random", "heuristic"], help="the opponents of the final test")
     add("--test-games", type=int, default=4000, help="games against each")
     add("--minutes", type=float, default=4.8, help="time to train")
+    add("--save-every", type=float, default=15, help="seconds between checkpoints")
     add("--out", type=Path, help="folder for the logs, policy.pt and the network; by default under runs/")
     add("--seed", type=int, default=0, help="of the network and the deals")
     add("--num-envs", type=int, default=2048, help="games at once")
@@ -189,9 +190,10 @@ def choose_config(args: argparse.Namespace) -> tuple[dict[str, Any], bool]:
     """Returns the config, and whether the reward is ours to shape."""
     inline = args.config is None or args.config.lstrip().startswith("{")
     with longline.make(args.game, config=json.loads(args.config or "{}") if inline else args.config) as env:
-        config, alone = dict(env.game_spec.config), env.game_spec.players == 1
+        config = dict(env.game_spec.config)
+        for_a_win = env.game_spec.players > 1 and config.get("reward") == "win"
     text = args.config or "" if inline else Path(args.config).expanduser().read_text("latin-1").replace("\0", "")
-    if alone or re.search(r"(?im)^((?!(^|\s)(#|//)).)*reward\W*:", text):  # as a key, and in no comment
+    if not for_a_win or re.search(r"(?im)^((?!(^|\s)(#|//)).)*reward\W*:", text):  # as a key, and in no comment
         return config, False
     return config | {"reward": "margin"} | ({} if args.config else {"players": 2}), True
 
@@ -344,7 +346,7 @@ def train(args: argparse.Namespace, config: dict[str, Any], shaped: bool, oppone
                 own.results.clear()
             for group in groups[1:]:
                 group.results.clear()
-            if elapsed >= saves * SAVE_EVERY:
+            if elapsed >= saves * args.save_every:
                 network, saves = agent.network(args.game), saves + 1
                 network.save(args.out / f"past-{saves}.safetensors")
                 state = {"flags": flags, "optimizer": optimizer.state_dict(), "progress": (steps, elapsed, saves)}

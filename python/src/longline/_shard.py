@@ -15,6 +15,7 @@ from longline._errors import LonglineError
 from longline._frames import Frame, FrameReader
 from longline._spec import read_spec
 
+_CREATE = "/v1/envs"
 _SMALL_FRAME = 1 << 15  # bytes of observations
 
 
@@ -27,7 +28,7 @@ class Shard:
         url: str | None,
         token: str | None,
         timeout: float,
-        route: str = "/v1/envs",
+        route: str = _CREATE,
         *,
         files: dict[str, bytes],
     ) -> None:
@@ -47,12 +48,19 @@ class Shard:
         query = "" if self._small else "?mask=bits"  # unpacking a few rows takes longer than receiving them
         self._heads = {verb: client.head("POST", f"{self._path}/{verb}{query}") for verb in ("reset", "step")}
         self._reader = FrameReader(len(self.spec.actions))
-        closers = ExitStack()
+        self._closers = closers = ExitStack()
         closers.callback(client.close, self._path)
         self.close = weakref.finalize(self, closers.close)
-        self._link = _link.connect(client.url, self._path) if linked else None
-        if self._link:
-            closers.callback(self._link.close)
+        self._link: _link.Link | None = None
+        self._may_link = linked
+        if route == _CREATE:  # a link takes longer than a fork, which may never be stepped
+            self._connect()
+
+    def _connect(self) -> None:
+        if self._may_link and self.close.alive:
+            self._may_link, self._link = False, _link.connect(self._client.url, self._path)
+            if self._link:
+                self._closers.callback(self._link.close)
 
     def forked(self, body: dict[str, Any], seq: int) -> tuple[Any, ...]:
         """Returns the arguments of a shard that is a fork of this one."""
@@ -83,6 +91,8 @@ class Shard:
     def send(self, verb: str, body: dict[str, Any], reuse: bool = False) -> None:
         """With `reuse`, the arrays of the last such frame may be overwritten from now on."""
         self._sent = verb, body
+        if self._may_link:
+            self._connect()
         if self._link:
             self._client.abandon()
             try:

@@ -21,7 +21,7 @@ def their_policy(game, text, spec):
     """Asks the function about the observation that names each information set."""
     names = dict(re.findall(r'^p "" \d \d+ "(\d+:\w+)" \{ (.*) \} 0$', text, re.MULTILINE))
     table = {}
-    for key, actions in pyspiel.GetUniformPolicy(game).policy_table().items():
+    for key, actions in pyspiel.UniformRandomPolicy(game).policy_table().items():
         name = re.search(r"\d+:\w+", key)[0]
         legal = [spec.action(action) for action in re.findall('"(.*?)"', names[name])]
         mask = np.isin(np.arange(len(spec.actions)), legal)
@@ -30,7 +30,7 @@ def their_policy(game, text, spec):
     return pyspiel.TabularPolicy(table)
 
 
-@pytest.mark.parametrize("size", [(2, 4, 1, 0, True), (3, 4, 2, 1, False), (3, 3, 2, 1, True)], ids=str)
+@pytest.mark.parametrize("size", [(2, 4, 1, 0, True), (3, 4, 2, 1, False), (3, 4, 2, 0, True)], ids=str)
 @pytest.mark.parametrize("auction", ["first_price", "second_price", "all_pay", "english"])
 def test_nash_conv_agrees(auction, size):
     config = dict(zip(("players", "values", "lots", "reserve", "overbid"), size, strict=True)) | {"format": auction}
@@ -43,5 +43,5 @@ def test_nash_conv_agrees(auction, size):
 
 def test_without_overbidding_it_is_their_first_sealed_auction():
     game = pyspiel.load_game("first_sealed_auction")
-    theirs = pyspiel.nash_conv(game, pyspiel.GetUniformPolicy(game))
+    theirs = pyspiel.nash_conv(game, pyspiel.UniformRandomPolicy(game))
     assert longline.nash_conv("random", "auction", {"overbid": False}) == pytest.approx(theirs, abs=1e-9)

@@ -1,0 +1,67 @@
+"""Measures forks, and the search example that is built on them. Name some of the parts to redo only those."""
+
+import json
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from statistics import mean, median
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from publish import ROOT, command, rate, run_parts, table, write
+
+import longline
+
+PAGE, ENVS = "analysis.md", 4096
+
+
+def timed(call: Any, *args: Any, **options: Any) -> tuple[Any, float]:
+    start = perf_counter()
+    return call(*args, **options), 1000 * (perf_counter() - start)
+
+
+def fork_and_step(env: longline.Env, rng: np.random.Generator) -> list[float]:
+    forks, fork = timed(env.fork, ENVS, redraw=True, autoreset="next_step")
+    (_, info), observe = timed(forks.observe)
+    steps = []
+    for _ in range(101):
+        (*_, info), step = timed(forks.step, longline.random_actions(info["action_mask"], rng))
+        steps.append(step)
+    forks.close()
+    return [fork, observe, steps[0], mean(steps[1:]), fork / mean(steps[1:])]
+
+
+def forks() -> None:
+    rows, rng = [], np.random.default_rng(0)
+    for players in 2, 4:
+        env, rounds = longline.make("fleet", config={"players": players}, opponents=None), []
+        for seed in range(31):  # from the first move to late in a game
+            env.reset(seed=seed)
+            for _ in range(2 * players * seed):
+                env.step(env.suggest())
+            rounds.append(fork_and_step(env, rng))
+        rows.append([players, *(f"{median(column):.1f}" for column in zip(*rounds, strict=True))])
+    head = ["players", "fork, ms", "`observe`, ms", "first step, ms", "later steps, ms", "fork, in steps"]
+    write(PAGE, "forks", table(head, rows))
+
+
+def search() -> None:
+    def play(seed: int) -> tuple[float, float]:
+        example = ROOT / "python" / "examples" / "search.py"
+        printed = subprocess.check_output([sys.executable, example, f"--games={games}", f"--seed={seed}"], text=True)
+        won, pace = re.findall(r"won ([\d.]+) of \d+, at (\d+) ms", printed)[-1]
+        return float(won), float(pace)
+
+    games = 50
+    with ThreadPoolExecutor(2) as pool:  # so each has one core
+        wins, paces = zip(*pool.map(play, range(2)), strict=True)
+    results = {"win_rate": [[min(max(sum(wins) - i, 0), 1)] for i in range(2 * games)]}
+    found = json.loads(subprocess.check_output(command("estimate"), input=json.dumps(results), text=True))["win_rate"]
+    row = [2 * games, rate(found["mean"], found["ci95"]), f"{mean(paces):.0f}"]
+    write(PAGE, "search", table(["games", "wins against `heuristic`", "ms a move"], [row]))
+
+
+if __name__ == "__main__":
+    run_parts(sys.argv[1:], forks, search)
