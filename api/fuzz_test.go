@@ -11,12 +11,13 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// FuzzRequests sends any body to create, reset and step, in both formats.
+// FuzzRequests sends any body to create, reset, step and fork, in both formats.
 func FuzzRequests(f *testing.F) {
 	for route, body := range []object{
 		{"game": "fleet", "num_envs": 2, "seed": []int{1, 2}, "opponents": "heuristic:jump=2", "config": object{"players": 2}, "record": 1},
 		{"seed": 5, "only": []bool{true, false}, "seq": 0},
 		{"actions": object{"dtype": "int16", "shape": []int{2}, "data": make([]byte, 4)}, "only": nil},
+		{"envs": []int{1, 1}, "redraw": true, "seed": 1, "opponents": "random", "extras": "events", "name": "x"},
 	} {
 		f.Add(uint8(route), true, []byte(pack(f, body)))
 	}
@@ -35,7 +36,7 @@ func FuzzRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, route uint8, msgpack bool, body []byte) {
 		post("/v1/envs", "", []byte(`{"game": "fleet", "num_envs": 2, "seed": 0}`))
 		target := s.sessions.All()[0]
-		path := []string{"/v1/envs", "/v1/envs/" + target.ID + "/reset", "/v1/envs/" + target.ID + "/step"}[route%3]
+		path := []string{"/v1/envs", "/v1/envs/" + target.ID + "/reset", "/v1/envs/" + target.ID + "/step", "/v1/envs/" + target.ID + "/fork"}[route%4]
 		reply := post(path, map[bool]string{true: "application/msgpack"}[msgpack], body)
 		require.Less(t, reply.Code, 500, reply.Body)
 		if refusal := decode[errorReply](t, reply.Body.Bytes()).Error; reply.Code >= 400 {

@@ -64,6 +64,13 @@ func pinnedRuns(t *testing.T) map[string]run {
 		}
 	}
 	add("backpack", `{"source":"random","width":8,"height":8,"lookahead":0}`, "heuristic", 100, nil)
+	for _, format := range []string{"first_price", "second_price", "all_pay", "english"} {
+		add("auction", `{"players":4,"lots":3,"reserve":2,"format":"`+format+`"}`, "random", 40, object{"opponents": []string{"heuristic", "truthful", "mcts:sims=30"}})
+		add("auction", `{"players":3,"overbid":false,"format":"`+format+`"}`, "random", 40, object{"extras": "events"})
+	}
+	for _, game := range []string{"fleet", "kalapaniikki", "backpack"} {
+		add(game, `{}`, "heuristic", 200, object{"num_envs": 2, "extras": []string{"events", "state"}, "autoreset": "same_step"})
+	}
 	return runs
 }
 

@@ -60,6 +60,7 @@ func writeSamples(t *testing.T, dir string) {
 		"search": {"game": "fleet-auction", "opponents": []string{"mcts:sims=8", "Heuristic:jump=3"}, "seat": 1, "config": object{"players": 3}},
 		"market": {"game": "kalapaniikki", "num_envs": 16, "autoreset": "next_step", "config": object{"players": 2, "max_days": 9, "finish_order": "random"}},
 		"ended":  {"game": "fleet", "autoreset": "disabled", "on_illegal": "forfeit", "config": object{"players": 2}},
+		"events": {"game": "fleet", "num_envs": 4, "opponents": nil, "extras": []string{"events", "state"}, "name": "a sample"},
 		"extras": {"game": "backpack", "num_envs": 12, "extras": "optimum", "config": object{"source": "planted", "width": 4, "height": 3}},
 	}
 	for _, game := range games.Names() {

@@ -26,7 +26,7 @@ function leave() {
 }
 
 export const start = exclusive(async (recipe) => {
-  const next = await create({ ...recipe, autoreset: "disabled", record: 1 });
+  const next = await create({ ...recipe, autoreset: "disabled", record: 1, extras: ["winners"] });
   leave();
   session = next;
   $("#options").open = false;
@@ -43,10 +43,10 @@ const move = exclusive(async (action) => {
 });
 
 function verdict() {
-  const [[mine, ...others], [pay]] = [frame.score[0], frame.reward[0]];
+  const [[mine, ...others], [winners]] = [frame.score[0], frame.extras.winners];
   if (frame.truncated[0]) return "Time ran out: nobody wins.";
   if (!others.length) return `Finished, with a score of ${mine}.`;
-  const result = pay === 1 ? "You won!" : pay < 0 ? "You lost." : "You share the win.";
+  const result = winners === 1 ? "You won!" : winners & 1 ? "You share the win." : "You lost.";
   return `${result} You scored ${mine}, against ${others.join(", ")}.`;
 }
 

@@ -52,7 +52,6 @@ export function openSetup(games, start) {
       config[name] = /^(\d+|true|false)$/.test(value) ? JSON.parse(value) : value;
     }
     if (form.file.files.length) Object.assign(config, await readConfig(form.file.files[0], chosen()));
-    delete config.reward; // the default tells who won
     const bots = [...$("#opponents").querySelectorAll("select")].map((select) => select.value);
     const opponents = bots.length && bots.length === config.players - 1 ? bots : bots[0] ?? chosen().bots[0];
     await start({ game: chosen().name, config, opponents, seed: form.seed.value ? Number(form.seed.value) : null });

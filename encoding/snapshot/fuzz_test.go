@@ -30,7 +30,7 @@ func recorded(tb testing.TB, name string) *batch.Batch {
 	g, err := config.Game(name, short)
 	require.NoError(tb, err)
 	o := batch.Defaults()
-	o.Record, o.Opponents = 1, []string{"random"}
+	o.Record, o.Opponents, o.Extras = 1, []string{"random"}, []string{batch.Events}
 	b, err := batch.New(g, o)
 	require.NoError(tb, err)
 	require.NoError(tb, b.Start(context.Background(), batch.From(0)))

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-from support import SHORT, highest, scatter
+from support import SHORT, highest, listening, scatter
 
 import longline
 
@@ -34,6 +34,7 @@ ENVS = {
     "disabled": lambda: vector("fleet-auction", autoreset="disabled", on_illegal="forfeit", copy=False),
     "hosted": lambda: vector("fleet-auction", opponents=[highest, "heuristic"], seat=1, record=2),
     "hosted-same-step": lambda: vector("kalapaniikki", opponents=highest, autoreset="same_step"),
+    "events": lambda: vector("auction", opponents=listening, extras=["events", "state"], autoreset="same_step"),
     "split": lambda: vector("fleet", url=SOCKETS, autoreset="same_step"),
     "unplayed": lambda: vector("kalapaniikki", seed=np.array([5, 1, 2**63, 9], np.uint64)),
     "pettingzoo": lambda: longline.pettingzoo.env("fleet", config={"players": 3, "reward": "score"}, seed=4),
@@ -65,6 +66,8 @@ def play(name, env, steps, mask=None):
                 None if np.all(arrays[2]) and name in ("single", "single-hosted", "registered") else info["action_mask"]
             )
             yield *arrays, [info.get(key) for key in ("player", "rewards", "score", "optimum", "final_obs")], mask
+            if name == "events":
+                yield info["events"], info["state"], mask
 
 
 def plain(value):

@@ -23,6 +23,11 @@ def highest(obs, mask):
     return mask.shape[-1] - 1 - mask[..., ::-1].argmax(-1)
 
 
+def listening(obs, mask, events):
+    """Plays by how many events it is told of."""
+    return scatter(np.bincount(events[:, 0], minlength=len(obs))[:, None], mask)
+
+
 def scatter(obs, mask):
     """Looks random, but depends on the observation alone."""
     order = (np.arange(mask.shape[-1]) * 7919 + obs.sum(-1, dtype=np.int64, keepdims=True) * 104729) % 257

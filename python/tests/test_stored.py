@@ -17,8 +17,15 @@ import longline
 each_version = pytest.mark.parametrize("folder", stored.FOLDERS, ids=lambda folder: folder.name)
 
 
-@each_version
-@pytest.mark.parametrize("name", [name for name in stored.ENVS if name not in ("sb3", "split")])
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [
+        pytest.param(folder, path.stem, id=f"{folder.name}-{path.stem}")
+        for folder in stored.FOLDERS
+        for path in sorted(folder.glob("*.json"))
+        if path.stem in stored.ENVS.keys() - {"sb3", "split"}
+    ],
+)
 def test_a_stored_env_gives_its_recorded_future(folder, name):
     stored.check(folder, name)
 

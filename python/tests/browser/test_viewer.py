@@ -85,6 +85,15 @@ def test_fleet_is_played_by_clicks(page, serve, tmp_path):
     assert on_board > 20
 
 
+def test_an_auction_is_played_by_a_click(page, serve):
+    page.goto(serve().url)
+    start(page, "auction", values=2, reserve=2, seed=1)
+    page.get_by_role("button", name="pass", exact=True).click()
+    settle(page)
+    photograph(page, "auction")
+    expect(page.locator("#status")).to_have_text("You share the win. You scored 0, against 0.")
+
+
 def test_kalapaniikki_is_played_by_clicks(page, serve, tmp_path):
     page.goto(serve().url)
     start(page, "kalapaniikki", players=3, target_vp=4, seed=1)
