@@ -76,6 +76,8 @@ func (w *workers) run() Counts {
 	for range w.threads - 1 {
 		go w.help()
 	}
+	// The runtime keeps the newest goroutine for this thread, and lets another take it only after a sleep of some 60 µs.
+	go func() {}()
 	w.work(0)
 	// The others are at most a chunk behind, which is less than it takes to be woken.
 	for start := time.Now(); w.working.Load() > 0 && time.Since(start) < longestSpin; {
