@@ -42,8 +42,10 @@ func row[T any](rows []T, i, size int) []T { return rows[i*size : (i+1)*size] }
 
 // report writes how env i's episode stands.
 func (f *Frame) report(i int, s *slot) {
-	scores := s.State.Scores()
-	copy(row(f.Score, i, s.Game.Players), scores[:])
+	scores, own := s.State.Scores(), row(f.Score, i, s.Game.Players)
+	for seat := range own { // copy would read as one word what was just written as four, and stall for a twentieth of a step
+		own[seat] = scores[seat%env.MaxPlayers]
+	}
 	f.Terminated[i] = s.End == env.Finished || s.End == env.Forfeit
 	f.Truncated[i] = s.End == env.Truncated
 	f.Illegal[i] = s.End == env.Forfeit
