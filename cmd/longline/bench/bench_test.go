@@ -18,6 +18,10 @@ func BenchmarkBatch(b *testing.B) {
 			require.NoError(b, err)
 			p, err := Batch(b.Context(), g, Case{Envs: envs, Threads: 1})
 			require.NoError(b, err)
+			own := p.(*batchPlayer).b // as a link has it
+			for _, c := range own.Frame.Columns {
+				own.Mirror = append(own.Mirror, make([]byte, envs*c.Mirrored(g).RowSize))
+			}
 			var r run
 			for b.Loop() {
 				r.call(b.Context(), p)
