@@ -7,6 +7,7 @@ import (
 
 	"longline/api/session"
 	"longline/encoding/wire"
+	"longline/env"
 )
 
 // forking is the body of a fork. What it leaves out is as the source has it.
@@ -31,7 +32,7 @@ func (r *request) planFork(body wire.Value) (none session.Plan, err error) {
 	if err != nil {
 		return none, err
 	}
-	envs, err := indices(f.Envs, o.NumEnvs)
+	envs, err := indices(given["envs"], o.NumEnvs, r.server.config.MaxEnvs)
 	if err != nil {
 		return none, err
 	}
@@ -52,22 +53,28 @@ func (r *request) planFork(body wire.Value) (none session.Plan, err error) {
 	return f.named(s.Fork(&r.call, envs, o, f.Redraw, seeds), nil)
 }
 
-// indices reads a list of some of so many envs, or null for all.
-func indices(tree any, count int) (envs []int, err error) {
-	list, _ := tree.([]any)
-	envs = make([]int, 0, len(list))
-	for i := 0; tree == nil && i < count; i++ {
-		envs = append(envs, i)
+// indices reads a list or tensor of some of so many envs, or null for all.
+func indices(given wire.Value, count, most int) (envs []int, err error) {
+	if given.IsNull() {
+		for i := range count {
+			envs = append(envs, i)
+		}
+		return envs, nil
 	}
-	for i, item := range list {
-		index, whole := item.(int64)
-		if !whole || index < 0 || index >= int64(count) {
+	length := given.Length()
+	if length > uint64(most) {
+		return nil, env.Errorf(env.LimitExceeded, "envs has %d entries, over the limit of %d (--max-envs)", length, most)
+	}
+	numbers, err := given.Actions(nil, int(length))
+	if err != nil || len(numbers) == 0 {
+		return nil, errors.New("envs must be a list of one or more envs' indices")
+	}
+	envs = make([]int, len(numbers))
+	for i, index := range numbers {
+		if index < 0 || index >= int64(count) {
 			return nil, fmt.Errorf("envs[%d] must be a whole number from 0 to %d", i, count-1)
 		}
-		envs = append(envs, int(index))
-	}
-	if len(envs) == 0 {
-		return nil, errors.New("envs must be a list of one or more envs' indices")
+		envs[i] = int(index)
 	}
 	return envs, nil
 }

@@ -145,7 +145,7 @@ func schemas() schema {
 	create["examples"] = []schema{{"game": games.All[0].Name, "num_envs": 2, "opponents": "random", "seed": 0}}
 
 	fork := request(forking{})
-	maps.Copy(fork["properties"].(schema), schema{"seed": seed, "envs": with(listOf(integer("")), "description", "indices, in any order and with repeats; all by default")})
+	maps.Copy(fork["properties"].(schema), schema{"seed": seed, "envs": tensor("integer", 1, "indices, in any order and with repeats; all by default")})
 
 	step := record(true, schema{"actions": tensor("integer", 1, "one for each env"), "only": only, "seq": seq}, "actions")
 	step["examples"] = []schema{{"actions": []int{0, 0}}}

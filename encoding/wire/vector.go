@@ -15,6 +15,26 @@ import (
 // A vector has one entry per env. It is a plain list, or in msgpack a tensor.
 // Reading one allocates nothing once dst has grown to its size.
 
+// Length is the entries of a list, or those that a tensor claims to have. It is 0 for anything else.
+func (v Value) Length() (length uint64) {
+	var fields [3]Value
+	shaped := v.token().kind == object && v.Fields("", tensorFields, fields[:]) == nil
+	if shaped {
+		v = fields[1]
+	}
+	if v.token().kind != list {
+		return 0
+	}
+	c := v.items()
+	for item, ok := c.next(); ok; item, ok = c.next() {
+		if shaped {
+			return item.token().bits
+		}
+		length++
+	}
+	return length
+}
+
 // Actions reads n whole numbers into dst.
 func (v Value) Actions(dst []int64, n int) ([]int64, error) {
 	dst = dst[:0]

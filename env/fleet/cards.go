@@ -3,7 +3,6 @@ package fleet
 import (
 	"encoding/binary"
 
-	"longline/env"
 	"longline/env/bitset"
 )
 
@@ -32,33 +31,7 @@ func (c *cards) set(word uint64) {
 	binary.LittleEndian.PutUint16(c[4:], uint16(word>>32))
 }
 
-func (c *cards) add(pile cards) { c.set(c.word() + pile.word()) }
-
-// take draws n cards at random, as [env.Weighted] would one by one. Byte k of upTo counts the cards of
-// kinds 0 to k, so the kind of the card at some place is the number of those bytes that are not above it.
-func take(pile *cards, n int, r *env.Rand) (taken cards) {
-	const ones, sixKinds = 0x0101010101010101, 1<<(8*boatKinds) - 1
-	upTo, total, word := pile.word()*ones, pile.total(), uint64(0)
-	for i := range n {
-		kind := bitset.Count(bitset.AtLeast(uint64(r.IntN(total-i))*ones, upTo) & sixKinds)
-		upTo -= ones << (8 * kind & 63)
-		word += 1 << (8 * kind & 63)
-	}
-	pile.set(pile.word() - word)
-	taken.set(word)
-	return taken
-}
-
-// remove reports whether all of the pile was there.
-func (c *cards) remove(pile cards) bool {
-	for kind, n := range pile {
-		if c[kind] < n {
-			return false
-		}
-		c[kind] -= n
-	}
-	return true
-}
+func (c *cards) add(more cards) { c.set(c.word() + more.word()) }
 
 // licenseSet has a bit for each kind of license that is there.
 func licenseSet(counts *[licenseKinds]uint8) uint64 {

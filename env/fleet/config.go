@@ -90,9 +90,7 @@ type rules struct {
 	// By funds: the licenses whose minimum bid they cover, and the boats that they
 	// can launch without the boat's own card. More funds than these change nothing.
 	canOpen, canLaunch [2*maxBid + 1]uint16
-	// starterSets is by a set of kinds, and setsOfSize has a bit for each set of so many.
-	starterSets [1 << boatKinds]starterSet
-	setsOfSize  [boatKinds + 2]uint64
+	pileTables
 }
 
 func newRules(c Config) (*rules, error) {
@@ -132,7 +130,7 @@ func newRules(c Config) (*rules, error) {
 			standard, premium, c.Players, removed.standard+r.onTop, removed.premium)
 	}
 	r.tabulate()
-	r.sumUpStarters()
+	r.pileTables = newPileTables(&r.cash)
 	return r, nil
 }
 

@@ -12,7 +12,7 @@ func (s *state) guess(viewer int, c *env.Chance) {
 	r := c.Stream(boatPile)
 
 	var hidden env.Seats
-	var spent, drawn [env.MaxPlayers]int
+	deck := s.Deck.pile()
 	for seat := range s.players {
 		p := &s.Players[seat]
 		if seat != viewer {
@@ -23,10 +23,7 @@ func (s *state) guess(viewer int, c *env.Chance) {
 			continue
 		}
 		hidden |= 1 << seat
-		spent[seat], drawn[seat] = bitset.Sum(p.Spent[:]), bitset.Sum(p.Drawn[:])
-		for kind := range boatKinds {
-			s.Deck[kind] += p.Hand[kind] + p.Spent[kind] + p.Captains[kind]
-		}
+		deck += p.hidden()
 	}
 
 	// The one seat that must be able to pay is served first, from the whole pool.
@@ -36,20 +33,24 @@ func (s *state) guess(viewer int, c *env.Chance) {
 	}
 	for range s.players {
 		if p := &s.Players[seat]; hidden.Has(int(seat)) {
-			p.Hand = take(&s.Deck, int(p.HandSize), &r)
-			s.enrich(&p.Hand, &s.Deck, s.knownCash(seat), &r)
+			hand := deck.take(int(p.HandSize), &r)
+			s.enrich(&hand, &deck, s.knownCash(seat), &r)
+			p.Hand = hand.cards()
 		}
 		seat = s.after(seat)
 	}
 	for seat := range bitset.Ones(uint64(hidden)) {
 		p := &s.Players[seat]
-		hand := p.Hand
-		p.Drawn = take(&hand, drawn[seat], &r)
-		p.Spent = take(&s.Deck, spent[seat], &r)
-		p.Captains = take(&s.Deck, p.captained(), &r)
+		hand := p.Hand.pile()
+		p.Drawn = hand.take(p.Drawn.total(), &r).cards()
+		p.Spent = deck.take(p.Spent.total(), &r).cards()
+		p.Captains = deck.take(p.captained(), &r).cards()
 	}
+	s.Deck = deck.cards()
 	s.redrawSealedBids(viewer, &r)
 }
+
+func (p *player) hidden() pile { return p.Hand.pile() + p.Spent.pile() + p.Captains.pile() }
 
 // knownFunds is the least that the seat has shown everyone it can pay.
 func (s *state) knownFunds(seat uint8) int {
@@ -69,32 +70,6 @@ func (s *state) knownFunds(seat uint8) int {
 func (s *state) knownCash(seat uint8) int {
 	p := &s.Players[seat]
 	return s.knownFunds(seat) - int(p.Processed) - int(p.Licenses[shrimp])
-}
-
-// enrich swaps the poorest cards held for richer ones of the pile, until they are worth
-// so much or the pile has nothing better. It reports whether they are.
-func (r *rules) enrich(held, pile *cards, cash int, rand *env.Rand) bool {
-	for held.worth(&r.cash) < cash && *held != (cards{}) {
-		poorest := -1
-		for kind := range bitset.Ones(held.kinds()) {
-			if poorest < 0 || r.cash[kind] < r.cash[poorest] {
-				poorest = kind
-			}
-		}
-		var richer cards
-		for kind, n := range pile {
-			richer[kind] = n * bitset.Bit(r.cash[kind] > r.cash[poorest])
-		}
-		if richer == (cards{}) {
-			break
-		}
-		kind := env.Weighted(rand, richer[:])
-		pile[kind]--
-		held[kind]++
-		held[poorest]--
-		pile[poorest]++
-	}
-	return held.worth(&r.cash) >= cash
 }
 
 // redrawSealedBids gives each other seat that has answered any answer that it could.

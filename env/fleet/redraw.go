@@ -36,7 +36,7 @@ const (
 
 // holding is one player's hidden cards, by place: those dealt so far, and how many are missing.
 type holding struct {
-	cards   [places]cards
+	cards   [places]pile
 	missing [places]int
 	// owed is what its payments must be worth.
 	owed int
@@ -48,20 +48,19 @@ type dealer struct {
 	viewer int
 	rand   env.Rand
 	// pool is the cards that have no place yet, and in the end the deck.
-	pool     cards
+	pool     pile
 	holdings [env.MaxPlayers]holding
 	// drawn is the part of each hand that came in this draw phase.
-	drawn [env.MaxPlayers]cards
+	drawn [env.MaxPlayers]pile
 }
 
 func (d *dealer) others() uint64 { return uint64(d.everyone() &^ (1 << d.viewer)) }
 
 // try deals once, and reports whether that went through. The most constrained cards come first.
 func (d *dealer) try() bool {
-	d.pool = d.Deck
+	d.pool = d.Deck.pile()
 	for seat := range bitset.Ones(d.others()) {
-		p := &d.Players[seat]
-		d.pool.set(d.pool.word() + p.Hand.word() + p.Spent.word() + p.Captains.word())
+		d.pool += d.Players[seat].hidden()
 	}
 	for seat := range bitset.Ones(d.others()) {
 		if !d.dealStarters(seat) {
@@ -69,17 +68,17 @@ func (d *dealer) try() bool {
 		}
 	}
 	// The viewer's reshuffled cards are in the deck, or among those drawn from it since.
-	returned := d.Trails[d.viewer].Returned
-	for kind := range returned {
-		returned[kind] = min(returned[kind], d.pool[kind])
-		d.pool[kind] -= returned[kind]
+	var returned pile
+	for kind, n := range d.Trails[d.viewer].Returned {
+		returned += oneOf(kind) * pile(min(int(n), d.pool.count(kind)))
 	}
+	d.pool -= returned
 	if !d.fill(inCaptains) {
 		return false
 	}
-	d.pool.add(d.drawnByOthers(&returned))
+	d.pool += returned.take(d.drawnByOthers(returned.total()), &d.rand)
 	filled := d.fill(inPayments) && d.fill(inHand) && d.fill(inDiscards)
-	d.pool.add(returned)
+	d.pool += returned
 	return filled
 }
 
@@ -106,44 +105,23 @@ func (d *dealer) dealStarters(seat int) bool {
 		*h = holding{missing: [places]int{inHand: int(p.HandSize), inPayments: int(t.Bill.Cards), inDiscards: t.discards(p), inCaptains: p.captained()}}
 		h.owed = int(t.Bill.Dollars)
 		if !t.Noted || ways[0] != 0 && d.placeStarters(h, p, &t, uint8(ways.Pick(&d.rand))) {
-			return d.pool.remove(h.cards[inHand]) && d.pool.remove(h.cards[inPayments]) && d.pool.remove(h.cards[inDiscards]) && d.pool.remove(h.cards[inCaptains])
+			held := h.cards[inHand] + h.cards[inPayments] + h.cards[inDiscards] + h.cards[inCaptains]
+			there := d.pool.holds(held)
+			d.pool -= held
+			return there
 		}
 	}
 	return false
 }
 
-// starterSet is what a set of starters is worth, and the most that a payment with them can lose.
-type starterSet struct{ cards, cash, change int }
-
-func (r *rules) sumUpStarters() {
-	for set := range r.starterSets {
-		for kind := range bitset.Ones(uint64(set)) {
-			s := &r.starterSets[set]
-			s.cards, s.cash, s.change = s.cards+1, s.cash+int(r.cash[kind]), max(s.change, int(r.cash[kind])-1)
-		}
-		r.setsOfSize[r.starterSets[set].cards] |= 1 << set
-	}
-}
-
-// waysToPay has a bit for each set of starters that could have settled the early bill.
-func (r *rules) waysToPay(e *early) (ways uint64) {
-	for set := range bitset.Ones(r.setsOfSize[min(e.Bill.Cards, boatKinds+1)]) {
-		s := &r.starterSets[set]
-		lost := s.cash - int(e.Bill.Dollars)
-		ways |= uint64(bitset.Bit(uint8(set)&e.Boats == 0)&bitset.Bit(lost >= 0)&bitset.Bit(lost <= int(e.Bill.Payments)*s.change)) << set
-	}
-	return ways
-}
-
 // placeStarters finds a place for each starter but the set that paid the early bill, and reports whether there was room.
 func (d *dealer) placeStarters(h *holding, p *player, t *trail, paid uint8) bool {
-	var starters cards
-	starters.set(bitset.Spread(^(paid | t.Early.Boats)))
+	starters := oneOfEach(^(paid | t.Early.Boats))
 	if int(t.Early.Captains) > starters.total() {
 		return false
 	}
-	h.cards[inDiscards].set(bitset.Spread(paid * bitset.Bit(!t.Shuffled)))
-	h.cards[inCaptains] = take(&starters, int(t.Early.Captains), &d.rand)
+	h.cards[inDiscards] = oneOfEach(paid * bitset.Bit(!t.Shuffled))
+	h.cards[inCaptains] = starters.take(int(t.Early.Captains), &d.rand)
 	h.missing[inCaptains] -= int(t.Early.Captains)
 
 	room := [places]uint8{
@@ -157,25 +135,25 @@ func (d *dealer) placeStarters(h *holding, p *player, t *trail, paid uint8) bool
 		place := env.Weighted(&d.rand, room[:])
 		room[place]--
 		h.missing[place]--
-		h.cards[place][kind]++
+		h.cards[place] += oneOf(kind)
 	}
 	return true
 }
 
-// drawnByOthers takes from the cards those that the others' draws since the reshuffle have hit.
-func (d *dealer) drawnByOthers(returned *cards) cards {
-	deck, drawn, hit := d.Deck.total(), 0, 0
+// drawnByOthers is how many of so many reshuffled cards the others' draws since have hit.
+func (d *dealer) drawnByOthers(returned int) (hit int) {
+	deck, drawn := d.Deck.total(), 0
 	for seat := range bitset.Ones(d.others()) {
 		drawn += int(d.Trails[seat].Drew)
 	}
-	for range returned.total() {
+	for range returned {
 		if deck == 0 || d.rand.IntN(deck+drawn) < drawn {
 			hit, drawn = hit+1, max(drawn-1, 0)
 		} else {
 			deck--
 		}
 	}
-	return take(returned, hit, &d.rand)
+	return hit
 }
 
 // fill deals what each of the others is missing in that place.
@@ -185,31 +163,33 @@ func (d *dealer) fill(place int) bool {
 		if h.missing[place] < 0 || h.missing[place] > d.pool.total() {
 			return false
 		}
-		dealt := take(&d.pool, h.missing[place], &d.rand)
+		dealt := d.pool.take(h.missing[place], &d.rand)
 		switch place {
 		case inPayments:
 			least = h.owed
 		case inHand:
 			least = d.knownCash(uint8(seat))
 		}
-		if !d.enrich(&dealt, &d.pool, least-h.cards[place].worth(&d.cash), &d.rand) {
+		if least > 0 && !d.enrich(&dealt, &d.pool, least-h.cards[place].worth(&d.cash), &d.rand) {
 			return false
 		}
 		if rest := dealt; place == inHand {
-			d.drawn[seat] = take(&rest, p.Drawn.total(), &d.rand)
+			d.drawn[seat] = rest.take(p.Drawn.total(), &d.rand)
 		}
-		h.cards[place].add(dealt)
+		h.cards[place] += dealt
 	}
 	return true
 }
 
 // lay puts the deal on the table.
 func (d *dealer) lay() {
-	d.Deck = d.pool
+	d.Deck = d.pool.cards()
 	for seat := range bitset.Ones(d.others()) {
-		held := &d.holdings[seat].cards
-		held[inDiscards].add(held[inPayments])
-		d.Players[seat].Secrets = Secrets{Hand: held[inHand], Spent: held[inDiscards], Captains: held[inCaptains], Drawn: d.drawn[seat]}
+		held, p := &d.holdings[seat].cards, &d.Players[seat]
+		p.Hand.set(uint64(held[inHand]))
+		p.Spent.set(uint64(held[inDiscards] + held[inPayments]))
+		p.Captains.set(uint64(held[inCaptains]))
+		p.Drawn.set(uint64(d.drawn[seat]))
 		d.Trails[seat].Returned = cards{}
 	}
 }

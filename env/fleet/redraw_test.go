@@ -70,7 +70,7 @@ func (m *memory) check(t *testing.T, s *state, viewer int) {
 		p := s.Players[seat]
 		require.GreaterOrEqual(t, p.Spent.worth(&s.cash), m.paid[seat])
 		require.LessOrEqual(t, p.Hand.total()-bitset.Count(p.Hand.kinds()), m.drawn[seat], "a hand has two of a kind, and drew none")
-		p.Hand.set(p.Hand.word() + p.Spent.word() + p.Captains.word() + p.Boats.word())
+		p.Hand = (p.hidden() + p.Boats.pile()).cards()
 		require.True(t, m.shuffled || bitset.Count(p.Hand.kinds()) == boatKinds, "a starter is gone")
 	}
 }

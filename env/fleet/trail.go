@@ -62,7 +62,7 @@ func (t *trail) noteReshuffle(p *player) {
 
 // discards counts the player's cards in the discards that paid for nothing.
 func (t *trail) discards(p *player) int {
-	return bitset.Sum(p.Spent[:]) - int(t.Bill.Cards) - int(t.Early.Bill.Cards*bitset.Bit(!t.Shuffled))
+	return p.Spent.total() - int(t.Bill.Cards) - int(t.Early.Bill.Cards*bitset.Bit(!t.Shuffled))
 }
 
 // mayHaveDiscarded is how many of those can be starters. Without tuna, a discard is a card just drawn.

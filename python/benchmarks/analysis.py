@@ -54,7 +54,7 @@ def search() -> None:
         won, pace = re.findall(r"won ([\d.]+) of \d+, at (\d+) ms", printed)[-1]
         return float(won), float(pace)
 
-    games = 50
+    games = 30
     with ThreadPoolExecutor(2) as pool:  # so each has one core
         wins, paces = zip(*pool.map(play, range(2)), strict=True)
     results = {"win_rate": [[min(max(sum(wins) - i, 0), 1)] for i in range(2 * games)]}

@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("--game", default="fleet", help="a game for two")
     parser.add_argument("--opponent", default="heuristic", help="a bot or a network")
     parser.add_argument("--games", type=int, default=10)
-    parser.add_argument("--playouts", type=int, default=2048, help="for each move")
+    parser.add_argument("--playouts", type=int, default=1024, help="for each move")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
 

@@ -40,7 +40,7 @@ class Batch:
             for arguments in shards:
                 self.shards.append(Shard(*arguments, files=networks))
             self.spec, self._options = self.shards[0].spec, self.shards[0].created
-            if any(shard.spec != self.spec for shard in self.shards):
+            if any(shard.spec != self.spec for shard in self.shards[1:]):
                 raise LonglineError("bad_reply", f"the servers play different versions of {self.spec.game}")
             if "events" in self._options["extras"] and sum(s.created["num_envs"] for s in self.shards) > MOST_ENVS:
                 raise LonglineError("limit_exceeded", f"the extra events takes at most {MOST_ENVS} envs")
@@ -83,7 +83,7 @@ class Batch:
         if seed is None and at.seed == FRESH:
             at.seed = secrets.randbits(64)  # kept, so that a repeat asks for the same
         seeds = split_seed(at.seed if seed is None else seed, self.rows)
-        bodies = [{"seed": own, "only": _tensor(only, r)} for own, r in zip(seeds, self.rows, strict=True)]
+        bodies = [{"seed": own, "only": tensor(only, r)} for own, r in zip(seeds, self.rows, strict=True)]
         call = at.begin("reset", bodies)
         frames = [self._reset_shard(call, i) for i in range(len(self.shards))]
         return self._arrive(frames, tuple(seq + 1 for seq in call.seqs))
@@ -136,7 +136,7 @@ class Batch:
             check_actions(self.spec, actions, mask, live if only is None else live & only, strict)
         bodies = []
         for i, rows in enumerate(self.rows):
-            bodies.append({"actions": _tensor(actions, rows), "only": _tensor(only, rows), "seq": at.seqs[i]})
+            bodies.append({"actions": tensor(actions, rows), "only": tensor(only, rows), "seq": at.seqs[i]})
         return at.begin("step", bodies)
 
     def _send(self, call: Call, reuse: bool = False) -> None:
@@ -230,7 +230,7 @@ def split_seed(seed: Any, rows: list[slice]) -> list[Any]:
 _DTYPES = {np.dtype(code): np.dtype(code).name for code in "?bBhHiIqQ"}
 
 
-def _tensor(array: Array | None, rows: slice) -> dict[str, Any] | None:
+def tensor(array: Array | None, rows: slice) -> dict[str, Any] | None:
     if array is None:
         return None
     part = array[rows]

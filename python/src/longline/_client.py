@@ -155,8 +155,8 @@ def encode(body: Any) -> bytes:
         raise LonglineError("invalid_request", "a whole number is outside -2**63 to 2**64-1") from None
 
 
-def decode(body: memoryview) -> Any:
+def decode(body: memoryview, kind: Any = Any) -> Any:
     try:
-        return msgspec.msgpack.decode(body)
+        return msgspec.msgpack.decode(body, type=kind)
     except msgspec.DecodeError as error:
         raise LonglineError("bad_reply", f"the server's reply is not msgpack: {error}") from None

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from longline import _events
-from longline._batch import Batch, plain_seed, refuse_under_way, split_seed
+from longline._batch import Batch, plain_seed, refuse_under_way, split_seed, tensor
 from longline._create import assemble, check_options
 from longline._errors import LonglineError
 from longline._hosted import HostedBatch
@@ -34,7 +34,7 @@ def fork(source: Batch, indices: Any, redraw: bool, seed: Any, options: dict[str
             body["opponents"] = []
         for run, own in zip(runs, split_seed(plain_seed(seed), runs), strict=True):
             i = servers[run.start]
-            asked = {"envs": (envs[run] - source.rows[i].start).tolist(), "redraw": redraw, "seed": own}
+            asked = {"envs": tensor(envs - source.rows[i].start, run), "redraw": redraw, "seed": own}
             yield source.shards[i].forked(body | asked, at.seqs[i])
 
     batch = assemble(shards, source.networks.copy(), **options)

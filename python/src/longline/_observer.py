@@ -1,5 +1,6 @@
 """The forms that an observation can take."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,18 @@ class Observer:
     def __init__(self, spec: Spec, scaled: bool, dict_obs: bool) -> None:
         self.scaled, self.dict_obs = scaled, dict_obs
         self._high = spec.high.astype(np.float32) if scaled else None
-        self.space: spaces.Space[Any] = (
-            spaces.Box(0, 1, (spec.obs_size,), np.float32) if scaled else spaces.Box(0, spec.high, dtype=np.uint8)
-        )
-        if dict_obs:
-            mask = spaces.Box(0, 1, (len(spec.actions),), np.int8)
-            self.space = spaces.Dict({"observation": self.space, "action_mask": mask})
+        self._spec = spec
         self._finished_mask = np.eye(1, len(spec.actions), dtype=np.int8)[0]
+
+    @cached_property
+    def space(self) -> spaces.Space[Any]:
+        spec = self._spec
+        box = (
+            spaces.Box(0, 1, (spec.obs_size,), np.float32) if self.scaled else spaces.Box(0, spec.high, dtype=np.uint8)
+        )
+        if not self.dict_obs:
+            return box
+        return spaces.Dict({"observation": box, "action_mask": spaces.Box(0, 1, (len(spec.actions),), np.int8)})
 
     def __call__(self, obs: Array, mask: Array) -> Any:
         if self._high is not None:

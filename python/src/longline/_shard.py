@@ -13,9 +13,8 @@ from longline import _link
 from longline._client import Client, decode
 from longline._errors import LonglineError
 from longline._frames import Frame, FrameReader
-from longline._spec import read_spec
+from longline._spec import Spec, read_spec
 
-_CREATE = "/v1/envs"
 _SMALL_FRAME = 1 << 15  # bytes of observations
 
 
@@ -28,21 +27,22 @@ class Shard:
         url: str | None,
         token: str | None,
         timeout: float,
-        route: str = _CREATE,
+        source: "tuple[str, Spec] | None" = None,
         *,
         files: dict[str, bytes],
     ) -> None:
-        """`files` has the networks that the body may name."""
+        """`files` has the networks that the body may name. A fork has its route and its spec as `source`."""
+        route, spec = source or ("/v1/envs", None)
         self.url, self.timeout, linked = url, timeout, url is None and _link.wanted()
         self._client = client = Client(url, token, timeout)
         key = f"Idempotency-Key: {secrets.token_hex(16)}\r\n"
         try:
-            created = decode(self._sending(files, lambda: client.call("POST", route, body, key)))
+            fields = decode(self._sending(files, lambda: client.call("POST", route, body, key)), dict[str, msgspec.Raw])
         except BaseException:
             client.close()
             raise
-        self.created: dict[str, Any] = created
-        self.spec = read_spec(created.pop("spec"))
+        self.created = created = {name: decode(value) for name, value in fields.items() if name != "spec"}
+        self.spec: Spec = spec or read_spec(decode(fields["spec"]))
         self._path = f"/v1/envs/{created['id']}"
         self._small = created["num_envs"] * self.spec.obs_size < _SMALL_FRAME
         query = "" if self._small else "?mask=bits"  # unpacking a few rows takes longer than receiving them
@@ -53,7 +53,7 @@ class Shard:
         self.close = weakref.finalize(self, closers.close)
         self._link: _link.Link | None = None
         self._may_link = linked
-        if route == _CREATE:  # a link takes longer than a fork, which may never be stepped
+        if not source:  # a link takes longer than a fork, which may never be stepped
             self._connect()
 
     def _connect(self) -> None:
@@ -65,7 +65,7 @@ class Shard:
     def forked(self, body: dict[str, Any], seq: int) -> tuple[Any, ...]:
         """Returns the arguments of a shard that is a fork of this one."""
         self._settle()
-        return body, self.url, None, self.timeout, f"{self._path}/fork?seq={seq}"
+        return body, self.url, None, self.timeout, (f"{self._path}/fork?seq={seq}", self.spec)
 
     def _settle(self) -> None:
         """Waits for the link, whose request could else be overtaken."""
