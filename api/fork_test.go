@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"longline/env/batch"
+
 	"longline/env/games"
 )
 
@@ -27,7 +29,8 @@ func TestAForkIsASessionOfItsOwn(t *testing.T) {
 	later := r.play(twin, 30)[29]
 	assert.Equal(t, before, r.observe(path))
 	assert.Equal(t, strings.Replace(later, `"seq":30`, `"seq":50`, 1), r.play(path, 30)[29])
-	assert.Equal(t, r.fork(path, nil, "Idempotency-Key", "k"), r.fork(path, nil, "Idempotency-Key", "k"))
+	once := r.fork(path, nil, "Idempotency-Key", "k")
+	assert.Equal(t, once, r.fork(path, nil, "Idempotency-Key", "k"))
 	r.refused(r.call("POST "+twin+"/fork", nil, "Idempotency-Key", "k"), "idempotency_conflict", "another body")
 }
 
@@ -92,10 +95,12 @@ func TestEventsInWords(t *testing.T) {
 	unwatched := r.create(body)
 	body["extras"] = "events"
 	path := r.create(body)
-	told := func(path, query string) story { return decode[story](t, r.ok("GET "+path+"/events?env=1"+query, nil)) }
+	told := func(path, query string) batch.Story {
+		return decode[batch.Story](t, r.ok("GET "+path+"/events?env=1"+query, nil))
+	}
 	value := decode[struct{ Obs [][]int }](t, []byte(r.observe(path))).Obs[1][0]
 	assert.Equal(t, []string{fmt.Sprintf("Seat 0 (you) values a lot at %d.", value), "Lot 1 is for sale."}, told(path, "").Events)
-	assert.Equal(t, story{[]string{}, 0}, told(unwatched, ""))
+	assert.Equal(t, batch.Story{Events: []string{}, Before: []string{}}, told(unwatched, ""))
 	for _, p := range []string{path, unwatched} {
 		r.ok("POST "+p+"/step", object{"actions": []int{0, 4}})
 	}

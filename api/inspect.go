@@ -71,11 +71,6 @@ func (r *request) render() error {
 	return nil
 }
 
-type story struct {
-	Events  []string `json:"events"`
-	Episode int      `json:"episode" doc:"rises with each deal, when since counts from 0 again"`
-}
-
 func (r *request) events() error {
 	i, envErr := r.index("env", r.session.Options.NumEnvs)
 	seat, seatErr := r.index("player", r.session.Game.Players)
@@ -83,11 +78,11 @@ func (r *request) events() error {
 	if err := cmp.Or(envErr, seatErr, sinceErr); err != nil {
 		return err
 	}
-	lines, episode, err := r.session.Story(&r.job, &r.call, max(i, 0), seat)
+	story, err := r.session.Story(&r.job, &r.call, max(i, 0), seat, max(since, 0))
 	if err != nil {
 		return err
 	}
-	return r.send(http.StatusOK, story{lines[min(max(since, 0), len(lines)):], episode})
+	return r.send(http.StatusOK, story)
 }
 
 type snapshotReply struct {

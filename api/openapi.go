@@ -154,7 +154,7 @@ func schemas() schema {
 		"Health": reply(health{}), "Network": reply(networkReply{}), "Games": reply(GameList{}), "Session": reply(sessionInfo{}), "Sessions": reply(sessionList{}),
 		"Create":   create,
 		"Fork":     fork,
-		"Story":    reply(story{}),
+		"Story":    reply(batch.Story{}),
 		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq}),
 		"Step":     step,
 		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "probabilities": tensor("number", 2, "float32[N,A]"), "bot": schema{"type": "string", "description": "with every parameter spelled out"}}, "actions"),

@@ -75,6 +75,15 @@ func (g *Game) Say(e Event, viewer int) string {
 	return strings.NewReplacer("{seat}", seat, "{what}", what, "{amount}", strconv.Itoa(int(e.Amount))).Replace(text)
 }
 
+// Tell spells the events that the seat saw.
+func (g *Game) Tell(events []Event, seat int) []string {
+	lines := []string{}
+	for e := range g.Seen(events, seat) {
+		lines = append(lines, g.Say(e, seat))
+	}
+	return lines
+}
+
 // Fits reports whether every event is one that the game could have told.
 func (l Log) Fits(g *Game) bool {
 	return !slices.ContainsFunc(l, func(e Event) bool {

@@ -105,7 +105,7 @@ func (s *Session) Menu(ctx context.Context, r *Request) (actions []int16, featur
 }
 
 // Story spells what the seat has seen of env i's episode, as [batch.Batch.Story] does. [env.Nobody] is the frame's own seat.
-func (s *Session) Story(ctx context.Context, r *Request, i, seat int) (lines []string, episode int, err error) {
+func (s *Session) Story(ctx context.Context, r *Request, i, seat, since int) (story batch.Story, err error) {
 	const lineSize = 256 // as text, and encoded
 	err = s.Look(ctx, r, func(b *batch.Batch) error {
 		var err error
@@ -121,10 +121,10 @@ func (s *Session) Story(ctx context.Context, r *Request, i, seat int) (lines []s
 			seat = int(b.Frame.Player[i])
 		}
 		s.growing = true
-		lines, episode = b.Story(i, seat)
+		story = b.Story(i, seat, since)
 		return nil
 	})
-	return lines, episode, err
+	return story, err
 }
 
 // Snapshot returns bytes from which any server can make the session again.

@@ -37,6 +37,10 @@ func (b *Batch) Branch(ctx context.Context, seeds Seeds) error {
 }
 
 func (b *Batch) redraw(s *slot, seed uint64) {
+	if s.End != env.Running { // no seat is to move, so only the games to come are new
+		s.Reseed(seed)
+		return
+	}
 	log := s.Chance.Log
 	s.Chance = env.Chance{Key: env.Hash(seed, forRedraws)}
 	s.State.Redraw(int(s.Viewer), &s.Chance)

@@ -1,13 +1,16 @@
 package batch
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/fleet"
 	"longline/env/games"
 )
@@ -63,6 +66,50 @@ func TestPositionsThatASeatCannotTellApartGiveTheSameRedrawnForks(t *testing.T) 
 		}
 		assert.Equal(t, source.Game.Players > 1, differed, name)
 	}
+}
+
+// These positions come of other luck and other hidden moves, and owe nothing to a redraw.
+func TestPositionsThatPlayMakesAlikeGiveTheSameRedrawnForks(t *testing.T) {
+	const copies = 40
+	for _, name := range []string{"fleet", "kalapaniikki", "auction"} {
+		source, r, secrets := start(t, game(t, name, env.RewardScore), 1, From(0), withEverything), env.Rand(0), 0
+		for range 60 {
+			advance(t, source, 1)
+			b, actions := fork(t, source, make([]int, copies), nil, nil), make([]int64, copies)
+			for i := range b.slots {
+				if s := &b.slots[i]; !s.Over() {
+					s.Reseed(r.Uint64())
+					actions[i] = int64(s.Legal.Pick(&r))
+				}
+			}
+			_, err := b.Step(t.Context(), actions, nil)
+			require.NoError(t, err)
+			first := map[string]int{}
+			for i := range b.slots {
+				seat := int(b.slots[i].Viewer)
+				seen := fmt.Sprint(b.Story(i, seat, 0).Events, row(b.Frame.Obs, i, b.Game.ObsSize), b.State(i).(env.Texter).Text(seat))
+				if other, again := first[seen]; again && b.slots[i].End == env.Running && seat != int(source.slots[0].Viewer) {
+					pair := fork(t, b, []int{other, i}, func(int) (uint64, bool) { return 5, true }, nil)
+					size := len(pair.Frame.State) / 2
+					require.Equal(t, row(pair.Frame.State, 0, size), row(pair.Frame.State, 1, size), name)
+					secrets += int(bitset.Bit(!slices.Equal(row(b.Frame.State, other, size), row(b.Frame.State, i, size))))
+				}
+				first[seen] = i
+			}
+		}
+		assert.Positive(t, secrets, name)
+	}
+}
+
+func TestAStoryHasTheEndOfTheEpisodeBefore(t *testing.T) {
+	b := start(t, game(t, "auction", ""), 1, From(0), func(o *Options) {
+		o.Autoreset, o.Opponents, o.Extras = SameStep, []string{"random"}, []string{Events}
+	})
+	for !b.Frame.Terminated[0] {
+		advance(t, b, 1)
+	}
+	assert.Contains(t, strings.Join(b.Story(0, 0, 0).Before, " "), " wins ")
+	assert.Empty(t, b.Story(0, 0, 1).Before)
 }
 
 func TestAForkMaySeatOtherPlayers(t *testing.T) {

@@ -30,9 +30,9 @@ func (s *slot) keepHistory() {
 }
 
 func (h *History) copyFrom(other *History) {
-	log := append(h.Log[:0], other.Log...)
+	room := h.Log[:0]
 	*h = *other
-	h.Log = log
+	h.Log = append(room, other.Log...) //nolint:gocritic // room is h's own
 }
 
 // turnPage begins an episode, and keeps the last one's events if the seats are still to be told of them.
@@ -95,14 +95,22 @@ func (b *Batch) listEvents(f *Frame, seat int) {
 	column.Data = raw.Bytes(f.Events)
 }
 
-// Story spells what the seat has seen of env i's episode, and numbers the episode. An
-// env that keeps no events does so from now on.
-func (b *Batch) Story(i, seat int) (lines []string, episode int) {
+// Story is what a seat has seen of an env, in words.
+type Story struct {
+	Events  []string `json:"events"`
+	Episode int      `json:"episode" doc:"rises with each deal, when since counts from 0 again"`
+	Before  []string `json:"before" doc:"if since is 0, the events of the episode before, if that was played to its end"`
+}
+
+// Story tells env i's, but for so many of its first events. An env that keeps none does so from now on.
+func (b *Batch) Story(i, seat, since int) Story {
 	s := &b.slots[i]
 	s.keepHistory()
-	lines = []string{}
-	for e := range b.Game.Seen(s.history.Log[s.history.Start:], seat) {
-		lines = append(lines, b.Game.Say(e, seat))
+	h := s.history
+	story := Story{b.Game.Tell(h.Log[h.Start:], seat), h.Episode, []string{}}
+	story.Events = story.Events[min(since, len(story.Events)):]
+	if since == 0 {
+		story.Before = b.Game.Tell(h.Log[:h.Start], seat)
 	}
-	return lines, s.history.Episode
+	return story
 }

@@ -33,7 +33,7 @@ func checkEvents(t *testing.T, g *env.Game) {
 			next.Chance.Log = &log
 			next.State.Apply(action, &next.Chance)
 			require.True(t, log.Fits(g))
-			seen, shown := slices.Collect(g.Seen(log, seat)), fmt.Sprint(observe(next, seat), next.State.(env.Drawer).Picture(seat).Figures)
+			seen, shown := slices.Collect(g.Seen(log, seat)), fmt.Sprint(string(observe(next, seat)), next.State.(env.Drawer).Picture(seat).Figures)
 			if before, again := heard[shown]; again {
 				require.ElementsMatch(t, before, seen, "seat %d is told more than it is shown after\n%s", seat, lazy{m})
 			}

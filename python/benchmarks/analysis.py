@@ -30,7 +30,8 @@ def fork_and_step(env: longline.Env, rng: np.random.Generator) -> list[float]:
         (*_, info), step = timed(forks.step, longline.random_actions(info["action_mask"], rng))
         steps.append(step)
     forks.close()
-    return [fork, observe, steps[0], mean(steps[1:]), fork / mean(steps[1:])]
+    later = mean(steps[1:])
+    return [fork, observe, steps[0], later, fork / later, (fork + steps[0] - later) / later]
 
 
 def forks() -> None:
@@ -43,7 +44,7 @@ def forks() -> None:
                 env.step(env.suggest())
             rounds.append(fork_and_step(env, rng))
         rows.append([players, *(f"{median(column):.1f}" for column in zip(*rounds, strict=True))])
-    head = ["players", "fork, ms", "`observe`, ms", "first step, ms", "later steps, ms", "fork, in steps"]
+    head = ["players", "fork, ms", "`observe`, ms", "first step, ms", "later steps, ms", "fork, in steps", "with set-up"]
     write(PAGE, "forks", table(head, rows))
 
 

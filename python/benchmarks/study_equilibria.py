@@ -54,7 +54,7 @@ def main() -> None:
             outcomes = f"{lots['revenue']['mean']:.2f}", f"{lots['efficient']['mean']:.0%}"
             rows.append([f"`{auction}`", name, f"{gap:.3f}", sampled, *outcomes])
             if learned:
-                pasts = sorted(player.parent.glob("past-*"), key=lambda path: int(path.stem.partition("-")[2]))
+                pasts = sorted(Path(player).parent.glob("past-*"), key=lambda path: int(path.stem.partition("-")[2]))
                 gaps = [*(nash_conv(past, "auction", config(auction)) for past in pasts), gap]
                 curve_axes.plot([min(EVERY * i, SECONDS) for i in range(len(gaps))], gaps, **style)
             else:

@@ -133,11 +133,14 @@ class Muon(torch.optim.Adam):
 
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent.parameters(), eps=1e-6, fused=True)
-        self.momenta = {weight: torch.zeros_like(weight) for weight in list(agent.parameters())[:-2:2]}
+        self.hidden = list(agent.parameters())[:-2:2]
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:
-        for weight, momentum in self.momenta.items():
+        for weight in self.hidden:
+            if weight not in self.state:  # kept there for a resumed run, and Adam expects a step beside it
+                self.state[weight] = {"momentum": torch.zeros_like(weight), "step": torch.tensor(0.0)}
+            momentum = self.state[weight]["momentum"]
             gradient, weight.grad = weight.grad, None  # so that Adam leaves it alone
             assert gradient is not None
             change = gradient.lerp(momentum.lerp_(gradient, 0.05), 0.95)

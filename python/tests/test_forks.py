@@ -94,3 +94,18 @@ def test_a_session_has_its_id_and_its_name(serve):
 def test_the_search_example_beats_random():
     printed = run_example("search.py", "--games", 2, "--playouts", 32, "--opponent", "random")
     assert re.search(r"won 2 of 2", printed)
+
+
+def test_an_opponents_memory_is_not_lent_to_a_fork():
+    env = longline.make("auction", opponents=lambda obs, mask, first: highest(obs, mask), seed=0)
+    with pytest.raises(longline.LonglineError, match="a function with a memory"):
+        env.fork(1)
+    assert env.fork(1, opponents=highest, autoreset=None, max_episode_steps=2).num_envs == 1
+
+
+def test_an_episode_that_is_over_is_not_redrawn():
+    env = longline.make("auction", opponents=highest)
+    env.reset(seed=0)
+    obs, _, over, *_ = env.step(1)
+    assert over
+    assert (env.fork(6, redraw=True, seed=0).observe()[0] == obs).all()

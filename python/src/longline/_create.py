@@ -90,7 +90,8 @@ def assemble(
     hosted = listed if any(callable(one) for one in listed) else []
     if not (hosted or max_steps):
         return Batch(shards(body), scaled, dict_obs, copy, networks)
-    extras = [body["extras"]] if isinstance(body.get("extras"), str) else [*body.get("extras", ())]
+    extras = body.get("extras", ())
+    extras = [*extras] if isinstance(extras, Iterable) and not isinstance(extras, str) else [extras]
     unasked = any(map(listens, hosted)) and "events" not in [str(name).strip().lower() for name in extras]
     body |= {
         "opponents": None if hosted else opponents,

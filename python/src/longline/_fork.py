@@ -10,6 +10,7 @@ from longline._batch import Batch, plain_seed, refuse_under_way, split_seed, ten
 from longline._create import assemble, check_options
 from longline._errors import LonglineError
 from longline._hosted import HostedBatch
+from longline._policy import keywords
 
 _FIXED = ["config", "record", "url", "token", "timeout"]
 
@@ -23,6 +24,9 @@ def fork(source: Batch, indices: Any, redraw: bool, seed: Any, options: dict[str
         raise LonglineError("seq_conflict", "a call was interrupted: repeat it, or call observe(), before a fork")
     kept = "opponents" not in options
     options = source.options() | options
+    if kept and any(callable(one) and keywords(one) for one in options["opponents"] or ()):
+        problem = "an opponent is a function with a memory, which the copies would overwrite"
+        raise LonglineError("invalid_request", f"{problem}: give the fork opponents of its own")
     servers = np.searchsorted([rows.stop for rows in source.rows], envs, "right")
     ends = [0, *np.flatnonzero(np.diff(servers)) + 1, len(envs)]
     runs = [slice(int(start), int(stop)) for start, stop in pairwise(ends)]

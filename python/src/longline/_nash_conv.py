@@ -1,5 +1,6 @@
 """How far a player is from equilibrium, exactly."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,8 @@ def _chances(reply: Any, spec: Spec, mask: Array) -> Array:
     """Returns the chance of each legal action, row after row."""
     reply = reply.tolist() if hasattr(reply, "detach") else reply  # a tensor that may have gradients
     rows = np.asarray(reply, object)
+    if not all(isinstance(number, Real | np.bool_) for number in rows.flat):
+        raise LonglineError("invalid_request", "the function must return actions, or rows of numbers of one length")
     if rows.ndim < 2:
         actions = as_actions(reply, len(mask))
         check_actions(spec, actions, mask, np.ones(len(mask), bool), strict=True)

@@ -174,7 +174,8 @@ def _known_name(asked: str | AutoresetMode) -> str:
 def forked(source: Adapter, indices: Any, redraw: bool, seed: Seed, options: dict[str, Any]) -> VectorEnv:
     envs = VectorEnv.__new__(VectorEnv)
     envs._set_render_mode(options.pop("render_mode", source.render_mode))
-    if asked := options.pop("autoreset_mode", None) or options.get("autoreset"):
+    modes = options.pop("autoreset_mode", None), options.pop("autoreset", None)
+    if asked := modes[0] or modes[1]:
         options["autoreset"] = _known_name(asked)
     envs._batch = fork(source._batch, indices, redraw, seed, options)
     envs.game_spec = envs._batch.spec

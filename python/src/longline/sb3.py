@@ -66,7 +66,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": one} for one in cut.tolist()]
         for i, row in zip(np.flatnonzero(done), frame["final_obs"], strict=True):
             infos[i] |= {"terminal_observation": self._batch.observer.final(row), "illegal": bool(frame["illegal"][i])}
-            infos[i] |= of_env({name: frame[name] for name in ("score", *self._batch.extras)}, i)
+            infos[i] |= of_env({name: frame[name] for name in ("score", *self._batch.extras)}, int(i))
             if "winners" in frame and has_winners(self.game_spec):
                 infos[i]["is_success"] = bool(frame["winners"][i] >> movers[i] % self.game_spec.players & 1)
         if each_step := {name: frame[name] for name in ("state", "events") if name in frame}:
