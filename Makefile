@@ -13,7 +13,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
-.PHONY: run test build train bench bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing bench-analysis dist lint profile docs help
+.PHONY: run test build train bench bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing bench-analysis bench-packing dist lint profile docs help
 .PHONY: test-arm test-race test-browser test-system test-trainers test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
@@ -58,6 +58,9 @@ study-equilibria: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo doc
 
 bench-analysis: $(VENV)/.has-base $(BUNDLED) ## measure forks and the search example, and rewrite docs/analysis.md
 	$(PY) python/benchmarks/analysis.py $(ARGS)
+
+bench-packing: $(VENV)/.has-bench $(BUNDLED) ## measure Backpack and its solver, and rewrite their pages' tables
+	$(PY) python/benchmarks/packing.py $(ARGS)
 
 study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-packing.md
 	$(PY) python/benchmarks/study_packing.py

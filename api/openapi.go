@@ -147,6 +147,8 @@ func schemas() schema {
 	fork := request(forking{})
 	maps.Copy(fork["properties"].(schema), schema{"seed": seed, "envs": tensor("integer", 1, "indices, in any order and with repeats; all by default")})
 
+	instance := anyOf(integer("the index of one of the config's instances, for all envs"), tensor("integer", 1, "one for each env, or -1 for any"))
+
 	step := record(true, schema{"actions": tensor("integer", 1, "one for each env"), "only": only, "seq": seq}, "actions")
 	step["examples"] = []schema{{"actions": []int{0, 0}}}
 
@@ -155,7 +157,7 @@ func schemas() schema {
 		"Create":   create,
 		"Fork":     fork,
 		"Story":    reply(batch.Story{}),
-		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq}),
+		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq, "instance": instance}),
 		"Step":     step,
 		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "probabilities": tensor("number", 2, "float32[N,A]"), "bot": schema{"type": "string", "description": "with every parameter spelled out"}}, "actions"),
 		"Offer":    record(false, schema{"actions": tensor("integer", 2, "int16[N,C]: what each choice stands for, or -1"), "features": tensor("integer", 2, "uint8[N,F]")}, "actions", "features"),

@@ -9,7 +9,7 @@ import (
 
 var (
 	stepFields  = []string{"actions", "only", "seq"}
-	resetFields = []string{"seed", "only", "seq"}
+	resetFields = []string{"seed", "only", "seq", "instance"}
 )
 
 func (r *request) step() error  { return r.change((*request).applyStep) }
@@ -25,45 +25,48 @@ func (r *request) change(apply func(*request, wire.Value, session.Reply) error) 
 
 // applyStep and applyReset serve a link too, and so use nothing of HTTP.
 func (r *request) applyStep(body wire.Value, reply session.Reply) error {
-	actions, only, err := r.readChange(body, stepFields)
+	fields, only, err := r.readChange(body, stepFields)
 	if err != nil {
 		return err
 	}
-	if r.actions, err = actions.Actions(r.actions, r.session.Options.NumEnvs); err != nil {
+	if r.actions, err = fields[0].Actions(r.actions, r.session.Options.NumEnvs); err != nil {
 		return err
 	}
 	return r.session.Step(&r.job, &r.call, r.actions, only, reply)
 }
 
 func (r *request) applyReset(body wire.Value, reply session.Reply) error {
-	seed, only, err := r.readChange(body, resetFields)
+	fields, only, err := r.readChange(body, resetFields)
 	if err != nil {
 		return err
 	}
-	seeds, err := seed.Seeds(r.session.Options.NumEnvs)
+	seeds, err := fields[0].Seeds(r.session.Options.NumEnvs)
 	if err != nil {
 		return err
 	}
-	return r.session.Reset(&r.job, &r.call, seeds, only, reply)
+	instances, err := fields[3].Instances(r.session.Options.NumEnvs)
+	if err != nil {
+		return err
+	}
+	return r.session.Reset(&r.job, &r.call, seeds, instances, only, reply)
 }
 
-// readChange reads the body of a step or reset, whose own field comes first.
-func (r *request) readChange(body wire.Value, names []string) (own wire.Value, only []bool, err error) {
-	var fields [3]wire.Value
-	if err = body.Fields("body", names, fields[:]); err != nil {
-		return own, nil, err
+// readChange reads the body of a step or reset, and returns its fields in the order of their names.
+func (r *request) readChange(body wire.Value, names []string) (fields [4]wire.Value, only []bool, err error) {
+	if err = body.Fields("body", names, fields[:len(names)]); err != nil {
+		return fields, nil, err
 	}
 	if seq := fields[2]; !seq.IsNull() {
 		r.call.HasSeq = true
 		if r.call.Seq, err = seq.Uint("seq"); err != nil {
-			return own, nil, err
+			return fields, nil, err
 		}
 	}
 	only, err = fields[1].Only(r.only, r.session.Options.NumEnvs)
 	if only != nil {
 		r.only = only
 	}
-	return fields[0], only, err
+	return fields, only, err
 }
 
 // sendFrame replies with the frame that ask gets from the session.

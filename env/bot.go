@@ -57,7 +57,11 @@ type Param struct {
 }
 
 // Search is the search bot's default budget: about 10 ms a move.
-type Search struct{ Sims, Horizon int }
+type Search struct {
+	Sims, Horizon int
+	// Rivals, if set, lists the few actions that are worth simulating.
+	Rivals func(s State, legal Mask) []int
+}
 
 // Plain is the kind of a bot without parameters.
 func Plain(name, doc string, f BotFunc) BotKind {

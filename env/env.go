@@ -124,6 +124,8 @@ type Game struct {
 	// Extra computes Spec.Extras[i] for a game just dealt. It may search up to
 	// budget nodes.
 	Extra func(ctx context.Context, i int, s State, budget int) int16
+	// Instances is set if each episode is one of a list that the config gives.
+	Instances *Instances
 
 	// Warnings name what the config asks for that has no effect.
 	Warnings []string
@@ -132,6 +134,18 @@ type Game struct {
 	Memory      Memory
 	// PositionV1 points at the struct that snapshots of version 1 hold for a position.
 	PositionV1 any
+}
+
+// InstanceExtra is the extra that says which instance is played. Unlike a game's others, it takes no search.
+const InstanceExtra = "instance"
+
+// Instances lets a caller choose which of a config's instances is played.
+type Instances struct {
+	Count int
+	// Dealt reports whether instance i is among those that the config deals.
+	Dealt func(i int) bool
+	// Begin starts instance i in a state that has just been dealt.
+	Begin func(s State, i int)
 }
 
 // Transcripts says where a game's transcripts differ from the game as it was asked for.
@@ -146,6 +160,8 @@ type Transcripts struct {
 type Memory struct {
 	// Rules is about how many bytes the game itself holds, where its config can make that many.
 	Rules int64
+	// Position is the bytes that a state points at, beyond its own.
+	Position int64
 	// LongGame is about how many moves and draws a long game has.
 	LongGame int
 	// TranscriptConfig bounds the bytes of what [Transcripts.Config] returns.

@@ -31,6 +31,9 @@ func (m Mask) Clear() {
 // Add puts one action in the set.
 func (m Mask) Add(action int) { m[uint(action)/64] |= 1 << (uint(action) % 64) }
 
+// Remove takes one action out of the set.
+func (m Mask) Remove(action int) { m[uint(action)/64] &^= 1 << (uint(action) % 64) }
+
 // AddBits puts action first+i in the set for every bit i of set.
 func (m Mask) AddBits(first int, set uint64) {
 	word, shift := uint(first)/64, uint(first)%64

@@ -43,7 +43,7 @@ type Column struct {
 
 // NewLayout lays out the memory for so many envs.
 func NewLayout(g *env.Game, envs int, columns []batch.Column) Layout {
-	const bodyPerEnv, bodyFixed = 10, 256 // a seed and a bool; the keys
+	const bodyPerEnv, bodyFixed = 18, 256 // a seed, an instance and a bool; the keys
 	aligned := func(size int) int { return (size + 63) &^ 63 }
 	l := Layout{Body: aligned(bodyFixed + bodyPerEnv*envs)}
 	l.Size = l.Body

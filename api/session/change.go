@@ -20,14 +20,14 @@ func (s *Session) Step(ctx context.Context, r *Request, actions []int64, only []
 }
 
 // Reset deals a new game in each env that only selects, or in all if it is nil.
-func (s *Session) Reset(ctx context.Context, r *Request, seeds batch.Seeds, only []bool, reply Reply) error {
+func (s *Session) Reset(ctx context.Context, r *Request, seeds batch.Seeds, instances []int64, only []bool, reply Reply) error {
 	sum, entry := uint32(1), make([]byte, 9)
 	for i := 0; seeds != nil && i < s.Options.NumEnvs; i++ {
 		seed, given := seeds(i)
 		sum = wire.Checksum(sum, append(binary.LittleEndian.AppendUint64(entry[:0], seed), bitset.Bit(given)))
 	}
-	sum = wire.Checksum(sum, raw.Bytes(only))
-	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) { return batch.Counts{}, s.batch.Reset(ctx, seeds, only) })
+	sum = wire.Checksum(wire.Checksum(sum, raw.Bytes(only)), raw.Bytes(instances))
+	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) { return batch.Counts{}, s.batch.Reset(ctx, seeds, instances, only) })
 }
 
 // change applies a reset or step at most once, and replies with the frame. The sum

@@ -49,13 +49,6 @@ func printable(text string) string {
 	return text
 }
 
-// spin shows that work of unknown length goes on, until stop is called.
-func (c *console) spin(what string) (stop func()) {
-	bar := c.progress(-1, what)
-	_ = bar.RenderBlank()
-	return func() { _ = bar.Close() }
-}
-
 // progress shows a bar on a terminal, and nothing elsewhere. A total of -1 is unknown.
 func (c *console) progress(total int, what string) *progressbar.ProgressBar {
 	w := io.Discard

@@ -8,17 +8,20 @@ import (
 	"longline/encoding/files"
 	"longline/encoding/wire"
 	"longline/env/polyomino"
+	"longline/env/polyomino/solver"
 )
 
 type solveCommand struct {
-	File   string `arg:"" help:"One instance as JSON or YAML, or - for standard input."`
-	Count  bool   `help:"Count the ways to place all the pieces."`
-	Budget int    `default:"1000000000" help:"Most nodes to search; 0 is no limit. Ctrl-C also stops with what is found."`
+	File     string `arg:"" help:"Instances as JSON, YAML or an OR-Library file, or - for standard input."`
+	Instance *int   `placeholder:"N" help:"Take the file's Nth instance, from 1."`
+	Count    bool   `help:"Count the ways to place all the pieces."`
+	Budget   int    `default:"1000000000" help:"Most nodes to search; 0 is no limit. Ctrl-C also stops with what is found."`
 	reporter
 }
 
 type solution struct {
 	Value      int         `json:"value"`
+	Bound      int         `json:"bound"`
 	Placements []placement `json:"placements"`
 	Board      []string    `json:"board"`
 	Proved     bool        `json:"proved"`
@@ -38,62 +41,96 @@ func (s *solveCommand) Run(c *console) error {
 	if s.Budget < 0 {
 		return errors.New("--budget cannot be negative")
 	}
-	puzzle, err := readPuzzle(&c.files, s.File)
+	puzzle, err := s.read(&c.files)
 	if err != nil {
 		return err
 	}
-	stop := c.spin("searching")
+	bar, problem := c.progress(-1, "searching"), solver.Of(puzzle)
+	limit := solver.Limit{Nodes: s.Budget, Report: func(r solver.Result) {
+		if !s.Count {
+			bar.Describe(fmt.Sprintf("best %d, at most %d; nodes", max(r.Value, 0), r.Bound))
+		}
+		_ = bar.Set(r.Nodes)
+	}}
 	if s.Count {
-		tally := puzzle.Count(c.ctx, s.Budget)
-		stop()
+		tally := problem.Count(c.ctx, limit)
+		_ = bar.Close()
 		if s.JSON {
 			return c.printJSON(map[string]any{"count": tally.Ways, "proved": tally.Proved, "nodes": tally.Nodes})
 		}
-		fmt.Fprintf(c.out, "%d ways to place all %d pieces: %s\n", tally.Ways, len(puzzle.Items), verdict(tally.Proved, tally.Nodes))
+		fmt.Fprintf(c.out, "%d ways to place all %d pieces: %s\n", tally.Ways, len(problem.Items), verdict(tally.Proved, tally.Nodes))
 		return nil
 	}
-	best := puzzle.Best(c.ctx, s.Budget)
-	stop()
-	if best.Value < 0 {
+	best := problem.Best(c.ctx, limit)
+	_ = bar.Close()
+	switch {
+	case best.Bound < 0:
+		return fmt.Errorf("%s: %w", s.File, polyomino.ErrNoRoom)
+	case best.Value < 0:
 		return errors.New("the search stopped before it had placed the required pieces: raise --budget")
 	}
-	out := solution{Value: best.Value, Placements: []placement{}, Proved: best.Proved, Nodes: best.Nodes}
-	out.Board = polyomino.Draw(puzzle.Board, func(i int) uint64 { return best.Placements[i].Cells }, len(puzzle.Items))
-	for i, at := range best.Placements {
-		if b := puzzle.Board; at.Cells != 0 {
-			out.Placements = append(out.Placements, placement{puzzle.Entries[i], polyomino.Letter(i), at.Orientation, b.Top + at.Anchor/b.Cols, b.Left + at.Anchor%b.Cols})
+	return s.print(c, describeSolution(puzzle, problem, best), len(problem.Items))
+}
+
+func describeSolution(puzzle *polyomino.Puzzle, problem *solver.Problem, best solver.Result) solution {
+	out, b := solution{Value: best.Value, Bound: best.Bound, Placements: []placement{}, Proved: best.Proved(), Nodes: best.Nodes}, puzzle.Board
+	var spots []polyomino.Spot
+	for i, item := range problem.Items {
+		spots = append(spots, item.At)
+		if at := item.At; at.Pose != nil {
+			out.Placements = append(out.Placements, placement{puzzle.Copies[i].Entry, polyomino.Letter(i), at.Orientation, b.Top + at.Anchor/b.Cols, b.Left + at.Anchor%b.Cols})
 		}
 	}
+	out.Board = polyomino.Draw(b, spots)
+	return out
+}
+
+func (s *solveCommand) print(c *console, out solution, pieces int) error {
 	if s.JSON {
 		return c.printJSON(out)
 	}
 	for _, line := range out.Board {
 		fmt.Fprintln(c.out, " ", strings.Join(strings.Split(line, ""), " "))
 	}
-	fmt.Fprintf(c.out, "\nvalue %d with %d of %d pieces: %s\n", out.Value, len(out.Placements), len(puzzle.Items), verdict(out.Proved, out.Nodes))
+	fmt.Fprintf(c.out, "\nvalue %d with %d of %d pieces: %s\n", out.Value, len(out.Placements), pieces, verdict(out.Proved, out.Nodes))
+	if !out.Proved {
+		fmt.Fprintf(c.out, "no packing is worth more than %d\n", out.Bound)
+	}
 	return nil
 }
 
-func readPuzzle(f *files.Files, path string) (*polyomino.Puzzle, error) {
-	tree, err := f.Read(path)
+// read binds only the instance that is to be solved, so that the others may be past the limits.
+func (s *solveCommand) read(f *files.Files) (*polyomino.Puzzle, error) {
+	tree, err := f.Read(s.File)
 	if err != nil {
 		return nil, err
 	}
 	if tree == nil {
-		return nil, fmt.Errorf("%s: the file is empty, but for any comments", path)
+		return nil, fmt.Errorf("%s: the file is empty, but for any comments", s.File)
 	}
 	var file struct {
-		Instances []polyomino.Instance `json:"instances" single:"true" wrapped:"instances"`
+		Instances []any `json:"instances" single:"true" wrapped:"instances"`
 	}
 	if err := wire.Bind("file", map[string]any{"instances": tree}, &file); err != nil {
-		return nil, fmt.Errorf("%s: %s", path, strings.NewReplacer("file.instances[0]", "instance", "file.", "").Replace(err.Error()))
+		return nil, fmt.Errorf("%s: %s", s.File, strings.ReplaceAll(err.Error(), "file.", ""))
 	}
-	if len(file.Instances) != 1 {
-		return nil, fmt.Errorf("%s: it holds %d instances, but solve takes one", path, len(file.Instances))
+	count, number := len(file.Instances), 1
+	if s.Instance != nil {
+		number = *s.Instance
 	}
-	puzzle, err := file.Instances[0].Read()
+	switch {
+	case s.Instance == nil && count != 1:
+		return nil, fmt.Errorf("%s: it holds %d instances, but solve takes one: choose it with --instance", s.File, count)
+	case number < 1 || number > count:
+		return nil, fmt.Errorf("%s: --instance is %d, but must be 1 to %d", s.File, number, count)
+	}
+	var instance polyomino.Instance
+	var puzzle *polyomino.Puzzle
+	if err = wire.Bind("instance", file.Instances[number-1], &instance); err == nil {
+		puzzle, err = instance.Read()
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", s.File, err)
 	}
 	return puzzle, nil
 }

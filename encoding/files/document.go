@@ -6,13 +6,17 @@ import (
 	"fmt"
 	"strings"
 
+	"longline/encoding/orlib"
 	"longline/encoding/wire"
 )
 
-// Parse decodes the text of a JSON or YAML file. JSON lines are a list.
+// Parse decodes the text of a JSON, YAML or OR-Library file. JSON lines are a list.
 func Parse(data []byte, namedJSON bool) (any, error) {
 	data = bytes.ReplaceAll(bytes.ReplaceAll(wire.Tidy(data), []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	data = bytes.ReplaceAll(data, []byte("\u00a0"), []byte(" ")) // as pasted from a web page
+	if !namedJSON && orlib.Is(data) {
+		return orlib.Read(data)
+	}
 	value, err := wire.ParseRelaxed(data, wire.FileLimits)
 	switch {
 	case err == nil && len(value.Bytes()) == 0:

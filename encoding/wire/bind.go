@@ -26,9 +26,18 @@ func Bind(what string, tree, target any) error {
 	return bind(what, tree, reflect.ValueOf(target).Elem(), "")
 }
 
+// Lazy is a part of a document that is made only if it is bound.
+type Lazy func() (any, error)
+
 func bind(path string, tree any, to reflect.Value, tag reflect.StructTag) error {
 	if tree == nil {
 		return nil
+	}
+	if lazy, ok := tree.(Lazy); ok && to.Kind() != reflect.Interface {
+		var err error
+		if tree, err = lazy(); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
 	}
 	if word, ok := tree.(Word); ok && to.Kind() == reflect.String {
 		tree = string(word)

@@ -85,6 +85,21 @@ func (v Value) Only(dst []bool, n int) ([]bool, error) {
 	}
 }
 
+// Instances reads one index for all n envs, or one for each. Null gives nil.
+func (v Value) Instances(n int) ([]int64, error) {
+	switch t := v.token(); {
+	case t.kind == null:
+		return nil, nil
+	case t.kind == negative || t.kind == natural && t.bits <= math.MaxInt64:
+		return slices.Repeat([]int64{int64(t.bits)}, n), nil
+	}
+	indices, err := v.Actions(nil, n)
+	if err != nil {
+		return nil, env.Errorf(env.InvalidRequest, "instance must be a whole number, or a list of one for each of the %d envs", n)
+	}
+	return indices, nil
+}
+
 // Seeds reads the first env's seed, or a list of n in which null gives no seed.
 // Null gives nil.
 func (v Value) Seeds(n int) (batch.Seeds, error) {

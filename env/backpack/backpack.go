@@ -13,21 +13,25 @@ import (
 	"longline/env/polyomino"
 )
 
-const version = 1
+const (
+	version      = 1
+	mostRequired = 2
+)
 
 // Config is what a user may choose.
 type Config struct {
 	Source    string               `json:"source" enum:"day,planted,random" doc:"a Kalapaniikki day, a board cut into pieces, or pieces that overfill it"`
-	Width     int                  `json:"width" min:"1" max:"64" doc:"of the board, for planted and random"`
-	Height    int                  `json:"height" min:"1" max:"64" doc:"likewise"`
+	Width     int                  `json:"width" min:"1" max:"256" doc:"of the board, for planted and random"`
+	Height    int                  `json:"height" min:"1" max:"256" doc:"likewise"`
 	Lookahead any                  `json:"lookahead" doc:"how many coming pieces are in view: all, or a number; 0 is online packing"`
+	Order     string               `json:"order,omitempty" enum:"given,free" doc:"the pieces come as they were dealt, or the player picks among those in view"`
 	Split     string               `json:"split" enum:"all,train,test" doc:"train and test share no instance, even turned or mirrored"`
 	Instances []polyomino.Instance `json:"instances" single:"true" wrapped:"instances" doc:"your own instances, in place of a source"`
 }
 
 // Defaults is a day of Kalapaniikki with all five pieces in view.
 func Defaults() Config {
-	return Config{Source: "day", Width: 5, Height: 5, Lookahead: "all", Split: "all"}
+	return Config{Source: "day", Width: 5, Height: 5, Lookahead: "all", Order: "given", Split: "all"}
 }
 
 // rules is a config in the form that play needs.
@@ -37,54 +41,85 @@ type rules struct {
 	boards []board
 	// deal makes an instance, and redeal the part of one that is out of view.
 	deal, redeal func(r *env.Rand, s *state)
-	// Bounds over all instances.
-	mostPieces, mostValue, maxScore int
+	// instances is nil unless the config has its own.
+	instances *env.Instances
+	bounds
 	// ahead pieces are in view after the one to place. Observations have slots for pieces.
 	ahead, slots int
+	freeOrder    bool
 	split        string
 	at           offsets
+}
+
+// bounds hold over all of a config's instances.
+type bounds struct {
+	// words is the length of a set of squares.
+	words, mostPieces, mostValue, maxScore int
+	// These are set if any entry is so, even one of no copies.
+	highValues, highSizes, oneSided bool
+	// large is set beyond the limits of the first release, within which a config keeps its observations, and mcts its moves.
+	large bool
 }
 
 // board is where an instance is played, and the kinds of piece made for its grid.
 type board struct {
 	polyomino.Drawing
 	*catalog
+	squares     polyomino.Set
 	stencil     polyomino.Stencil
 	fingerprint uint64
 }
 
 // New builds the game.
 func New(c Config) (*env.Game, error) {
-	r := &rules{split: c.Split}
+	r := &rules{split: c.Split, freeOrder: c.Order == "free"}
 	if err := r.openSource(&c); err != nil {
 		return nil, err
 	}
 	if err := r.setLookahead(&c); err != nil {
 		return nil, err
 	}
-	return &env.Game{
+	newStates, positionSize := r.states()
+	g := &env.Game{
 		Spec: env.Spec{
-			Game: "backpack", Version: version, Players: 1, Config: c, Actions: append([]string{"pass"}, r.page.Actions()...),
+			Game: "backpack", Version: version, Players: 1, Config: c, Actions: r.actions(),
 			Layout: r.layOut(), MaxScore: max(r.maxScore, 1), Extras: []string{"optimum"}, Grid: r.page.Spec(1),
 		},
 		Reward:      env.RewardScore,
-		Bots:        []env.BotKind{heuristicKind, bottomLeftKind, optimalKind},
-		NewStates:   env.States(state{rules: r}),
+		Bots:        []env.BotKind{heuristicKind, bottomLeftKind, bestFitKind, contactKind, optimalKind},
+		NewStates:   newStates,
 		ForcedSteps: true,
 		EventKinds:  r.eventKinds(),
 		Guess:       guess,
 		Search:      env.Search{Sims: 3000},
 		Study:       &study,
-		Extra:       optimum,
+		Extra:       extra,
+		Instances:   r.instances,
 		Warnings:    c.unused(),
 		Transcripts: env.Transcripts{Config: func(s env.State) any { return s.(*state).config() }},
 		Memory: env.Memory{
-			LongGame:         polyomino.MaxItems,
-			Rules:            int64(len(c.Instances)) * int64(512+512*r.mostPieces),
-			TranscriptConfig: int64(512 + 320*r.mostPieces + 2*r.page.Rows*(16+r.page.Cols)),
+			Position:         positionSize,
+			LongGame:         max(smallPieces, r.mostPieces),
+			Rules:            r.size(),
+			TranscriptConfig: int64(512 + (256+64*r.words)*r.mostPieces + 2*r.page.Rows*(16+r.page.Cols)),
 		},
 		PositionV1: new(positionV1),
-	}, nil
+	}
+	if r.instances != nil && r.instances.Count <= math.MaxInt16+1 {
+		g.Extras = append(g.Extras, env.InstanceExtra)
+	}
+	if r.large {
+		g.Guess, g.Search = nil, r.largeSearch()
+	}
+	return g, nil
+}
+
+func (r *rules) actions() []string {
+	names := append([]string{"pass"}, r.page.Actions()...)
+	for slot := 0; r.freeOrder && slot < r.slots; slot++ {
+		names = append(names, "pick "+strconv.Itoa(slot))
+	}
+	return names
 }
 
 // unused names the keys that were changed, but that the source of instances does not read.
@@ -107,36 +142,20 @@ func (r *rules) setLookahead(c *Config) error {
 	switch {
 	case strings.EqualFold(text, "all"):
 		c.Lookahead, r.ahead = "all", r.mostPieces-1
-	case err == nil && !quoted && n >= 0 && math.Mod(n, 1) == 0:
-		r.ahead = int(min(n, polyomino.MaxItems-1))
-	default:
+	case err != nil || quoted || n < 0 || math.Mod(n, 1) != 0:
 		return fmt.Errorf(`config.lookahead is %.80s, but must be "all" or a whole number from 0`, text)
+	case r.large:
+		r.ahead = int(min(n, polyomino.MaxPieces-1))
+	default:
+		r.ahead = int(min(n, smallPieces-1))
 	}
-	r.slots = max(r.ahead+1, polyomino.MaxRequired)
+	r.slots = max(r.ahead+1, mostRequired)
 	return nil
 }
 
-// optimum is the instance's best value, or -1 if the budget does not prove it.
-func optimum(ctx context.Context, _ int, st env.State, budget int) int16 {
-	s := st.(*state)
-	var items [polyomino.MaxItems]polyomino.Item
-	problem := s.problem(items[:0], s.board().Cells, 0, int(s.Count))
-	if best := problem.Best(ctx, budget); best.Proved {
-		return int16(best.Value)
+func extra(ctx context.Context, i int, s env.State, budget int) int16 {
+	if i == 0 {
+		return int16(s.(*state).optimum(ctx, budget))
 	}
-	return -1
-}
-
-// config is that of the episode's transcript. It gives the same observations.
-func (s *state) config() Config {
-	page := s.board().Drawing
-	page.Page = s.page
-	instance := polyomino.Instance{Board: page.Lines()}
-	for i, p := range s.Pieces[:s.Count] {
-		piece := s.piece(i)
-		instance.Pieces = append(instance.Pieces, polyomino.Entry{Shape: piece.Lines(), Arrow: piece.Arrow, Value: new(int(p.Value)), Required: i < int(s.Required)})
-	}
-	c := Defaults()
-	c.Instances, c.Lookahead = []polyomino.Instance{instance}, s.ahead
-	return c
+	return int16(s.(*state).Board)
 }

@@ -26,7 +26,7 @@ func TestTheOptimalBotReachesTheOptimum(t *testing.T) {
 		m := match(t, func(c *Config) { c.Source = source })
 		for seed := range uint64(200) {
 			m.Deal(seed)
-			best := optimum(t.Context(), 0, m.State, 0)
+			best := extra(t.Context(), 0, m.State, 0)
 			for !m.Over() {
 				m.Step(m.Ask(t.Context(), optimal(0)))
 			}
@@ -39,7 +39,7 @@ func TestTheOptimalBotReachesTheOptimum(t *testing.T) {
 func TestAnUnprovedOptimumIsMinusOne(t *testing.T) {
 	m := match(t, func(c *Config) { c.Source = "planted" })
 	m.Deal(0)
-	assert.EqualValues(t, -1, optimum(t.Context(), 0, m.State, 1))
+	assert.EqualValues(t, -1, extra(t.Context(), 0, m.State, 1))
 }
 
 // inTest reports which split takes the instance.
@@ -106,13 +106,13 @@ func TestBadConfigsAreRefused(t *testing.T) {
 	needed := polyomino.Entry{Shape: []string{"##"}, Required: true}
 	for want, change := range map[string]func(*Config){
 		"too small to split":                      func(c *Config) { c.Source, c.Width, c.Height, c.Split = "planted", 2, 3, "test" },
-		"has 81 squares":                          func(c *Config) { c.Source, c.Width, c.Height = "random", 9, 9 },
+		"has 272 squares":                         func(c *Config) { c.Source, c.Width, c.Height = "random", 16, 17 },
 		"lookahead is -1":                         func(c *Config) { c.Lookahead = int64(-1) },
 		`instances[0]("mine"): it has no pieces`:  own("##"),
 		`board: row 1 is "#x"`:                    own("#x", needed),
 		"required pieces do not fit":              own("###", needed, needed),
 		"3 pieces are required":                   own("######", needed, needed, needed),
-		"pieces[1]: it brings the pieces to 33":   own("##", needed, polyomino.Entry{Shape: []string{"#"}, Count: new(32)}),
+		"pieces[1]: it brings the pieces to 129":  own("##", needed, polyomino.Entry{Shape: []string{"#"}, Count: new(128)}),
 		"pieces[0]: shape: it is disconnected: i": own("###", polyomino.Entry{Shape: []string{"#.#"}}),
 	} {
 		c := Defaults()
@@ -126,6 +126,6 @@ func BenchmarkSolveADay(b *testing.B) {
 	m := match(b, func(*Config) {})
 	for seed := uint64(0); b.Loop(); seed++ {
 		m.Deal(seed)
-		optimum(b.Context(), 0, m.State, 0)
+		extra(b.Context(), 0, m.State, 0)
 	}
 }

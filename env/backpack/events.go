@@ -8,6 +8,7 @@ import (
 const (
 	packed uint8 = iota
 	passed
+	picked
 )
 
 func (r *rules) eventKinds() []env.EventKind {
@@ -18,5 +19,6 @@ func (r *rules) eventKinds() []env.EventKind {
 	return []env.EventKind{
 		packed: {Name: "pack", Text: "Piece {what} is packed, and adds {amount}.", Names: letters},
 		passed: {Name: "pass", Text: "Piece {what}, worth {amount}, is passed up.", Names: letters},
+		picked: {Name: "pick", Text: "Piece {what}, worth {amount}, is picked.", Names: letters},
 	}
 }

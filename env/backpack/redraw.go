@@ -5,6 +5,7 @@ import (
 
 	"longline/env"
 	"longline/env/bitset"
+	"longline/env/polyomino"
 )
 
 // Redraw replaces the pieces out of view with others that the source could have dealt after those seen.
@@ -23,7 +24,7 @@ func guess(st env.State, _ int, c *env.Chance) {
 	s := st.(*state)
 	r, pool := c.Stream(0), s.board().pool
 	for i := s.inView(); i < int(s.Count) && len(pool) > 0; i++ {
-		s.Pieces[i] = pool[r.IntN(len(pool))]
+		s.pieces[i] = pool[r.IntN(len(pool))]
 	}
 }
 
@@ -34,7 +35,7 @@ func redealFish(lakes [][]uint8, cards []piece) func(*env.Rand, *state) {
 		var odds [len(decks)]uint32
 		for i, lake := range lakes {
 			deck, chance := decks[i][:copy(decks[i][:], lake)], float64(1<<24)
-			for _, fish := range s.Pieces[min(int(s.Required), s.inView()):s.inView()] {
+			for _, fish := range s.pieces[min(int(s.Required), s.inView()):s.inView()] {
 				card := slices.IndexFunc(cards, func(p piece) bool { return p.Kind == fish.Kind })
 				if card < 0 || deck[card] == 0 {
 					chance = 0
@@ -52,7 +53,7 @@ func redealFish(lakes [][]uint8, cards []piece) func(*env.Rand, *state) {
 		for i := s.inView(); i < int(s.Count); i++ {
 			card := env.Weighted(rand, decks[lake][:len(cards)])
 			decks[lake][card]--
-			s.Pieces[i] = cards[card]
+			s.pieces[i] = cards[card]
 		}
 	}
 }
@@ -61,7 +62,7 @@ func redealFish(lakes [][]uint8, cards []piece) func(*env.Rand, *state) {
 // squares if it is planted, and else past them with the last piece. bySize starts at single squares.
 func redealSizes(bySize [][]piece, planted bool) func(*env.Rand, *state) {
 	return func(rand *env.Rand, s *state) {
-		left, largest := bitset.Count(s.board().Cells), len(bySize)
+		left, largest := s.board().squares.Count(), len(bySize)
 		for i := range int(s.Count) {
 			if after := int(s.Count) - i - 1; i >= s.inView() {
 				low, high := left-after*largest, left-after
@@ -71,27 +72,25 @@ func redealSizes(bySize [][]piece, planted bool) func(*env.Rand, *state) {
 				high = min(max(high, 1), largest)
 				low = min(max(low, 2), high)
 				fitting := bySize[low-1+rand.IntN(high-low+1)]
-				s.Pieces[i] = fitting[rand.IntN(len(fitting))]
+				s.pieces[i] = fitting[rand.IntN(len(fitting))]
 			}
-			left -= int(s.Pieces[i].Value)
+			left -= int(s.pieces[i].Value)
 		}
 	}
 }
 
 // redealInstance picks one of the instances that begin as this one has.
-func redealInstance(starts []position) func(*env.Rand, *state) {
+func redealInstance(starts []start) func(*env.Rand, *state) {
 	return func(rand *env.Rand, s *state) {
-		seen, alike := s.inView(), 0
-		same := func(a, b piece) bool { return a.Kind == b.Kind && a.Value == b.Value }
-		for i := range starts {
-			start := &starts[i]
-			if start.Count != s.Count || start.Required != s.Required || !s.board().lies(&s.boards[start.Board]) ||
-				!slices.EqualFunc(start.Pieces[:seen], s.Pieces[:seen], same) {
+		seen, alike := s.dealt(new([polyomino.MaxPieces]piece))[:s.inView()], 0
+		for i, start := range starts {
+			if !start.inSplit || len(start.pieces) != int(s.Count) || start.required != s.Required || !s.board().lies(&s.boards[i]) ||
+				!slices.Equal(start.pieces[:len(seen)], seen) {
 				continue
 			}
 			if alike++; rand.IntN(alike) == 0 {
-				s.Board = start.Board
-				copy(s.Pieces[seen:], start.Pieces[seen:])
+				s.Board = uint32(i)
+				copy(s.pieces[len(seen):], start.pieces[len(seen):])
 			}
 		}
 	}

@@ -31,10 +31,10 @@ func TestRedrawnPiecesAddUpAsTheSourcesDo(t *testing.T) {
 	for _, source := range []string{"planted", "random"} {
 		redraws(t, Config{Source: source, Width: 6, Height: 4, Split: "all"}, func(_, s *state) {
 			squares := 0
-			for _, p := range s.Pieces[:s.Count] {
+			for _, p := range s.pieces[:s.Count] {
 				squares += int(p.Value)
 			}
-			if last := int(s.Pieces[s.Count-1].Value); source == "random" {
+			if last := int(s.pieces[s.Count-1].Value); source == "random" {
 				require.True(t, squares > 24 && squares-last <= 24)
 			} else {
 				require.Equal(t, 24, squares)
@@ -48,7 +48,7 @@ func TestARedrawnDayIsOneThatTheSourceDeals(t *testing.T) {
 	require.NoError(t, err)
 	dealt, m := map[[3]uint16]bool{}, env.NewMatch(g)
 	fish := func(s *state) [3]uint16 {
-		kinds := []uint16{s.Pieces[2].Kind, s.Pieces[3].Kind, s.Pieces[4].Kind}
+		kinds := []uint16{s.pieces[2].Kind, s.pieces[3].Kind, s.pieces[4].Kind}
 		slices.Sort(kinds)
 		return [3]uint16(kinds)
 	}
@@ -60,11 +60,11 @@ func TestARedrawnDayIsOneThatTheSourceDeals(t *testing.T) {
 }
 
 func TestARedrawPicksAmongTheInstancesThatBeginAlike(t *testing.T) {
-	c, endings := Defaults(), map[[2]uint8]bool{}
+	c, endings := Defaults(), map[[2]uint16]bool{}
 	for _, values := range [][2]int{{1, 7}, {1, 8}, {2, 9}} {
 		pieces := []polyomino.Entry{{Shape: []string{"#"}, Value: &values[0]}, {Shape: []string{"#"}, Value: &values[1]}}
 		c.Instances = append(c.Instances, polyomino.Instance{Board: []string{"##"}, Pieces: pieces})
 	}
-	redraws(t, c, func(was, s *state) { endings[[2]uint8{was.Pieces[1].Value, s.Pieces[1].Value}] = true })
-	assert.Equal(t, map[[2]uint8]bool{{7, 7}: true, {7, 8}: true, {8, 7}: true, {8, 8}: true, {9, 9}: true}, endings)
+	redraws(t, c, func(was, s *state) { endings[[2]uint16{was.pieces[1].Value, s.pieces[1].Value}] = true })
+	assert.Equal(t, map[[2]uint16]bool{{7, 7}: true, {7, 8}: true, {8, 7}: true, {8, 8}: true, {9, 9}: true}, endings)
 }

@@ -14,7 +14,7 @@ const testShare = 5
 func (s *state) fingerprint() uint64 {
 	b := s.board()
 	var pieces uint64
-	for _, p := range s.Pieces[:s.Count] {
+	for _, p := range s.pieces[:s.Count] {
 		pieces += b.kinds[p.Kind].fingerprint
 	}
 	return env.Hash(b.fingerprint, pieces)
@@ -28,10 +28,12 @@ func (s *state) inSplit() bool {
 func (r *rules) checkSplit() error {
 	const sample, fewest = 1000, 10
 	var rand env.Rand
+	newStates, _ := r.states()
+	s := newStates(1)[0].(*state)
 	seen := map[bool]map[uint64]bool{false: {}, true: {}}
 	for range sample {
-		s := state{rules: r}
-		r.deal(&rand, &s)
+		*s.progress = progress{}
+		r.deal(&rand, s)
 		seen[s.fingerprint()%testShare == 0][s.fingerprint()] = true
 	}
 	if min(len(seen[false]), len(seen[true])) < fewest {

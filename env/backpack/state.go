@@ -6,83 +6,146 @@ import (
 	"longline/env/polyomino"
 )
 
-type piece struct {
-	Kind uint16
-	// Action is the one that placed it, or 0.
-	Action uint16
-	Value  uint8
-}
-
-type position struct {
-	Board uint32
-	Free  uint64
-	Score int16
-	// Of Count pieces, the first Required must be placed, and Next is the one to decide.
-	Count, Required, Next uint8
-	Pieces                [polyomino.MaxItems]piece
-}
-
+// state is a view of a position, whose size depends on the config.
 type state struct {
 	*rules
-	position
-	rand env.Rand // kept here so that handing it to a source allocates nothing
+	*progress
+	// words is the free squares, and pieces has those that are decided first, in that order.
+	words    polyomino.Set
+	pieces   []piece
+	position any
+	rand     env.Rand // kept here so that handing it to a source allocates nothing
 }
 
-func (s *state) CopyFrom(other env.State) { *s = *other.(*state) }
-func (s *state) Position() any            { return &s.position }
-func (s *state) Scores() env.Scores       { return env.Scores{s.Score} }
-func (s *state) Outcome() env.Outcome     { return env.Outcome{Winners: 1} }
+func (s *state) Position() any        { return s.position }
+func (s *state) Scores() env.Scores   { return env.Scores{s.Score} }
+func (s *state) Outcome() env.Outcome { return env.Outcome{Winners: 1} }
+
+func (s *state) CopyFrom(other env.State) {
+	from := other.(*state)
+	*s.progress = *from.progress
+	copy(s.words, from.words)
+	copy(s.pieces, from.pieces)
+}
 
 func (s *state) board() *board                { return &s.boards[s.Board] }
-func (s *state) piece(i int) *polyomino.Piece { return &s.board().kinds[s.Pieces[i].Kind].Piece }
+func (s *state) free() polyomino.Set          { return s.words[:len(s.board().squares)] }
+func (s *state) piece(i int) *polyomino.Piece { return &s.board().kinds[s.pieces[i].Kind].Piece }
+
+// number is piece i's place in the order that they were dealt in.
+func (s *state) number(i int) int { return i + int(s.pieces[i].Ahead) }
 
 func (s *state) add(p piece) {
-	s.Pieces[s.Count] = p
+	s.pieces[s.Count] = p
 	s.Count++
 }
 
 func (s *state) Deal(c *env.Chance) {
 	for again := true; again; again = !s.inSplit() {
-		s.position, s.rand = position{}, c.Stream(0)
+		*s.progress, s.rand = progress{}, c.Stream(0)
 		s.deal(&s.rand, s)
 	}
-	s.Free = s.board().Cells
+	s.begin()
+}
+
+// begin readies an instance that has just been dealt.
+func (s *state) begin() {
+	clear(s.pieces[s.Count:])
+	s.words[copy(s.words, s.board().squares):].Clear()
 }
 
 // inView is one past the last piece that can be seen.
 func (s *state) inView() int { return min(max(int(s.Next)+1+s.ahead, int(s.Required)), int(s.Count)) }
 
+// picking reports whether the step is to pick a piece.
+func (s *state) picking() bool { return s.freeOrder && !s.Picked && s.Next < s.Count }
+
+// pickable is one past the last piece that may be picked.
+func (s *state) pickable() int {
+	if s.Next < s.Required {
+		return int(s.Required)
+	}
+	return s.inView()
+}
+
 // allowed reports whether the next piece may lie so: the first of two required
 // pieces must leave room for the second.
-func (s *state) allowed(at polyomino.Placement) bool {
-	return s.Next+1 >= s.Required || s.piece(1).Fits(s.Free&^at.Cells)
+func (s *state) allowed(at polyomino.Spot) bool {
+	return s.Next+1 >= s.Required || s.piece(1).FitsBeside(at, s.free())
 }
 
 func (s *state) Legal(m env.Mask) int {
-	if s.Next == s.Count {
+	switch {
+	case s.Next == s.Count:
 		return env.Nobody
-	}
-	m[0] = uint64(bitset.Bit(s.Next >= s.Required)) << env.Pass
-	for at := range s.piece(int(s.Next)).Placements(s.Free) {
-		if s.allowed(at) {
-			m.Add(s.action(at))
+	case s.picking():
+		for slot := range s.pickable() - int(s.Next) {
+			m.Add(s.firstPick() + slot)
+		}
+	case s.Next+1 >= s.Required && s.board().Cols == s.page.Cols:
+		s.addAnchors(m)
+	default:
+		for at := range s.piece(int(s.Next)).Spots(s.free()) {
+			if s.allowed(at) {
+				m.Add(s.action(at))
+			}
 		}
 	}
+	m[0] |= uint64(bitset.Bit(s.Next >= s.Required && !s.picking())) << env.Pass
 	return 0
 }
 
+// addAnchors adds placements a word at a time, which it can where the board is as wide as the page.
+func (s *state) addAnchors(m env.Mask) {
+	free, poses := s.free(), s.piece(int(s.Next)).Poses
+	anchors := new(polyomino.Room)[:len(free)]
+	for i := range poses {
+		poses[i].AnchorsOn(anchors, free)
+		first := s.action(polyomino.Spot{Pose: &poses[i]})
+		for w, word := range anchors {
+			m.AddBits(first+64*w, word)
+		}
+	}
+}
+
 func (s *state) Apply(action int, c *env.Chance) {
-	p := &s.Pieces[s.Next]
+	next := int(s.Next)
+	if s.picking() {
+		s.pick(next + action - s.firstPick())
+		c.Tell(picked, 0, s.number(next), int(s.pieces[next].Value))
+		return
+	}
+	p := &s.pieces[next]
 	p.Action = uint16(action)
 	if action == env.Pass {
-		c.Tell(passed, 0, int(s.Next), int(p.Value))
+		c.Tell(passed, 0, s.number(next), int(p.Value))
 	} else {
-		c.Tell(packed, 0, int(s.Next), int(p.Value))
-		s.Free &^= s.covered(int(s.Next))
+		c.Tell(packed, 0, s.number(next), int(p.Value))
+		s.spot(next).Flip(s.free())
 		s.Score += int16(p.Value)
 	}
-	s.Next++
+	s.Next, s.Picked = s.Next+1, false
 }
+
+// pick makes piece i the next. The others keep their order.
+func (s *state) pick(i int) {
+	for ; i > int(s.Next); i-- {
+		s.pieces[i].Ahead++
+		s.pieces[i-1].Ahead--
+		s.pieces[i], s.pieces[i-1] = s.pieces[i-1], s.pieces[i]
+	}
+	s.Picked = true
+}
+
+// dealt returns the pieces as they were before any was picked or placed.
+func (s *state) dealt(room *[polyomino.MaxPieces]piece) []piece {
+	for i, p := range s.pieces[:s.Count] {
+		room[s.number(i)] = piece{Kind: p.Kind, Value: p.Value}
+	}
+	return room[:s.Count]
+}
+
+func (r *rules) firstPick() int { return 1 + polyomino.Orientations*r.page.Area() }
 
 // onPage maps a square of the board's grid to the grid of the actions.
 func (s *state) onPage(square int) int {
@@ -93,50 +156,16 @@ func (s *state) onPage(square int) int {
 	return (square/b.Cols+b.Top)*s.page.Cols + square%b.Cols + b.Left
 }
 
-func (s *state) action(at polyomino.Placement) int {
-	return 1 + at.Orientation*s.page.Rows*s.page.Cols + s.onPage(at.Anchor)
+func (s *state) action(at polyomino.Spot) int {
+	return 1 + at.Orientation*s.page.Area() + s.onPage(at.Anchor)
 }
 
-// covered is the squares under piece i: none if it was passed, or cannot lie so.
-func (s *state) covered(i int) uint64 {
-	b, area, at := s.board(), s.page.Rows*s.page.Cols, int(s.Pieces[i].Action)-1
+// spot is where piece i lies: nowhere if it was passed, or cannot lie so.
+func (s *state) spot(i int) polyomino.Spot {
+	b, area, at := s.board(), s.page.Area(), int(s.pieces[i].Action)-1
 	row, col := at%area/s.page.Cols-b.Top, at%s.page.Cols-b.Left
 	if at < 0 || row < 0 || col < 0 || col >= b.Cols {
-		return 0
+		return polyomino.Spot{}
 	}
-	return s.piece(i).Covers(at/area, row*b.Cols+col)
-}
-
-// problem is that of packing the pieces from first up to last, which it appends to items.
-func (s *state) problem(items []polyomino.Item, free uint64, first, last int) polyomino.Problem {
-	for i := first; i < last; i++ {
-		items = append(items, polyomino.Item{Piece: s.piece(i), Value: int(s.Pieces[i].Value), Required: i < int(s.Required)})
-	}
-	return polyomino.Problem{Grid: s.board().Grid, Free: free, Items: items}
-}
-
-func (s *state) Check() error {
-	var c env.Checks
-	inRange := int(s.Board) < len(s.boards) && s.Count >= 1 && int(s.Count) <= s.mostPieces && s.Next <= s.Count && s.Required <= min(s.Count, polyomino.MaxRequired)
-	if !c.That(inRange, "a field is out of range") {
-		return c.Err
-	}
-	free, score := s.board().Cells, 0
-	for i, p := range s.Pieces[:s.Count] {
-		if !c.That(int(p.Kind) < len(s.board().kinds) && int(p.Value) <= s.mostValue, "a piece does not exist") {
-			return c.Err
-		}
-		cells := s.covered(i)
-		c.That((cells != 0) == (p.Action != 0) && cells&^free == 0 && (cells == 0 || i < int(s.Next)), "a piece cannot lie so")
-		c.That(cells != 0 || i >= int(min(s.Next, s.Required)), "a required piece was left out")
-		free, score = free&^cells, score+int(p.Value)*int(bitset.Bit(cells != 0))
-	}
-	c.That(free == s.Free && score == int(s.Score), "the packing does not add up")
-	switch s.Required - min(s.Next, s.Required) {
-	case 1:
-		c.That(s.piece(int(s.Next)).Fits(free), "there is no room for a required piece")
-	case 2:
-		c.That(polyomino.BothFit(s.piece(0), s.piece(1), free), "there is no room for the required pieces")
-	}
-	return c.Err
+	return s.piece(i).Spot(at/area, row*b.Cols+col)
 }

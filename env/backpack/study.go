@@ -5,7 +5,7 @@ import (
 
 	"longline/env"
 	"longline/env/bitset"
-	"longline/env/polyomino"
+	"longline/env/polyomino/solver"
 	"longline/env/table"
 )
 
@@ -20,7 +20,7 @@ var study = env.Study{
 		if s.Next < s.Count {
 			return
 		}
-		if best := int(optimum(context.Background(), 0, s, polyomino.DefaultNodes)); best >= 0 {
+		if best := s.optimum(context.Background(), solver.DefaultNodes); best >= 0 {
 			emit(0, 0, int(s.Count), value, best, best-value)
 		} else {
 			emit(0, 0, int(s.Count), value, nil, nil)

@@ -11,10 +11,17 @@ import (
 
 func (s *state) Text(int) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s\n\n%s\n", s.headline(), s.piles(), prose.SideBySide([][]string{polyomino.Draw(s.board().Drawing, s.covered, int(s.Next))}))
+	spots := make([]polyomino.Spot, s.Count)
+	for i := range int(s.Next) {
+		spots[s.number(i)] = s.spot(i)
+	}
+	fmt.Fprintf(&b, "%s\n%s\n\n%s\n", s.headline(), s.piles(), prose.SideBySide([][]string{polyomino.Draw(s.board().Drawing, spots)}))
 	var blocks [][]string
 	for i := int(s.Next); i < s.inView(); i++ {
-		label := polyomino.Letter(i) + ": " + s.caption(i)
+		label := s.caption(i)
+		if s.picking() && i < s.pickable() {
+			label = fmt.Sprintf("(%d) %s", i-int(s.Next), label)
+		}
 		if s.piece(i).Arrow {
 			label += " ^"
 		}
@@ -28,11 +35,17 @@ func (s *state) Text(int) string {
 }
 
 func (s *state) caption(i int) string {
+	text := fmt.Sprintf("%s: worth %d", s.letter(i), s.pieces[i].Value)
 	if i < int(s.Required) {
-		return fmt.Sprintf("required, %d", s.Pieces[i].Value)
+		text = fmt.Sprintf("%s: required, %d", s.letter(i), s.pieces[i].Value)
 	}
-	return fmt.Sprintf("worth %d", s.Pieces[i].Value)
+	if s.piece(i).OneSided {
+		text += ", one-sided"
+	}
+	return text
 }
+
+func (s *state) letter(i int) string { return polyomino.Letter(s.number(i)) }
 
 func (s *state) headline() string { return fmt.Sprintf("Backpack: %d packed", s.Score) }
 
@@ -44,8 +57,10 @@ func (s *state) prompt() string {
 	switch {
 	case s.Next == s.Count:
 		return fmt.Sprintf("Game over: the packing is worth %d.", s.Score)
+	case s.picking():
+		return "Pick the piece to decide next."
 	case s.Next < s.Required:
-		return fmt.Sprintf("Place piece %s: it is required.", polyomino.Letter(int(s.Next)))
+		return fmt.Sprintf("Place piece %s: it is required.", s.letter(int(s.Next)))
 	}
-	return fmt.Sprintf("Place piece %s, or pass.", polyomino.Letter(int(s.Next)))
+	return fmt.Sprintf("Place piece %s, or pass.", s.letter(int(s.Next)))
 }

@@ -39,7 +39,7 @@ type Batch struct {
 	workers workers
 }
 
-const maxExtras = 2
+const maxExtras = 3
 
 // slot is one env.
 type slot struct {

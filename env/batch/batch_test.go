@@ -86,7 +86,7 @@ func TestEpisodesMatchAPlainCount(t *testing.T) {
 				assert.Equal(t, make([]float32, 3), b.Frame.Reward)
 				assert.Equal(t, mode == Disabled, b.Frame.Terminated[0])
 				if mode == Disabled {
-					require.NoError(t, b.Reset(t.Context(), nil, nil))
+					require.NoError(t, b.Reset(t.Context(), nil, nil, nil))
 				}
 			}
 		}
@@ -152,7 +152,7 @@ func TestNoEpisodeRepeatsAnother(t *testing.T) {
 		for i := range b.slots {
 			seen[b.slots[i].Chance.Key] = true
 		}
-		require.NoError(t, b.Reset(t.Context(), nil, nil))
+		require.NoError(t, b.Reset(t.Context(), nil, nil, nil))
 	}
 	assert.Len(t, seen, 20*256)
 }
@@ -193,7 +193,7 @@ func TestOnlyLeavesTheOthersAlone(t *testing.T) {
 	actions[0] = -1
 	_, err := b.Step(t.Context(), actions, []bool{false, true})
 	require.NoError(t, err)
-	require.NoError(t, b.Reset(t.Context(), From(5), []bool{false, true}))
+	require.NoError(t, b.Reset(t.Context(), From(5), nil, []bool{false, true}))
 	assert.Equal(t, row(before, 0, b.Game.ObsSize), row(b.Frame.Obs, 0, b.Game.ObsSize))
 	assert.NotEqual(t, before, b.Frame.Obs)
 	assert.Equal(t, []bool{false, false}, b.Frame.Terminated, "the last step's end is not reported twice")
@@ -234,7 +234,7 @@ func TestResetStepAndObserveAllocateNothing(t *testing.T) {
 		ctx, actions, view := t.Context(), choose(b, nil), new(Frame)
 		for _, b.Mirror = range []Mirror{nil, newMirror(b)} {
 			assert.Zero(t, testing.AllocsPerRun(3, func() {
-				_ = b.Reset(ctx, nil, nil)
+				_ = b.Reset(ctx, nil, nil, nil)
 				for range 60 {
 					if _, err := b.Step(ctx, choose(b, actions), nil); err != nil {
 						t.Fatal(err)

@@ -12,7 +12,7 @@ import (
 func Footprint(g *env.Game, o Options) int64 {
 	const pointers = 16 + 8 // to the state, and in the list of waiting envs
 	state := reflect.TypeOf(g.NewStates(1)[0]).Elem().Size()
-	perEnv := int64(state+pointers+reflect.TypeFor[slot]().Size()) + int64(len(raw.Bytes(env.NewMask(len(g.Actions)))))
+	perEnv := int64(state+pointers+reflect.TypeFor[slot]().Size()) + g.Memory.Position + int64(len(raw.Bytes(env.NewMask(len(g.Actions)))))
 	perTape := int64(reflect.TypeFor[env.Record]().Size()) + g.Memory.TranscriptConfig + longTape(g)
 	if o.Has(Events) {
 		perEnv += HistorySize(g)

@@ -120,7 +120,7 @@ func (b *Batch) applyOptions() (err error) {
 		if prose.Find(o.Extras, name) != i {
 			return env.Errorf(env.InvalidRequest, "extras has %s twice", prose.Quote(name))
 		}
-		o.Extras[i], b.searches = offered[at], b.searches || at < len(g.Extras)
+		o.Extras[i], b.searches = offered[at], b.searches || at < len(g.Extras) && offered[at] != env.InstanceExtra
 		if at <= len(g.Extras) {
 			b.extras = append(b.extras, at)
 		}

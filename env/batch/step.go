@@ -23,11 +23,13 @@ type Counts struct{ Steps, Episodes, Illegal int }
 
 // call is the reset or step under way.
 type call struct {
-	ctx     context.Context //nolint:containedctx // shared with the workers for the length of one call
-	reset   bool
-	seeds   Seeds
-	actions []int64
-	only    []bool
+	ctx   context.Context //nolint:containedctx // shared with the workers for the length of one call
+	reset bool
+	seeds Seeds
+	// instances, if set, has the one that each env is to play, or anyInstance.
+	instances []int64
+	actions   []int64
+	only      []bool
 	// each, if set, is done to every env in place of a reset or step.
 	each func(i int, s *slot)
 	// obs gets the observations: it is the frame's, or the mirror's.
@@ -36,9 +38,29 @@ type call struct {
 
 // Reset deals a new game in each env that only selects, or in all if it is nil.
 // Here and in Step, each list has an entry for each env. If ctx ends first, nothing has changed.
-func (b *Batch) Reset(ctx context.Context, seeds Seeds, only []bool) error {
-	_, err := b.do(call{ctx: ctx, reset: true, seeds: seeds, only: only})
+func (b *Batch) Reset(ctx context.Context, seeds Seeds, instances []int64, only []bool) error {
+	if err := b.checkInstances(instances); err != nil {
+		return err
+	}
+	_, err := b.do(call{ctx: ctx, reset: true, seeds: seeds, instances: instances, only: only})
 	return err
+}
+
+const anyInstance = -1
+
+func (b *Batch) checkInstances(instances []int64) error {
+	for i, index := range instances {
+		switch list := b.Game.Instances; {
+		case index == anyInstance:
+		case list == nil:
+			return env.Errorf(env.InvalidRequest, "instance chooses among a config's instances, but this one has none")
+		case index < 0 || index >= int64(list.Count):
+			return env.Errorf(env.InvalidRequest, "env %d: instance is %d, but must be 0 to %d, or -1 for any", i, index, list.Count-1)
+		case !list.Dealt(int(index)):
+			return env.Errorf(env.InvalidRequest, "env %d: instance %d is not in the config's split", i, index)
+		}
+	}
+	return nil
 }
 
 // Step takes one action in each env that only selects, or in all if it is nil.
@@ -175,6 +197,10 @@ func (b *Batch) deal(i int, s *slot) {
 		s.history.turnPage(follows)
 	}
 	s.Deal(seed)
+	if chosen := b.call.instances; chosen != nil && chosen[i] != anyInstance {
+		b.Game.Instances.Begin(s.State, int(chosen[i]))
+		s.Settle()
+	}
 	b.begin(b.call.ctx, s)
 	b.show(i, s)
 }

@@ -4,6 +4,7 @@ package envtest
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -129,7 +130,7 @@ func checkSpec(t *testing.T, g *env.Game) {
 	assert.Equal(t, g.ObsSize, end)
 	if grid := g.Grid; grid != nil {
 		assert.Equal(t, "place 0 0 0", g.Actions[grid.First])
-		assert.Len(t, g.Actions, grid.First+grid.Orientations*grid.Rows*grid.Cols)
+		assert.Equal(t, fmt.Sprintf("place %d %d %d", grid.Orientations-1, grid.Rows-1, grid.Cols-1), g.Actions[grid.First+grid.Orientations*grid.Rows*grid.Cols-1])
 	}
 }
 

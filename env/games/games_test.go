@@ -2,6 +2,7 @@ package games_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,6 +22,10 @@ const ownInstances = `[
 	{"board": ["....", ".##.", ".###"], "pieces": [{"shape": ["##"], "count": 2}, {"shape": ["#"], "value": 9}, {"shape": ["####"]}]},
 	{"board": ["######", "##.###"], "pieces": [{"shape": ["#", "#", "#"], "required": true}, {"shape": ["##", "#."], "required": true},
 		{"shape": ["##", ".#"], "arrow": true, "count": 3}]}]`
+
+var largeInstances = `[{"board": [` + strings.Repeat(`".#################", `, 16) + `".................."], "pieces": [
+	{"shape": [` + strings.Repeat(`"################", `, 15) + `"################"], "value": 3000}, {"shape": ["##", "#.", "#."], "mirror": false}]},
+	{"board": ["##"], "pieces": [{"shape": ["#"], "required": true, "turn": false}, {"shape": ["##"]}]}]`
 
 const tinyContent = `{"fish": [{"name": "f", "shape": ["##"]}], "lakes": [{"name": "l", "cards": [{"fish": "f", "free": 3, "arrow": 0}]}],
 	"gear": [{"name": "d", "kind": "drill", "starter": true, "shape": ["#"]}, {"name": "r", "kind": "rod", "starter": true, "shape": ["#"]}],
@@ -48,7 +53,9 @@ var variants = map[string][]string{
 	"backpack": {
 		`{"lookahead": 0, "split": "test"}`, `{"source": "planted", "width": 6, "height": 3, "split": "train"}`,
 		`{"source": "random", "width": 8, "height": 8, "lookahead": 2}`, `{"source": "planted", "width": 1, "height": 9}`,
-		`{"lookahead": 1, "instances": ` + ownInstances + `}`,
+		`{"lookahead": 1, "instances": ` + ownInstances + `}`, `{"order": "free"}`, `{"order": "free", "lookahead": 1, "instances": ` + ownInstances + `}`,
+		`{"source": "random", "width": 10, "height": 7, "lookahead": 0}`, `{"source": "planted", "width": 33, "height": 2, "lookahead": 3, "order": "free"}`,
+		`{"instances": ` + largeInstances + `}`,
 	},
 }
 

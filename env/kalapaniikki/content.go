@@ -100,7 +100,7 @@ func (r *rules) readFish() (err error) {
 	r.fishNames, err = readList("fish", r.Content.Fish, maxSpecies, func(f Fish) string { return f.Name }, func(_ int, f Fish) error {
 		shape, err := readShape(f.Shape)
 		if err == nil {
-			r.cards = append(r.cards, backpack.Piece(shape, false), backpack.Piece(shape, true))
+			r.cards = append(r.cards, backpack.Piece(shape, polyomino.Limits{}), backpack.Piece(shape, polyomino.Limits{Arrow: true}))
 		}
 		return err
 	})
@@ -135,7 +135,7 @@ func (r *rules) readGear() (err error) {
 		if err != nil {
 			return err
 		}
-		r.gear = append(r.gear, backpack.Piece(shape, false))
+		r.gear = append(r.gear, backpack.Piece(shape, polyomino.Limits{}))
 		r.kinds[bitset.Bit(g.Kind == "rod")] |= 1 << i
 		if g.Starter {
 			r.starters |= 1 << i

@@ -174,7 +174,7 @@ func (s *state) drawBackpack(p *Picture, x, y float64, viewer, seat int) {
 	}
 	for i, cells := range t.Packed {
 		if cells != 0 {
-			p.Squares(x, y, squareSide, side, side, polyomino.Shape{Grid: backpack, Cells: uint64(cells)}.Has, color(i))
+			p.Squares(x, y, squareSide, side, side, backpack.Of(polyomino.Set{uint64(cells)}).Has, color(i))
 		}
 	}
 	if piece := s.toPlace(viewer); piece != nil && seat == viewer {

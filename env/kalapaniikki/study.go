@@ -6,6 +6,7 @@ import (
 	"longline/env"
 	"longline/env/bitset"
 	"longline/env/polyomino"
+	"longline/env/polyomino/solver"
 	"longline/env/table"
 )
 
@@ -85,9 +86,9 @@ func read(events env.Log, last env.State, emit env.Emit) {
 // optimum is the most fish that the trip could have packed, had the cards been
 // seen before the gear was placed.
 func (r *rules) optimum(t *trip, slots uint8) int {
-	problem := polyomino.Problem{Grid: backpack, Free: usable(slots)}
+	problem := solver.Problem{Grid: backpack, Free: polyomino.Set{usable(slots)}}
 	for i := range piecesADay {
-		problem.Items = append(problem.Items, polyomino.Item{Piece: r.piece(t, i), Required: i < firstFish, Value: int(bitset.Bit(i >= firstFish))})
+		problem.Items = append(problem.Items, solver.Item{Piece: r.piece(t, i), Required: i < firstFish, Value: int(bitset.Bit(i >= firstFish))})
 	}
-	return problem.Best(context.Background(), 0).Value
+	return problem.Best(context.Background(), solver.Limit{}).Value
 }

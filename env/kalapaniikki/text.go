@@ -44,14 +44,14 @@ func (s *state) Text(viewer int) string {
 
 // backpackLines shows closed slots as x, the drill as D, the rod as R and fish by number.
 func backpackLines(slots uint8, t *trip) []string {
-	return backpack.Lines(func(row, col int) byte {
+	return backpack.Lines(func(row, col int) rune {
 		square := backpack.Square(row, col)
 		for i, cells := range t.Packed {
 			if uint64(cells)&square != 0 {
-				return "DR123"[i]
+				return rune("DR123"[i])
 			}
 		}
-		return "x."[bitset.Bit(usable(slots)&square != 0)]
+		return rune("x."[bitset.Bit(usable(slots)&square != 0)])
 	})
 }
 

@@ -3,10 +3,14 @@ package polyomino
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
-// MaxRequired is the most pieces of an instance that may be required.
-const MaxRequired = 2
+// The limits of an instance.
+const (
+	MaxPieces = 128
+	MaxValue  = 32767
+)
 
 // Instance is one packing problem, as users write it.
 type Instance struct {
@@ -20,18 +24,34 @@ type Instance struct {
 type Entry struct {
 	Name     string   `json:"name,omitempty"`
 	Shape    []string `json:"shape" need:"true"`
-	Count    *int     `json:"count,omitempty" min:"0" max:"32" doc:"1 if absent"`
+	Count    *int     `json:"count,omitempty" min:"0" max:"128" doc:"1 if absent"`
 	Arrow    bool     `json:"arrow,omitempty"`
-	Value    *int     `json:"value,omitempty" min:"0" max:"255" doc:"its squares if absent"`
+	Turn     *bool    `json:"turn,omitempty" doc:"true if absent, unless it has an arrow"`
+	Mirror   *bool    `json:"mirror,omitempty" doc:"true if absent"`
+	Value    *int     `json:"value,omitempty" min:"0" max:"32767" doc:"its squares if absent"`
 	Required bool     `json:"required,omitempty"`
+	Least    int      `json:"least,omitempty" min:"0" max:"128" doc:"copies that solve must place"`
 }
 
 // Puzzle is an instance that has been checked.
 type Puzzle struct {
 	Board Drawing
-	// Problem has the required pieces first, and Entries the entry that each came from.
-	Problem
-	Entries []int
+	// Kinds has one for each entry, and Copies one for each piece, with the required first.
+	Kinds  []Kind
+	Copies []Copy
+}
+
+// Kind is what the pieces of an entry have in common.
+type Kind struct {
+	Shape
+	Limits
+	Value int
+}
+
+// Copy is one piece of an entry.
+type Copy struct {
+	Entry    int
+	Required bool
 }
 
 // Read checks the instance.
@@ -40,31 +60,27 @@ func (in *Instance) Read() (*Puzzle, error) {
 	if err != nil {
 		return nil, fmt.Errorf("board: %w", err)
 	}
-	p := &Puzzle{Board: board, Problem: Problem{Grid: board.Grid, Free: board.Cells}}
-	required := 0
-	for _, first := range []bool{true, false} {
-		for i, entry := range in.Pieces {
-			if entry.Required != first {
-				continue
-			}
-			if err := p.add(i, entry); err != nil {
-				return nil, fmt.Errorf("pieces[%d]%s: %w", i, Named(entry.Name), err)
-			}
+	p, total := &Puzzle{Board: board}, 0
+	for i, entry := range in.Pieces {
+		before := len(p.Copies)
+		if err := p.add(entry); err != nil {
+			return nil, fmt.Errorf("pieces[%d]%s: %w", i, Named(entry.Name), err)
 		}
-		if first {
-			required = len(p.Items)
-		}
+		total += p.Kinds[i].Value * (len(p.Copies) - before)
 	}
 	switch {
-	case len(p.Items) == 0:
+	case len(p.Copies) == 0:
 		return nil, errors.New("it has no pieces")
-	case required > MaxRequired:
-		return nil, fmt.Errorf("%d pieces are required, but at most %d may be", required, MaxRequired)
-	case required == 1 && !p.Items[0].Fits(p.Free), required == 2 && !BothFit(p.Items[0].Piece, p.Items[1].Piece, p.Free):
-		return nil, errors.New("its required pieces do not fit on the board")
+	case total > MaxValue:
+		return nil, fmt.Errorf("its values add up to %d, over the limit of %d", total, MaxValue)
 	}
+	required := slices.DeleteFunc(slices.Clone(p.Copies), func(c Copy) bool { return !c.Required })
+	p.Copies = append(required, slices.DeleteFunc(p.Copies, func(c Copy) bool { return c.Required })...)
 	return p, nil
 }
+
+// ErrNoRoom says that no packing of an instance is allowed.
+var ErrNoRoom = errors.New("its required pieces do not fit on the board")
 
 // Named is how a message names an instance or an entry after its index.
 func Named(name string) string {
@@ -74,55 +90,62 @@ func Named(name string) string {
 	return fmt.Sprintf("(%.80q)", name)
 }
 
-func (p *Puzzle) add(entry int, piece Entry) error {
-	shape, err := Parse(piece.Shape)
+func (p *Puzzle) add(e Entry) error {
+	shape, err := Parse(e.Shape)
 	if err != nil {
 		return err
 	}
-	item, count := Item{Piece: new(p.Piece(shape, piece.Arrow)), Value: shape.Size(), Required: piece.Required}, 1
-	if piece.Value != nil {
-		item.Value = *piece.Value
+	turns, count := given(e.Turn, !e.Arrow), given(e.Count, 1)
+	switch {
+	case turns && e.Arrow:
+		return errors.New("it has both arrow and turn, but an arrow forbids turning")
+	case e.Least > count:
+		return fmt.Errorf("least is %d, but its count is only %d", e.Least, count)
+	case len(p.Copies)+count > MaxPieces:
+		return fmt.Errorf("it brings the pieces to %d, over the limit of %d", len(p.Copies)+count, MaxPieces)
 	}
-	if piece.Count != nil {
-		count = *piece.Count
+	for i := range count {
+		p.Copies = append(p.Copies, Copy{len(p.Kinds), e.Required || i < e.Least})
 	}
-	for range count {
-		p.Items, p.Entries = append(p.Items, item), append(p.Entries, entry)
-	}
-	if len(p.Items) > MaxItems {
-		return fmt.Errorf("it brings the pieces to %d, over the limit of %d", len(p.Items), MaxItems)
-	}
+	p.Kinds = append(p.Kinds, Kind{shape, Limits{!turns, !given(e.Mirror, true)}, given(e.Value, shape.Size())})
 	return nil
 }
 
-// BothFit reports whether the two pieces can lie on the free squares together.
-func BothFit(first, second *Piece, free uint64) bool {
-	for at := range first.Placements(free) {
-		if second.Fits(free &^ at.Cells) {
-			return true
-		}
+func given[T any](value *T, otherwise T) T {
+	if value == nil {
+		return otherwise
 	}
-	return false
+	return *value
+}
+
+// Entry spells one piece of the kind.
+func (k Kind) Entry() Entry {
+	e := Entry{Shape: k.Lines(), Arrow: k.Arrow, Value: &k.Value}
+	if k.OneSided {
+		e.Mirror = new(false)
+	}
+	return e
 }
 
 // letters name the pieces, in order.
-const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdef"
+var letters = []rune("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789" +
+	"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿŠšŽž")
 
 // Letter names piece i in a drawing.
-func Letter(i int) string { return letters[i : i+1] }
+func Letter(i int) string { return string(letters[i]) }
 
 // Draw shows a board with each piece's squares as its letter, and free ones as dots.
-func Draw(board Drawing, covered func(i int) uint64, pieces int) []string {
-	return board.Page.Lines(func(row, col int) byte {
-		row, col = row-board.Top, col-board.Left
-		if !board.Has(row, col) {
-			return ' '
+func Draw(board Drawing, spots []Spot) []string {
+	marks := slices.Repeat([]rune{'.'}, board.Area())
+	for i, at := range spots {
+		for square := range at.Shape(board.Grid).Set().All() {
+			marks[square] = letters[i]
 		}
-		for i := range pieces {
-			if covered(i)&board.Square(row, col) != 0 {
-				return letters[i]
-			}
+	}
+	return board.Page.Lines(func(row, col int) rune {
+		if row, col = row-board.Top, col-board.Left; board.Has(row, col) {
+			return marks[row*board.Cols+col]
 		}
-		return '.'
+		return ' '
 	})
 }

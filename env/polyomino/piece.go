@@ -1,82 +1,170 @@
 package polyomino
 
 import (
-	"fmt"
 	"iter"
-	"math/bits"
 	"slices"
 
 	"longline/env"
-	"longline/env/bitset"
 )
+
+// Limits say how a piece may not be moved.
+type Limits struct {
+	// Arrow forbids turning, and OneSided mirroring.
+	Arrow, OneSided bool
+}
 
 // Piece is a shape and the ways that it can lie on one grid.
 type Piece struct {
 	Shape
-	// Arrow forbids turning: the piece may only be mirrored.
-	Arrow bool
+	Limits
 	// Poses has those that fit the grid. Of any that look alike it has the lowest.
 	Poses []Pose
+	size  int
 }
 
-// Pose is a piece in one orientation. Its anchor is the top left corner of its
-// bounding box, and Cells<<anchor are the squares that it then covers.
+// Size is the number of squares.
+func (p *Piece) Size() int { return p.size }
+
+// Pose is a piece in one orientation. Its anchor is the top left corner of its bounding box.
 type Pose struct {
 	Orientation int
-	Cells       uint64
-	// Anchors are those that keep it on the grid.
-	Anchors uint64
+	// On a small grid, Cells<<anchor are the squares that it covers, and Anchors are those that keep it on the grid.
+	Cells, Anchors uint64
+	*Outline
+}
+
+// Outline is a pose on a grid of any size.
+type Outline struct {
+	Box Grid
+	// Squares are those that it covers from anchor 0, in rising order.
+	Squares []uint16
+	// RowSum and ColSum add up their rows and columns.
+	RowSum, ColSum int
+
+	anchors Set
+	// The same squares again, as rectangles where that is quicker to test, and else one by one.
+	blocks []block
+	loose  []uint16
+	stride int
+}
+
+type block struct {
+	corner int
+	Grid
 }
 
 // Piece prepares a shape for the grid.
-func (g Grid) Piece(s Shape, arrow bool) Piece {
-	p := Piece{Shape: s, Arrow: arrow}
+func (g Grid) Piece(s Shape, limits Limits) Piece {
+	p, seen := Piece{Shape: s, Limits: limits, size: s.Size()}, []Shape{}
 	for o := range Orientations {
-		turned := s.Oriented(o)
-		if arrow && o%4 != 0 || turned.Rows > g.Rows || turned.Cols > g.Cols {
+		if limits.Arrow && o%4 != 0 || limits.OneSided && o >= 4 {
 			continue
 		}
-		cells := turned.moved(turned.Cells, g, func(row, col int) (int, int) { return row, col }).Cells
-		if !slices.ContainsFunc(p.Poses, func(other Pose) bool { return other.Cells == cells }) {
-			p.Poses = append(p.Poses, Pose{o, cells, g.block(g.Rows-turned.Rows+1, g.Cols-turned.Cols+1)})
+		turned := s.Oriented(o)
+		if !g.Holds(turned.Grid) || slices.Contains(seen, turned) {
+			continue
 		}
+		pose := Pose{Orientation: o, Outline: g.outline(turned)}
+		if g.Small() {
+			pose.Anchors = pose.anchors[0]
+			for _, square := range pose.Squares {
+				pose.Cells |= 1 << square
+			}
+		}
+		p.Poses, seen = append(p.Poses, pose), append(seen, turned)
 	}
 	return p
 }
 
-// Fits returns the anchors at which the pose covers only free squares. It tries
-// all at once: each of the pose's squares shifts the free ones back to the anchor.
-func (p *Pose) Fits(free uint64) uint64 {
-	anchors := p.Anchors
-	for cells := p.Cells; cells != 0; cells &= cells - 1 {
-		anchors &= free >> (bits.TrailingZeros64(cells) & 63)
-	}
-	return anchors
-}
-
-// Fits reports whether the piece can lie anywhere on the free squares.
-func (p *Piece) Fits(free uint64) bool {
-	for i := range p.Poses {
-		if p.Poses[i].Fits(free) != 0 {
-			return true
+func (g Grid) outline(s Shape) *Outline {
+	o := &Outline{Box: s.Grid, anchors: env.NewMask(g.Area()), stride: g.Cols}
+	for row := range g.Rows - s.Rows + 1 {
+		for col := range g.Cols - s.Cols + 1 {
+			o.anchors.Add(row*g.Cols + col)
 		}
 	}
-	return false
+	for i := range s.Set().All() {
+		row, col := i/s.Cols, i%s.Cols
+		o.Squares, o.RowSum, o.ColSum = append(o.Squares, uint16(row*g.Cols+col)), o.RowSum+row, o.ColSum+col
+	}
+	o.cutUp(s)
+	return o
 }
 
-// Placement is a piece on a grid. With no Cells it stands for a piece left out.
-type Placement struct {
-	Orientation, Anchor int
-	Cells               uint64
+// cutUp takes from each row the runs of squares that are left, with as many rows below as have all of the run.
+func (o *Outline) cutUp(s Shape) {
+	const fewestInABlock = 6
+	left := []byte(s.Marks)
+	for i := range left {
+		size := Grid{}
+		for i%s.Cols+size.Cols < s.Cols && left[i+size.Cols] == '#' {
+			size.Cols++
+		}
+		for at := i; size.Cols > 0 && at < len(left) && !slices.Contains(left[at:at+size.Cols], '.'); at += s.Cols {
+			size.Rows++
+		}
+		corner := i/s.Cols*o.stride + i%s.Cols
+		for k := range size.Area() {
+			left[i+k/size.Cols*s.Cols+k%size.Cols] = '.'
+			if size.Area() < fewestInABlock {
+				o.loose = append(o.loose, uint16(corner+k/size.Cols*o.stride+k%size.Cols))
+			}
+		}
+		if size.Area() >= fewestInABlock {
+			o.blocks = append(o.blocks, block{corner, size})
+		}
+	}
 }
 
-// Placements yields every way to put the piece on the free squares.
-func (p *Piece) Placements(free uint64) iter.Seq[Placement] {
-	return func(yield func(Placement) bool) {
+// AnchorsOn overwrites anchors with those at which the pose covers only free squares.
+func (p *Pose) AnchorsOn(anchors, free Set) {
+	if len(free) == 1 {
+		anchors[0] = p.Fits(free[0])
+		return
+	}
+	copy(anchors, p.anchors)
+	for _, square := range p.loose {
+		keepShifted(anchors, free, int(square))
+	}
+	for _, b := range p.blocks {
+		corners := new(Room).Copy(free)
+		keepRuns(corners, b.Cols, 1)
+		keepRuns(corners, b.Rows, p.stride)
+		keepShifted(anchors, corners, b.corner)
+	}
+}
+
+// keepRuns keeps the squares that begin a run of so many, a stride apart. Each round doubles the length.
+func keepRuns(set Set, length, stride int) {
+	for have := 1; have < length; have *= 2 {
+		keepShifted(set, set, min(have, length-have)*stride)
+	}
+}
+
+// Spot is a piece on a grid. With no Pose it stands for a piece left out.
+type Spot struct {
+	*Pose
+	Anchor int
+}
+
+// Spot returns that one, or the zero one if the piece cannot lie so on its grid.
+func (p *Piece) Spot(orientation, anchor int) Spot {
+	for i := range p.Poses {
+		if pose := &p.Poses[i]; pose.Orientation == orientation && pose.anchors.Has(anchor) {
+			return Spot{pose, anchor}
+		}
+	}
+	return Spot{}
+}
+
+// Spots yields every way to put the piece on the free squares, which may change meanwhile if they change back.
+func (p *Piece) Spots(free Set) iter.Seq[Spot] {
+	return func(yield func(Spot) bool) {
+		anchors := Set(new(Room)[:len(free)])
 		for i := range p.Poses {
-			pose := &p.Poses[i]
-			for anchor := range bitset.Ones(pose.Fits(free)) {
-				if !yield(Placement{pose.Orientation, anchor, pose.Cells << (anchor & 63)}) {
+			p.Poses[i].AnchorsOn(anchors, free)
+			for anchor := range anchors.All() {
+				if !yield(Spot{&p.Poses[i], anchor}) {
 					return
 				}
 			}
@@ -84,36 +172,46 @@ func (p *Piece) Placements(free uint64) iter.Seq[Placement] {
 	}
 }
 
-// Covers returns the squares under the piece, or none if it cannot lie so.
-func (p *Piece) Covers(orientation, anchor int) uint64 {
-	for i := range p.Poses {
-		if pose := &p.Poses[i]; pose.Orientation == orientation && pose.Anchors>>anchor&1 != 0 {
-			return pose.Cells << anchor
-		}
+// FirstSpot returns the first of those, or the zero one.
+func (p *Piece) FirstSpot(free Set) Spot {
+	for at := range p.Spots(free) {
+		return at
 	}
-	return 0
+	return Spot{}
 }
 
-// Find returns the placement that covers exactly these squares, or the zero one.
-func (p *Piece) Find(cells uint64) Placement {
-	for at := range p.Placements(cells) {
-		if at.Cells == cells {
-			return at
-		}
+// FitsBeside reports whether the piece can lie anywhere on the free squares that the other leaves.
+func (p *Piece) FitsBeside(other Spot, free Set) bool {
+	if len(free) == 1 {
+		return p.Fits(free[0] &^ (other.Cells << (other.Anchor & 63)))
 	}
-	return Placement{}
+	rest := new(Room).Copy(free)
+	other.Flip(rest)
+	return p.FirstSpot(rest).Pose != nil
 }
 
-// Actions names the actions of an [env.Grid] of this size.
-func (g Grid) Actions() []string {
-	names := make([]string, Orientations*g.Rows*g.Cols)
-	for i := range names {
-		names[i] = fmt.Sprintf("place %d %d %d", i/(g.Rows*g.Cols), i/g.Cols%g.Rows, i%g.Cols)
+// Flip takes the piece's squares out of a set that has them, or puts them in one that has not.
+func (s Spot) Flip(set Set) {
+	if len(set) == 1 {
+		set[0] ^= s.Cells << (s.Anchor & 63)
+		return
 	}
-	return names
+	for _, square := range s.Squares {
+		at := uint(s.Anchor) + uint(square)
+		set[at/64] ^= 1 << (at % 64)
+	}
 }
 
-// Spec describes those actions, which start at first.
-func (g Grid) Spec(first int) *env.Grid {
-	return &env.Grid{First: first, Orientations: Orientations, Rows: g.Rows, Cols: g.Cols}
+// Within reports whether the set has all the piece's squares.
+func (s Spot) Within(set Set) bool {
+	return !slices.ContainsFunc(s.Squares, func(square uint16) bool { return !set.Has(s.Anchor + int(square)) })
+}
+
+// Shape is the piece's squares on its grid.
+func (s Spot) Shape(g Grid) Shape {
+	set := env.NewMask(g.Area())
+	if s.Pose != nil {
+		s.Flip(set)
+	}
+	return g.Of(set)
 }

@@ -1,10 +1,8 @@
-// Package polyomino has shapes, their placements on bitboards, and an exact solver.
 package polyomino
 
 import (
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -13,56 +11,48 @@ import (
 	"longline/env/prose"
 )
 
-// Grid is a rectangle of at most 64 squares. A set of its squares is a uint64, in
-// which the square at row r and column c is bit r·Cols + c:
-//
-//	0 1 2
-//	3 4 5
-type Grid struct{ Rows, Cols int }
+// Shape is some squares of a grid.
+type Shape struct {
+	Grid
+	// Marks has a '#' or a '.' for each square, row after row.
+	Marks string
+}
 
-// All is the set of every square.
-func (g Grid) All() uint64 { return 1<<(g.Rows*g.Cols) - 1 }
+// Shape returns that of the squares that has is true of.
+func (g Grid) Shape(has func(row, col int) bool) Shape {
+	marks := make([]byte, g.Area())
+	for i := range marks {
+		marks[i] = ".#"[bitset.Bit(has(i/g.Cols, i%g.Cols))]
+	}
+	return Shape{g, string(marks)}
+}
 
-// Square is the set of one square.
-func (g Grid) Square(row, col int) uint64 { return 1 << (row*g.Cols + col) }
+// Whole is the shape of all the grid's squares.
+func (g Grid) Whole() Shape { return Shape{g, strings.Repeat("#", g.Area())} }
 
-// block is the rectangle of that size in the top left corner.
-func (g Grid) block(rows, cols int) uint64 {
-	var set uint64
-	for row := range rows {
-		set |= (1<<cols - 1) << (row * g.Cols)
+// Of is the shape of a set of the grid's squares.
+func (g Grid) Of(set Set) Shape {
+	return g.Shape(func(row, col int) bool { return set.Has(row*g.Cols + col) })
+}
+
+// Set returns the shape's squares.
+func (s Shape) Set() Set {
+	set := env.NewMask(s.Area())
+	for i := range len(s.Marks) {
+		if s.Marks[i] == '#' {
+			set.Add(i)
+		}
 	}
 	return set
 }
 
-// Stencil finds neighbours on one grid.
-type Stencil struct {
-	cols          uint
-	all, hasRight uint64
-}
-
-// Stencil returns the grid's stencil.
-func (g Grid) Stencil() Stencil { return Stencil{uint(g.Cols), g.All(), g.block(g.Rows, g.Cols-1)} }
-
-// Beside is the set of squares that share an edge with one of the given.
-func (s Stencil) Beside(set uint64) uint64 {
-	return (set&s.hasRight<<1 | set>>1&s.hasRight | set<<s.cols | set>>s.cols) & s.all
-}
-
-// Room rates free squares by the edges that they share, so one compact region
-// beats the same squares scattered.
-func (s Stencil) Room(free uint64) int {
-	return bitset.Count(free&(free>>1)&s.hasRight) + bitset.Count(free&(free>>s.cols))
-}
-
-// Shape is a set of squares in its bounding box.
-type Shape struct {
-	Grid
-	Cells uint64
-}
-
 // Size is the number of squares.
-func (s Shape) Size() int { return bitset.Count(s.Cells) }
+func (s Shape) Size() int { return strings.Count(s.Marks, "#") }
+
+// Has reports whether the shape covers the square, which may be outside its box.
+func (s Shape) Has(row, col int) bool {
+	return row >= 0 && row < s.Rows && col >= 0 && col < s.Cols && s.Marks[row*s.Cols+col] == '#'
+}
 
 // Drawing is a shape as a user drew it, with any empty margin.
 type Drawing struct {
@@ -90,14 +80,21 @@ func Read(rows []string) (Drawing, error) {
 	if bottom < 0 {
 		return d, errors.New("it has no squares: draw them with #")
 	}
-	d.Page, d.Grid = Grid{len(rows), len(rows[0])}, Grid{bottom - d.Top + 1, right - d.Left + 1}
-	if d.Rows*d.Cols > 64 {
-		return d, fmt.Errorf("its bounding box is %d by %d, over the limit of 64 squares", d.Rows, d.Cols)
+	box := Grid{bottom - d.Top + 1, right - d.Left + 1}
+	if err := box.Check(); err != nil {
+		return d, err
 	}
-	for i := range d.Rows * d.Cols {
-		d.Cells |= uint64(bitset.Bit(rows[d.Top+i/d.Cols][d.Left+i%d.Cols] == '#')) << i
-	}
+	d.Page = Grid{len(rows), len(rows[0])}
+	d.Shape = box.Shape(func(row, col int) bool { return rows[d.Top+row][d.Left+col] == '#' })
 	return d, nil
+}
+
+// Check holds a bounding box to the limit.
+func (g Grid) Check() error {
+	if max(g.Rows, g.Cols) > MaxSquares || g.Area() > MaxSquares {
+		return fmt.Errorf("its bounding box is %d by %d, over the limit of %d squares", g.Rows, g.Cols, MaxSquares)
+	}
+	return nil
 }
 
 // Parse reads a piece: a shape whose squares all hang together.
@@ -106,19 +103,26 @@ func Parse(rows []string) (Shape, error) {
 	if err != nil {
 		return Shape{}, fmt.Errorf("shape: %w", err)
 	}
-	stencil, reached := d.Stencil(), d.Cells&-d.Cells
-	for range d.Size() {
-		reached |= stencil.Beside(reached) & d.Cells
-	}
-	if reached != d.Cells {
+	if !d.connected() {
 		return Shape{}, errors.New("shape: it is disconnected: its squares must join edge to edge")
 	}
 	return d.Shape, nil
 }
 
-// Has reports whether the shape covers the square, which may be outside its box.
-func (s Shape) Has(row, col int) bool {
-	return row >= 0 && row < s.Rows && col >= 0 && col < s.Cols && s.Cells&s.Square(row, col) != 0
+func (s Shape) connected() bool {
+	reached := env.NewMask(s.Area())
+	var reach func(row, col int)
+	reach = func(row, col int) {
+		if s.Has(row, col) && !reached.Has(row*s.Cols+col) {
+			reached.Add(row*s.Cols + col)
+			reach(row-1, col)
+			reach(row+1, col)
+			reach(row, col-1)
+			reach(row, col+1)
+		}
+	}
+	reach(0, strings.IndexByte(s.Marks, '#'))
+	return reached.Count() == s.Size()
 }
 
 // Lines draws the shape as Parse reads it.
@@ -126,29 +130,13 @@ func (s Shape) Lines() []string { return Drawing{Shape: s, Page: s.Grid}.Lines()
 
 // Lines draws the page as Read reads it.
 func (d Drawing) Lines() []string {
-	return d.Page.Lines(func(row, col int) byte { return ".#"[bitset.Bit(d.Has(row-d.Top, col-d.Left))] })
+	return d.Page.Lines(func(row, col int) rune { return rune(".#"[bitset.Bit(d.Has(row-d.Top, col-d.Left))]) })
 }
 
-// Lines draws the grid with one character a square.
-func (g Grid) Lines(at func(row, col int) byte) []string {
-	lines := make([]string, g.Rows)
-	for row := range lines {
-		line := make([]byte, g.Cols)
-		for col := range line {
-			line[col] = at(row, col)
-		}
-		lines[row] = string(line)
-	}
-	return lines
-}
-
-// moved puts each square where to says, on another grid.
-func (g Grid) moved(cells uint64, onto Grid, to func(row, col int) (int, int)) Shape {
-	s := Shape{Grid: onto}
-	for i := range bitset.Ones(cells) {
-		s.Cells |= onto.Square(to(i/g.Cols, i%g.Cols))
-	}
-	return s
+// Cropped is the shape in its bounding box. It must have a square.
+func (s Shape) Cropped() Shape {
+	d, _ := Read(s.Lines())
+	return d.Shape
 }
 
 // Orientations is how many ways a shape can lie.
@@ -158,10 +146,10 @@ const Orientations = 8
 // left to right first.
 func (s Shape) Oriented(o int) Shape {
 	if o >= 4 {
-		s = s.moved(s.Cells, s.Grid, func(row, col int) (int, int) { return row, s.Cols - 1 - col })
+		s = s.Shape(func(row, col int) bool { return s.Has(row, s.Cols-1-col) })
 	}
 	for range o % 4 {
-		s = s.moved(s.Cells, Grid{s.Cols, s.Rows}, func(row, col int) (int, int) { return col, s.Rows - 1 - row })
+		s = Grid{s.Cols, s.Rows}.Shape(func(row, col int) bool { return s.Has(s.Rows-1-col, row) })
 	}
 	return s
 }
@@ -172,32 +160,29 @@ func (s Shape) Fingerprint() uint64 {
 	least := ^uint64(0)
 	for o := range Orientations {
 		turned := s.Oriented(o)
-		least = min(least, env.Hash(turned.Cells, uint64(turned.Cols)))
+		hash := uint64(turned.Cols)
+		for _, word := range turned.Set() {
+			hash = env.Hash(word, hash)
+		}
+		least = min(least, hash)
 	}
 	return least
 }
 
-// Crop returns the shape of a set of squares, which must not be empty.
-func (g Grid) Crop(cells uint64) Shape {
-	top, bottom := bits.TrailingZeros64(cells)/g.Cols, (bits.Len64(cells)-1)/g.Cols
-	left, right := g.Cols, 0
-	for i := range bitset.Ones(cells) {
-		left, right = min(left, i%g.Cols), max(right, i%g.Cols)
-	}
-	return g.moved(cells, Grid{bottom - top + 1, right - left + 1}, func(row, col int) (int, int) { return row - top, col - left })
-}
-
-// Fixed returns, by size, every polyomino of 1 to most squares, for most up to 7.
-// Turned and mirrored images count apart.
+// Fixed returns, by size, every polyomino of 1 to most squares. Turned and mirrored images count apart.
 func Fixed(most int) [][]Shape {
-	bySize := [][]Shape{nil, {{Grid{1, 1}, 1}}}
+	bySize := [][]Shape{nil, {Grid{1, 1}.Whole()}}
 	for size := 2; size <= most; size++ {
 		var grown []Shape
 		for _, s := range bySize[size-1] {
 			page := Grid{s.Rows + 2, s.Cols + 2}
-			cells := s.moved(s.Cells, page, func(row, col int) (int, int) { return row + 1, col + 1 }).Cells
-			for i := range bitset.Ones(page.Stencil().Beside(cells) &^ cells) {
-				if shape := page.Crop(cells | 1<<i); !slices.Contains(grown, shape) {
+			for i := range page.Area() {
+				r, c := i/page.Cols-1, i%page.Cols-1
+				if s.Has(r, c) || !s.Has(r-1, c) && !s.Has(r+1, c) && !s.Has(r, c-1) && !s.Has(r, c+1) {
+					continue
+				}
+				shape := page.Shape(func(row, col int) bool { return row*page.Cols+col == i || s.Has(row-1, col-1) }).Cropped()
+				if !slices.Contains(grown, shape) {
 					grown = append(grown, shape)
 				}
 			}

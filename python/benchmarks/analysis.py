@@ -44,7 +44,15 @@ def forks() -> None:
                 env.step(env.suggest())
             rounds.append(fork_and_step(env, rng))
         rows.append([players, *(f"{median(column):.1f}" for column in zip(*rounds, strict=True))])
-    head = ["players", "fork, ms", "`observe`, ms", "first step, ms", "later steps, ms", "fork, in steps", "with set-up"]
+    head = [
+        "players",
+        "fork, ms",
+        "`observe`, ms",
+        "first step, ms",
+        "later steps, ms",
+        "fork, in steps",
+        "with set-up",
+    ]
     write(PAGE, "forks", table(head, rows))
 
 

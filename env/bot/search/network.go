@@ -13,7 +13,7 @@ import (
 // actions are worth trying, plays on for every seat, and judges where a simulation stops.
 func WithNetwork(g *env.Game, p *network.Player) env.BotKind {
 	const playoutsPerLongGame = 4 // one starts halfway through a game of half that length
-	budget := cmp.Or(g.NetworkSearch, env.Search{Sims: 150, Horizon: 24})
+	budget := env.Search{Sims: cmp.Or(g.NetworkSearch.Sims, 150), Horizon: cmp.Or(g.NetworkSearch.Horizon, 24)}
 	if !p.HasValue() { // as many moves, in playouts to the end
 		budget = env.Search{Sims: max(budget.Sims*budget.Horizon*playoutsPerLongGame/g.Memory.LongGame, 16)}
 	}

@@ -22,7 +22,7 @@ const Name = "mcts"
 
 // Kind is the search bot for a game whose first bot does not search.
 func Kind(g *env.Game) env.BotKind {
-	return kind(g, g.Search, func() guide { return plain{g.FastBot()} })
+	return kind(g, g.Search, func() guide { return plain{g.FastBot(), g.Search.Rivals} })
 }
 
 func kind(g *env.Game, budget env.Search, newGuide func() guide) env.BotKind {
@@ -55,10 +55,17 @@ type guide interface {
 }
 
 // plain is a bot that can only play.
-type plain struct{ env.Bot }
+type plain struct {
+	env.Bot
+	shortlist func(env.State, env.Mask) []int
+}
 
-func (plain) rivals(_ env.State, legal env.Mask, usual int) []int {
-	return slices.DeleteFunc(slices.Collect(legal.All()), func(action int) bool { return action == usual })
+func (p plain) rivals(s env.State, legal env.Mask, usual int) []int {
+	actions := slices.Collect(legal.All())
+	if p.shortlist != nil {
+		actions = p.shortlist(s, legal)
+	}
+	return slices.DeleteFunc(actions, func(action int) bool { return action == usual })
 }
 
 // winBonus is the points that a win is worth beyond its lead, so that tie-breaks count.

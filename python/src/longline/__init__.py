@@ -13,6 +13,7 @@ from longline._nash_conv import nash_conv
 from longline._network import Network
 from longline._policy import Policy, random_actions
 from longline._single import Env, make
+from longline._solve import solve
 from longline._spec import Spec
 from longline._transcripts import load_transcripts
 from longline._vector import VectorEnv, make_vec
@@ -33,6 +34,7 @@ __all__ = [
     "make_vec",
     "nash_conv",
     "random_actions",
+    "solve",
 ]
 
 _v1.answer_to_old_names(globals())

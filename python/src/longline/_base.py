@@ -134,11 +134,12 @@ class GymnasiumAdapter(Adapter):
         vars(self)["spec"] = spec
 
 
-def warn_of_options(options: Mapping[str, Any] | None, known: Iterable[str] = ()) -> None:
-    """Does not refuse them, since the libraries' own checks pass options that no env knows."""
+def read_options(options: Mapping[str, Any] | None, *known: str) -> list[Any]:
+    """Returns those of a reset. It only warns of others, since the libraries' own checks pass some that no env has."""
     for name in options or ():
         if name not in known:
-            warn(f"reset has no option {name!r}, and ignores it; it has {', '.join(known) or 'none'}")
+            warn(f"reset has no option {name!r}, and ignores it; it has {', '.join(known)}")
+    return [(options or {}).get(name) for name in known]
 
 
 Method = TypeVar("Method", bound=Callable[..., Any])

@@ -79,11 +79,13 @@ class Batch:
         frame.place.seed = at.seed
         return frame
 
-    def reset(self, at: Place, seed: Seed = None, only: Array | None = None) -> Frame:
+    def reset(self, at: Place, seed: Seed = None, only: Array | None = None, instance: Any = None) -> Frame:
         if seed is None and at.seed == FRESH:
             at.seed = secrets.randbits(64)  # kept, so that a repeat asks for the same
         seeds = split_seed(at.seed if seed is None else seed, self.rows)
         bodies = [{"seed": own, "only": tensor(only, r)} for own, r in zip(seeds, self.rows, strict=True)]
+        if (instances := each_instance(instance, self.num_envs)) is not None:
+            bodies = [body | {"instance": tensor(instances, r)} for body, r in zip(bodies, self.rows, strict=True)]
         call = at.begin("reset", bodies)
         frames = [self._reset_shard(call, i) for i in range(len(self.shards))]
         return self._arrive(frames, tuple(seq + 1 for seq in call.seqs))
@@ -201,6 +203,17 @@ def _joined(tensors: list[dict[str, Any]], dtype: type) -> Array:
 def refuse_under_way(at: Place) -> None:
     if at.under_way:
         raise LonglineError("invalid_request", "a step is under way: call step_wait first")
+
+
+def each_instance(instance: Any, num_envs: int) -> Array | None:
+    """Returns the index for each env, or -1 where any will do."""
+    if instance is None:
+        return None
+    given = np.asarray(instance, object)
+    indices = [-1 if one is None else whole_number("instance", one, -1, 2**31) for one in given.flat]
+    if given.shape not in ((), (num_envs,)):
+        raise LonglineError("invalid_request", f"instance must be one index, or one for each of the {num_envs} envs")
+    return np.resize(np.array(indices, np.int64), num_envs)
 
 
 def plain_seed(seed: Any) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 from longline import _events
 from longline._binary import run
 from longline._create import Opponents, check_options, create
-from longline._errors import LonglineError
+from longline._errors import LonglineError, warn
 from longline._network import Bot, bot_name
 from longline._numbers import whole_number
 from longline._policy import Asker, Policy, listens
@@ -32,7 +32,7 @@ class Evaluation:
     by_seat: tuple[float, ...]
     """The win rate from each seat."""
     gap: float | None = None
-    """The optimum less the score, where the game knows its optimum."""
+    """The optimum less the score, where the game has an optimum and every one was proved."""
     gap_ci95: tuple[float, float] | None = None
 
     def __str__(self) -> str:
@@ -93,9 +93,9 @@ def evaluate(
         scores[:, seat] = frame["score"][:, seat]
 
     samples = {"win_rate": wins, "score": scores}
-    if "optimum" in frame:
-        if (frame["optimum"] < 0).any():
-            raise LonglineError("limit_exceeded", "the solver could not prove every optimum within --max-nodes")
+    if unproved := int((frame["optimum"] < 0).sum()) if "optimum" in frame else 0:
+        warn(f"there is no gap, since the solver could not prove {unproved} of the {deals} optima within --max-nodes")
+    elif "optimum" in frame:
         samples["gap"] = frame["optimum"][:, None] - scores
     by_deal = json.dumps({name: values.tolist() for name, values in samples.items()})
     found = json.loads(run("internal", "estimate", stdin=by_deal))  # with the arena's own formulas

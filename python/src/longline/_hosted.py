@@ -70,11 +70,12 @@ class HostedBatch(Batch):
         at.heard = _events.NONE if "events" in self.extras else None
         return at
 
-    def reset(self, at: Place, seed: Seed = None, only: Array | None = None) -> Frame:
+    def reset(self, at: Place, seed: Seed = None, only: Array | None = None, instance: Any = None) -> Frame:
         only = np.ones(self.num_envs, bool) if only is None else only
         before = replace(_afresh(reached(at)), seed=at.seed, astray=False)
-        call = at.begin("reset", (plain_seed(seed), only.tolist()))
-        return self._as_seen(call, "dealt", self._deal(call, call.done.setdefault("start", before), seed, only))
+        call = at.begin("reset", (plain_seed(seed), only.tolist(), np.asarray(instance, object).tolist()))
+        start = call.done.setdefault("start", before)
+        return self._as_seen(call, "dealt", self._deal(call, start, seed, only, instance))
 
     def catch_up(self, at: Place) -> Frame:
         """What an interrupted call had earned is paid with the next step."""
@@ -133,12 +134,12 @@ class HostedBatch(Batch):
     def _out_of_steps(self, at: Place) -> Any:
         return at.steps >= (self.max_steps or np.inf)
 
-    def _deal(self, call: Call, at: Place, seed: Seed, only: Array) -> Frame:
+    def _deal(self, call: Call, at: Place, seed: Seed, only: Array, instance: Any = None) -> Frame:
         start = call.done.setdefault("before the deal", replace(at, call=None))
         owed = np.where(only[:, None], np.float32(0), at.owed)
         dealt = replace(at, owed=owed, ended=at.ended & ~only, steps=at.steps * ~only, asked=at.asked & ~only[:, None])
         dealt.counted = False
-        return self._play(call, "deal", lambda: Batch.reset(self, start, seed, only), dealt)
+        return self._play(call, "deal", lambda: Batch.reset(self, start, seed, only, instance), dealt)
 
     def _play(self, call: Call, part: str, first: Callable[[], Frame], before: Place) -> Frame:
         """Makes the first request of a part, and then plays the opponents until it is the caller's turn everywhere."""

@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from longline._base import METADATA, GymnasiumAdapter, columns, of_env, warn_of_options, whole
+from longline._base import METADATA, GymnasiumAdapter, columns, of_env, read_options, whole
 from longline._batch import Seed
 from longline._frames import Frame
 from longline._network import Bot
@@ -29,8 +29,8 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
 
     @whole
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        warn_of_options(options)
-        frame = self._batch.reset(self._batch.at, seed)
+        (instance,) = read_options(options, "instance")
+        frame = self._batch.reset(self._batch.at, seed, None, instance)
         super().reset(seed=None if seed is None else int(seed))
         return self._show(frame)
 

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
-from longline._base import METADATA, Adapter, GymnasiumAdapter, columns, warn_of_options, whole
+from longline._base import METADATA, Adapter, GymnasiumAdapter, columns, read_options, whole
 from longline._batch import Seed, plain_seed, refuse_under_way
 from longline._errors import LonglineError, warn
 from longline._fork import fork
@@ -67,9 +67,9 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
 
     @whole
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """Deals new games: everywhere, or where `options["reset_mask"]` is true."""
-        warn_of_options(options, ["reset_mask"])
-        frame = self._batch.reset(self._batch.at, seed, self._some("reset_mask", (options or {}).get("reset_mask")))
+        """Deals new games: everywhere, or where `options["reset_mask"]` is true. `options["instance"]` chooses them."""
+        only, instance = read_options(options, "reset_mask", "instance")
+        frame = self._batch.reset(self._batch.at, seed, self._some("reset_mask", only), instance)
         if isinstance(seed := plain_seed(seed), int):
             super().reset(seed=seed)
         return self._show(frame)

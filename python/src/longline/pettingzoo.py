@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from longline._base import METADATA, RENDER_MODES, Adapter, warn_of_options, whole
+from longline._base import METADATA, RENDER_MODES, Adapter, read_options, whole
 from longline._errors import extra
 from longline._events import ENDED
 from longline._frames import Frame
@@ -38,8 +38,8 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
 
     @whole
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        warn_of_options(options)
-        self._begin(self._batch.reset(self._batch.at, seed))
+        (instance,) = read_options(options, "instance")
+        self._begin(self._batch.reset(self._batch.at, seed, None, instance))
         if self.render_mode == "human":
             self.render()
 

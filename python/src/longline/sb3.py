@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from longline._base import METADATA, Adapter, of_env, warn_of_options, whole
+from longline._base import METADATA, Adapter, of_env, read_options, whole
 from longline._batch import plain_seed
 from longline._errors import LonglineError, extra, warn
 from longline._frames import Frame
@@ -45,8 +45,10 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
 
     @whole
     def reset(self) -> Any:
-        warn_of_options({name: None for options in self._options for name in options})
-        frame = self._batch.reset(self._batch.at, self._seeds if any(s is not None for s in self._seeds) else None)
+        (chosen,) = read_options({name: True for options in self._options for name in options}, "instance")
+        instances = [options.get("instance") for options in self._options] if chosen else None
+        seeds = self._seeds if any(s is not None for s in self._seeds) else None
+        frame = self._batch.reset(self._batch.at, seeds, None, instances)
         self._reset_seeds()
         self._reset_options()
         return self._show(frame)
@@ -95,7 +97,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
 
     @whole
     def _reset_some(self, rows: list[int], seed: Any = None, options: Any = None) -> Any:
-        warn_of_options(options)
+        read_options(options)
         only = np.isin(np.arange(self.num_envs), rows)
         return self._show(self._batch.reset(self._batch.at, None if seed is None else [seed] * self.num_envs, only))
 

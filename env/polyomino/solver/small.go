@@ -1,58 +1,38 @@
-package polyomino
+package solver
 
 import (
-	"context"
 	"math/bits"
 
 	"longline/env"
 	"longline/env/bitset"
-	"longline/env/pace"
+	"longline/env/polyomino"
 )
 
-// MaxItems is the most pieces that a problem may have.
-const MaxItems = 32
+// mostSmall is the most pieces that a small problem has.
+const mostSmall = 32
 
-// DefaultNodes is how far a solver searches unless told otherwise.
-const DefaultNodes = 5_000_000
-
-// Problem is pieces to pack on the free squares of a grid.
-type Problem struct {
-	Grid
-	Free  uint64
-	Items []Item
-}
-
-// Item is one piece of a problem, prepared for the problem's grid.
-type Item struct {
-	*Piece
-	Value    int
-	Required bool
-}
-
-// search is what finding the best packing and counting packings share. Both take
-// the first free square, and either cover it with a piece or leave it empty. Every
-// packing is then met once.
+// search is what finding the best packing and counting packings share on a small grid.
+// Both take the first free square, and either cover it with a piece or leave it empty.
+// Every packing is then met once.
 //
 // Poses are numbered, and a set of them is a bitset of up to four words. Those
 // that can cover a square are found by striking out, for each taken square near
 // it, all the poses that would need that one.
 type search struct {
-	turn          pace.Turn
-	nodes, budget int
-	stopped       bool
+	effort
 
 	// The search runs along the grid's short side, so dead ends show early.
 	transposed bool
-	grid       Grid
-	stencil    Stencil
+	grid       polyomino.Grid
+	stencil    polyomino.Stencil
 
 	// Items are in order of worth for their size, and a set of them is a uint32.
-	items    [MaxItems]item
+	items    [mostSmall]item
 	count    int
 	smallest int
 
-	poses [MaxItems * Orientations]pose
-	words [MaxItems * Orientations / 64]poseWord
+	poses [mostSmall * polyomino.Orientations]pose
+	words [mostSmall * polyomino.Orientations / 64]poseWord
 	used  int // of words
 
 	memo []memoEntry
@@ -77,14 +57,13 @@ type poseWord struct {
 }
 
 // alive is the poses of the kinds that still have an item.
-type alive [MaxItems * Orientations / 64]uint64
+type alive [mostSmall * polyomino.Orientations / 64]uint64
 
-func (s *search) prepare(ctx context.Context, p *Problem, budget int) (free uint64, live alive) {
-	s.turn, s.budget, s.grid, s.smallest = pace.For(ctx), budget, p.Grid, 64
-	s.stopped = s.turn.NextIfLate() != nil
+func (s *search) prepare(p *Problem) (live alive) {
+	s.grid, s.smallest = p.Grid, 64
 	s.transposed = p.Cols > p.Rows
 	if s.transposed {
-		s.grid = Grid{p.Cols, p.Rows}
+		s.grid = polyomino.Grid{Rows: p.Cols, Cols: p.Rows}
 	}
 	s.stencil = s.grid.Stencil()
 	for index, it := range p.Items {
@@ -113,7 +92,16 @@ func (s *search) prepare(ctx context.Context, p *Problem, budget int) (free uint
 		}
 	}
 	s.used = (next + 63) / 64
-	return s.inward(p.Grid, p.Free), live
+	return live
+}
+
+// keep drops the poses of the kinds that have no item left.
+func (s *search) keep(live *alive, left uint32) {
+	for n := range 64 * s.used {
+		if s.poses[n].kind&left == 0 {
+			live[n/64] &^= 1 << (n % 64)
+		}
+	}
 }
 
 func (s *search) insert(it item) {
@@ -132,20 +120,6 @@ func (s *search) insert(it item) {
 	s.count++
 }
 
-// equal reports whether two items are worth the same and can lie in the same ways.
-func equal(a, b *Item) bool {
-	if a.Value != b.Value || a.Required != b.Required || len(a.Poses) != len(b.Poses) || a.Size() != b.Size() {
-		return false
-	}
-	shared := 0
-	for i := range a.Poses {
-		for j := range b.Poses {
-			shared += int(bitset.Bit(a.Poses[i].Cells == b.Poses[j].Cells))
-		}
-	}
-	return shared == len(a.Poses)
-}
-
 func (s *search) addPose(n int, cells, anchors uint64, p pose) {
 	word, bit, first := &s.words[n/64], uint64(1)<<(n%64), bits.TrailingZeros64(cells)
 	p.cells = cells >> first
@@ -161,11 +135,14 @@ func (s *search) addPose(n int, cells, anchors uint64, p pose) {
 
 // inward maps squares of the grid from to the search's layout. As a transposition
 // undoes itself, it also maps the search's squares back.
-func (s *search) inward(from Grid, set uint64) uint64 {
+func (s *search) inward(from polyomino.Grid, set uint64) (moved uint64) {
 	if !s.transposed {
 		return set
 	}
-	return from.moved(set, Grid{from.Cols, from.Rows}, func(row, col int) (int, int) { return col, row }).Cells
+	for square := range bitset.Ones(set) {
+		moved |= 1 << (square%from.Cols*from.Rows + square/from.Cols)
+	}
+	return moved
 }
 
 // covering returns the poses of one word that can start on the square.
@@ -195,19 +172,6 @@ func (s *search) usable(free uint64) uint64 {
 	return free & s.stencil.Beside(free)
 }
 
-// spend counts a node, and reports whether the search may go on.
-func (s *search) spend() bool {
-	const pollEvery, memoFrom, memoSize = 1 << 12, 1 << 14, 1 << 18
-	s.nodes++
-	if s.nodes%pollEvery == 0 && s.turn.Next() != nil || s.nodes > s.budget && s.budget > 0 {
-		s.stopped = true
-	}
-	if s.nodes == memoFrom { // only a long search pays for a table
-		s.memo = make([]memoEntry, memoSize)
-	}
-	return !s.stopped
-}
-
 type memoEntry struct {
 	free, ways uint64
 	left       uint32
@@ -215,9 +179,12 @@ type memoEntry struct {
 
 // recall returns the position's place in the table, or nil if it is not worth one.
 func (s *search) recall(free uint64, left uint32) (entry *memoEntry, known bool) {
-	const fewItems = 3
-	if s.memo == nil || bitset.Count(left) <= fewItems {
+	const fewItems, memoFrom, memoSize = 3, 1 << 14, 1 << 18
+	if s.Nodes < memoFrom || bitset.Count(left) <= fewItems { // only a long search pays for a table
 		return nil, false
+	}
+	if s.memo == nil {
+		s.memo = make([]memoEntry, memoSize)
 	}
 	entry = &s.memo[env.Hash(free, uint64(left))&uint64(len(s.memo)-1)]
 	return entry, entry.free == free && entry.left == left
