@@ -63,7 +63,7 @@ bench-packing: $(VENV)/.has-bench $(BUNDLED) ## measure Backpack and its solver,
 	$(PY) python/benchmarks/packing.py $(ARGS)
 
 study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-packing.md
-	$(PY) python/benchmarks/study_packing.py
+	$(PY) python/benchmarks/study_packing.py $(ARGS)
 
 profile: ## renew the profile that guides the compiler, after a change to the step path
 	go test -run '^$$' -bench 'Batch/(fleet|kalapaniikki)$$' -benchtime 3s -cpuprofile cmd/longline/default.pgo -o bin/bench.test ./cmd/longline/bench

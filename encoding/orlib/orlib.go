@@ -19,7 +19,7 @@ import (
 	"longline/env/prose"
 )
 
-var beginning = regexp.MustCompile(`\A(\s|#.*)*\d+(\s|#.*|[,;]|\z)`)
+var beginning = regexp.MustCompile(`\A(\s|#.*\n)*\d+(\s|#.*|[,;]|\z)`)
 
 // Is reports whether the text begins as such a file does, and as no other that we read can.
 func Is(text []byte) bool { return beginning.Match(text) }

@@ -1,7 +1,8 @@
 """A convolutional agent for Backpack's source `random`.
 
 Its network looks at a board, and says of each free square how likely it is to stay empty to the end. The agent tries
-the few spots that touch most, and takes the one that leaves the fewest squares likely to stay empty.
+the few spots that touch most, and takes the one that leaves the fewest squares likely to stay empty. Touching
+counts a little too.
 """
 
 import argparse
@@ -18,10 +19,11 @@ from tqdm import tqdm
 import longline
 
 LARGEST = 6  # the most squares of a piece
+EDGE = 0.2  # the squares that a touching edge counts for, which settles close calls
 
 
 class Network(nn.Module):
-    def __init__(self, channels: int = 24, layers: int = 3) -> None:
+    def __init__(self, channels: int = 16, layers: int = 2) -> None:
         super().__init__()
         self.first, self.told = nn.Conv2d(1, channels, 3, padding=1), nn.Linear(2 + LARGEST, channels)
         self.middle = nn.ModuleList(nn.Conv2d(channels, channels, 3, padding=1) for _ in range(layers))
@@ -51,9 +53,9 @@ def squares(plane: bytes, side: int) -> Any:
 
 
 class Packer:
-    """A policy. With no network it takes any of its shortlist, which shows what that is worth by itself."""
+    """A policy."""
 
-    def __init__(self, spec: longline.Spec, network: Network | None, shortlist: int) -> None:
+    def __init__(self, spec: longline.Spec, network: Network, shortlist: int = 8) -> None:
         self.spec, self.network, self.shortlist = spec, network, shortlist
 
     def __call__(self, obs: Any, mask: Any) -> Any:
@@ -65,8 +67,8 @@ class Packer:
             actions[~picking] = self.place(obs[~picking], mask[~picking])[0]
         return actions
 
-    def tries(self, fields: dict[str, Any], mask: Any) -> tuple[Any, Any]:
-        """Returns the shortlist's actions, or -1 where it is short, and the board after each."""
+    def tries(self, fields: dict[str, Any], mask: Any) -> tuple[Any, Any, Any]:
+        """Returns the shortlist's actions, or -1 where it is short, the edges that each touches, and the boards after."""
         free, (count, side, _) = fields["free"], fields["free"].shape
         area, taken = side * side, 1 - np.pad(free, ((0, 0), (1, 1), (1, 1)))
         walls = np.zeros((count, 2 * area), np.int8)
@@ -87,27 +89,24 @@ class Packer:
         boards[rows[:, None], slots[:, None], covered(rows, spots[rows, slots])[1]] = 0
         actions = np.where(best >= 0, 1 + spots, -1)
         actions[:, 0] = actions[:, 0].clip(0)  # a piece that fits nowhere is passed up
-        return actions, boards[..., :area].reshape(count, self.shortlist, side, side)
+        return actions, best, boards[..., :area].reshape(count, self.shortlist, side, side)
 
     @torch.no_grad()
     def place(self, obs: Any, mask: Any) -> tuple[Any, Tensor, Tensor, Tensor]:
         """Returns the actions, the network's inputs after them, and its chance that each square stays empty."""
         fields, rows = self.spec.unpack(obs), np.arange(len(obs))
-        actions, boards = map(torch.from_numpy, self.tries(fields, mask))
+        actions, touch, boards = map(torch.from_numpy, self.tries(fields, mask))
         by_size = (fields["sizes"][:, 1:, None] == np.arange(1, LARGEST + 1)).sum(1)
         coming = torch.from_numpy(np.c_[fields["left"].ravel() - 1.0, by_size]).float()
-        empty, tried = torch.rand_like(boards), actions >= 0
-        if self.network is not None:
-            inputs = zip(
-                boards[tried].split(256), coming[tried.nonzero()[:, 0]].split(256), strict=True
-            )  # which fit the cache
-            empty[tried] = torch.cat([self.network(*part) for part in inputs]).sigmoid()
+        empty, tried = torch.zeros_like(boards), actions >= 0
+        inputs = zip(boards[tried].split(256), coming[tried.nonzero()[:, 0]].split(256), strict=True)
+        empty[tried] = torch.cat([self.network(*part) for part in inputs]).sigmoid()  # in parts that fit the cache
         empty *= boards
-        best = empty.sum((2, 3)).where(tried, torch.inf).argmin(1)
+        best = (empty.sum((2, 3)) - EDGE * touch).where(tried, torch.inf).argmin(1)
         return actions[rows, best].numpy(), boards[rows, best], coming, empty[rows, best]
 
 
-def play(envs: longline.VectorEnv, packer: Packer, trust: float = 0.5) -> tuple[list[Tensor], float]:
+def play(envs: longline.VectorEnv, packer: Packer, trust: float = 0.85) -> tuple[list[Tensor], float]:
     """Plays an episode in each env. Returns each move's inputs and target, and the mean score.
 
     A target blends the next move's forecast, by `trust`, with the next move's target.
@@ -143,12 +142,19 @@ def train(config: dict[str, Any], minutes: float, shortlist: int, seed: int) -> 
             for rows in torch.randperm(len(boards)).split(128):
                 logits = network(boards[rows], coming[rows])
                 loss = nn.functional.binary_cross_entropy_with_logits(logits, targets[rows], boards[rows])
+                loss += (
+                    0.02 * ((logits.sigmoid() * boards[rows] - targets[rows]).sum((1, 2)) ** 2).mean()
+                )  # what decides
                 optimizer.zero_grad()
                 loss.backward()  # type: ignore[no-untyped-call,unused-ignore]
                 optimizer.step()
             bar.set_postfix_str(f"packs {score:.1f}", refresh=False)
             bar.update(done - bar.n)
     return network
+
+
+def config_of(side: int, offline: bool) -> dict[str, Any]:
+    return {"source": "random", "width": side, "height": side} | ({"order": "free"} if offline else {"lookahead": 0})
 
 
 def main() -> None:
@@ -162,8 +168,7 @@ def main() -> None:
     add("--seed", type=int, default=0, help="of the network and the instances")
     add("--out", type=Path, help="a file for the weights")
     args = parser.parse_args()
-    config = {"source": "random", "width": args.side, "height": args.side}
-    config |= {"order": "free"} if args.offline else {"lookahead": 0}
+    config = config_of(args.side, args.offline)
     if args.out:
         args.out.parent.mkdir(parents=True, exist_ok=True)
     network = train(config | {"split": "train"}, args.minutes, args.shortlist, args.seed)
