@@ -68,7 +68,7 @@ class Packer:
         return actions
 
     def tries(self, fields: dict[str, Any], mask: Any) -> tuple[Any, Any, Any]:
-        """Returns the shortlist's actions, or -1 where it is short, the edges that each touches, and the boards after."""
+        """Returns the shortlist's actions, padded with -1, the edges that each touches, and the boards after."""
         free, (count, side, _) = fields["free"], fields["free"].shape
         area, taken = side * side, 1 - np.pad(free, ((0, 0), (1, 1), (1, 1)))
         walls = np.zeros((count, 2 * area), np.int8)

@@ -1,7 +1,7 @@
 """What every adapter offers beyond its library's interface."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import wraps
 from typing import Any, TypeVar, cast
