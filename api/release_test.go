@@ -64,6 +64,11 @@ func pinnedRuns(t *testing.T) map[string]run {
 		}
 	}
 	add("backpack", `{"source":"random","width":8,"height":8,"lookahead":0}`, "heuristic", 100, nil)
+	for _, config := range []string{`{"source":"planted","width":11,"height":9,"order":"free"}`, `{"source":"random","width":10,"height":10,"lookahead":0,"split":"test"}`} {
+		for _, bot := range []string{"heuristic", "bottom-left", "best-fit", "contact", "optimal:nodes=100000", "mcts:sims=16"} {
+			add("backpack", config, bot, 70, object{"num_envs": 1})
+		}
+	}
 	for _, format := range []string{"first_price", "second_price", "all_pay", "english"} {
 		add("auction", `{"players":4,"lots":3,"reserve":2,"format":"`+format+`"}`, "random", 40, object{"opponents": []string{"heuristic", "truthful", "mcts:sims=30"}})
 		add("auction", `{"players":3,"overbid":false,"format":"`+format+`"}`, "random", 40, object{"extras": "events"})

@@ -86,6 +86,26 @@ func TestSolve(t *testing.T) {
 	assert.True(t, best.Proved)
 	assert.Equal(t, placement{Piece: 1, Label: "A", Orientation: best.Placements[0].Orientation, Row: 1}, best.Placements[0])
 	assert.Contains(t, say(t, "solve a.json --budget 3"), "NOT proved")
+	stopped := sayJSON[solution](t, "solve a.json --budget 3")
+	assert.Equal(t, []int{6, 20}, []int{stopped.Value, stopped.Bound})
+}
+
+func TestSolveTakesOneProblemOfAnORLibraryFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	// The first must take a piece of no worth, the second's sheet is past the limit, and the third's pieces may not be turned.
+	write(t, "a.txt", "4\n2 10 9\n10 5 1 1 0\n5 3 0 9 7\n1 40 70\n1 1 0 1 1\n1 12 8\n8 12 0 1 5\n1 9 9\n5 5 2 2 1\n")
+	assert.Equal(t, 14, sayJSON[solution](t, "solve a.txt --instance 1").Value)
+	assert.Empty(t, sayJSON[solution](t, "solve a.txt --instance 3").Placements)
+	for line, want := range map[string]string{
+		"solve a.txt":                          "holds 4 instances",
+		"solve a.txt --instance 0":             "must be 1 to 4",
+		"solve a.txt --instance 2":             "problem 2: its bounding box is 70 by 40, over the limit of 1024",
+		"solve a.txt --instance 4":             "required pieces do not fit",
+		"games backpack --set instances=a.txt": "over the limit of 1024",
+	} {
+		_, err := try(t, "", line)
+		assert.ErrorContains(t, err, want, line)
+	}
 }
 
 func TestPlayInTheTerminal(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"longline/encoding/files"
 	"longline/encoding/files/filetest"
 	"longline/env"
+	"longline/env/backpack"
 	"longline/env/fleet"
 )
 
@@ -106,7 +107,7 @@ instances:
 	got, err := json.Marshal(g.Config)
 	require.NoError(t, err)
 	const first = `{"name": "1", "shape": ["#"], "value": 10, "arrow": true, "count": 2}`
-	assert.JSONEq(t, `{"source": "day", "width": 5, "height": 5, "lookahead": 1, "split": "all", "instances": [{"name": "007", "board": ["###"],
+	assert.JSONEq(t, `{"source": "day", "width": 5, "height": 5, "lookahead": 1, "order": "given", "split": "all", "instances": [{"name": "007", "board": ["###"],
 		"pieces": [`+first+`, `+first+`, {"name": "no", "shape": ["#"], "value": 9, "arrow": true}, {"name": "5", "shape": ["#"], "value": 10}]}]}`, string(got))
 }
 
@@ -189,4 +190,38 @@ func TestOnlyAFileNamedJSONMustBeJSON(t *testing.T) {
 	g, _, err := read(t, "fleet", "a.json5", "# mine\n{players: 2, reward: 'win',}")
 	require.NoError(t, err)
 	assert.Equal(t, 2, g.Players)
+}
+
+func TestAnORLibraryFileReadsAsInstances(t *testing.T) {
+	build := func(text string) (*env.Game, error) {
+		config := map[string]any{"instances": filetest.Save(t, "cut.txt", text)}
+		if err := Inline(new(files.Files), "backpack", config, ""); err != nil {
+			return nil, err
+		}
+		return Game("backpack", config)
+	}
+	const want = `[{"name": "problem 1", "board": ["###", "###"], "pieces": [{"shape": ["##"], "count": 3, "turn": false, "value": 300}]}]`
+	for _, text := range []string{" 1 \n 1 \n 3 2 \n 2 1 0 3 300 \n", "# by 2\n1 1 3 2 2 1 0 3 300", "1,,\n1,,\n3,2\n2\t1;0,3,300 # one kind\n"} {
+		for form, saved := range filetest.Forms(t, text) {
+			g, err := build(saved)
+			require.NoError(t, err, form)
+			got, err := json.Marshal(g.Config.(backpack.Config).Instances)
+			require.NoError(t, err)
+			assert.JSONEq(t, want, string(got), form)
+		}
+	}
+	for text, want := range map[string]string{
+		"1\n2\n3 2\n2 1 0 3 300\n2 1\n":         "cut off after line 5, before the least copies of piece 2 of 2 in problem 1",
+		"2000000000 1 3 2 2 1 0 3 300":          "before the number of kinds of piece in problem 2",
+		"1 2000000000 3 2":                      "before the length of piece 1 of 2000000000",
+		"1\n1\n3 2\n2 1.5 0 3 300":              `line 4: the width of piece 1 of 1 in problem 1 is "1.5"`,
+		"1 1 3 2 2 1 0 3 300\n7":                `line 2: "7" follows the last of its 1 problems`,
+		"1 1 2000000000 2000000000 2 1 0 3 300": "over the limit of 1024 squares",
+		"1 1 3 2 2 0 0 3 300":                   "piece 1 of problem 1: it has a side of 0",
+		"1 1 3 2 2 1 1 3 300":                   `("problem 1"): pieces[0] has a least number of copies`,
+		"1 2 3 2 2 1 0 100 300 1 1 0 28 100":    "add up to 32800, over the limit of 32767",
+	} {
+		_, err := build(text)
+		assert.ErrorContains(t, err, want)
+	}
 }

@@ -81,9 +81,10 @@ func TestAStoppedSearchIsNotProved(t *testing.T) {
 
 func TestALongSearchReports(t *testing.T) {
 	var heard []Result
-	tiling(box(14, 14), copies(t, "### .#.", 49)...).Best(t.Context(), Limit{Nodes: 5_000_000, Report: func(r Result) { heard = append(heard, r) }})
+	limit := Limit{Nodes: 5_000_000, Report: func(r Result) { heard = append(heard, r) }}
+	best := tiling(box(18, 18), copies(t, "##. .## .#.", 64)...).Best(t.Context(), limit)
 	require.Len(t, heard, 1)
-	assert.Equal(t, []bool{true, true}, []bool{heard[0].Value > 150, heard[0].Bound >= 192})
+	assert.True(t, heard[0].Value > 0 && heard[0].Value <= best.Value && heard[0].Bound >= best.Bound, heard)
 }
 
 func TestAShortSearchAllocatesNothing(t *testing.T) {

@@ -170,3 +170,16 @@ def test_rllib_with_two_runners():
     local = {**os.environ, "RAY_ADDRESS": "local", "RAY_USAGE_STATS_ENABLED": "0"}
     out = run_example("rllib_ppo.py", "--iterations", 2, env=local)
     assert number(r"iteration 2: 2 runners, (\d+) steps a game", out) > 20, "forfeits would end games at once"
+
+
+@pytest.mark.parametrize("flags", [[], ["--offline"]])
+def test_the_packer_learns_which_squares_stay_empty(flags, tmp_path):
+    out = tmp_path / "net.pt"
+    printed = run_example("packer.py", "--side", 6, "--minutes", 0.1, "--test-games", 200, "--out", out, *flags)
+    assert number(r"agent: mean score ([\d.]+)", printed) > 30
+    network = runpy.run_path(str(ROOT / "python" / "examples" / "packer.py"))["Network"]()
+    network.load_state_dict(torch.load(out))
+    free = torch.zeros(1, 6, 6)
+    free[0, 0, 0] = free[0, 2:, 1:] = 1
+    chances = network(free, torch.tensor([[6.0, 0, *[len(flags)] * 5]])).sigmoid()[0]
+    assert chances[0, 0] > 2 * chances[4, 3], "no piece fits a single square"
