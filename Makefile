@@ -85,7 +85,7 @@ test-race: ## the concurrent code under Go's race detector; needs a C compiler
 test-arm: ## the networks' NEON code, under qemu-user
 	GOARCH=arm64 go test -exec qemu-aarch64 ./env/bot/network
 
-test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs chromium
+test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs Chromium and Firefox
 	$(PYTEST) tests/browser
 
 test-system: $(VENV)/.has-dev $(BUNDLED) ## packages, TLS, limits, OpenAPI, proxies and monitoring; needs prometheus, nginx and openssl

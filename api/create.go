@@ -113,16 +113,12 @@ func (r *request) plan(c *creation, given map[string]wire.Value) (none session.P
 
 // bind decodes a body over the struct that target points at, and also returns its fields as they were given.
 func (r *request) bind(body wire.Value, target any) (given map[string]wire.Value, err error) {
-	const valueSize = 128 // one decoded value, about
 	names, _ := wire.Keys(reflect.TypeOf(target).Elem())
 	values := make([]wire.Value, len(names))
 	if err := body.Fields("body", names, values); err != nil {
 		return nil, err
 	}
-	if err := r.call.Loan.Take(int64(2*len(r.body)+valueSize*min(body.Count(), r.server.config.MaxValues)), "decoding the body"); err != nil {
-		return nil, err
-	}
-	tree, err := body.Tree(r.server.config.bodyLimits())
+	tree, err := r.decode(body)
 	if err != nil {
 		return nil, err
 	}
@@ -131,6 +127,14 @@ func (r *request) bind(body wire.Value, target any) (given map[string]wire.Value
 		given[name] = values[i]
 	}
 	return given, wire.Bind("body", tree, target)
+}
+
+func (r *request) decode(body wire.Value) (tree any, err error) {
+	const valueSize = 128 // one decoded value, about
+	if err := r.call.Loan.Take(int64(2*len(r.body)+valueSize*min(body.Count(), r.server.config.MaxValues)), "decoding the body"); err != nil {
+		return nil, err
+	}
+	return body.Tree(r.server.config.bodyLimits())
 }
 
 func snapshotBytes(value any) ([]byte, error) {

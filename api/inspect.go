@@ -78,11 +78,11 @@ func (r *request) events() error {
 	if err := cmp.Or(envErr, seatErr, sinceErr); err != nil {
 		return err
 	}
-	story, err := r.session.Story(&r.job, &r.call, max(i, 0), seat, max(since, 0))
+	told, err := r.session.Story(&r.job, &r.call, max(i, 0), seat, max(since, 0))
 	if err != nil {
 		return err
 	}
-	return r.send(http.StatusOK, story)
+	return r.send(http.StatusOK, told.Story)
 }
 
 type snapshotReply struct {

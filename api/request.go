@@ -117,6 +117,19 @@ func (r *request) readBody(limit session.Size, why string) (wire.Value, error) {
 }
 
 func (r *request) readBytes(limit session.Size, why string) error {
+	if err := r.receive(limit, why); err != nil {
+		return err
+	}
+	coding := r.GetHeader("Content-Encoding")
+	if bytes.HasPrefix(r.body, []byte("\x1f\x8b\x08")) || len(r.body) > 0 && slices.Contains([]string{"gzip", "x-gzip", "deflate", "br", "zstd", "compress"}, strings.ToLower(coding)) {
+		r.Header("Accept-Encoding", "identity")
+		return env.Errorf(compressedBody, "the body is compressed, but must be sent as it is")
+	}
+	return nil
+}
+
+// receive reads a body of at most limit bytes, whatever they are.
+func (r *request) receive(limit session.Size, why string) error {
 	if most := r.server.config.MaxBody; most <= limit {
 		limit, why = most, "--max-body"
 	}
@@ -144,11 +157,6 @@ func (r *request) readBytes(limit session.Size, why string) error {
 		if len(r.body) > int(limit) {
 			err = nil
 		}
-	}
-	coding := r.GetHeader("Content-Encoding")
-	if bytes.HasPrefix(r.body, []byte("\x1f\x8b\x08")) || len(r.body) > 0 && slices.Contains([]string{"gzip", "x-gzip", "deflate", "br", "zstd", "compress"}, strings.ToLower(coding)) {
-		r.Header("Accept-Encoding", "identity")
-		return env.Errorf(compressedBody, "the body is compressed, but must be sent as it is")
 	}
 	return nil
 }

@@ -50,21 +50,27 @@ func routes() []route {
 	}
 }
 
-func (s *Server) router() http.Handler {
+// routes are all that a server of this config has.
+func (c *Config) routes() []route {
+	all := append(routes(), viewerRoutes()...)
+	if c.Links {
+		all = append(all, linkRoute, watchRoute)
+	}
+	if c.Pprof {
+		all = append(all, route{method: http.MethodGet, path: "/debug/pprof/*name", name: "pprof", handle: (*request).profile, query: []string{"seconds", "debug", "gc"}})
+	}
+	return all
+}
+
+func (s *Server) router(routes []route) http.Handler {
 	gin.SetMode(gin.ReleaseMode)
 	router := gin.New()
 	router.HandleMethodNotAllowed, router.RedirectTrailingSlash, router.ForwardedByClientIP = true, false, false
-	for _, rt := range append(routes(), viewerRoutes()...) {
+	for _, rt := range routes {
 		router.Handle(rt.method, rt.path, s.handler(rt))
 		if rt.method == http.MethodGet {
 			router.HEAD(rt.path, s.handler(rt))
 		}
-	}
-	if s.config.Links {
-		router.Handle(linkRoute.method, linkRoute.path, s.handler(linkRoute))
-	}
-	if s.config.Pprof {
-		router.GET("/debug/pprof/*name", s.handler(route{name: "pprof", handle: (*request).profile, query: []string{"seconds", "debug", "gc"}}))
 	}
 	router.NoRoute(s.handler(route{name: "unknown", handle: func(r *request) error {
 		return env.Errorf(unknownRoute, "there is no route %s: /openapi.json lists them", prose.Quote(r.Request.URL.Path))

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -33,13 +34,16 @@ type Server struct {
 	sessions *session.Manager
 	store    *store.Store // nil without a state folder
 	links    atomic.Int32
+	// watchPage opens a second server of the same sessions, which is watchOnly.
+	watchPage func() (watchPage, error)
+	watchOnly bool
 }
 
 // New returns a server that holds the sessions of its state folder, if it has one.
 func New(c Config, log *slog.Logger) (*Server, error) {
 	s := &Server{config: c, log: log, sessions: session.NewManager(c.sessionLimits())}
 	s.metrics = newMetrics(s.sessions)
-	s.Handler = s.router()
+	s.Handler, s.watchPage = s.router(c.routes()), sync.OnceValues(s.openWatchPage)
 	if c.StateDir == "" {
 		return s, nil
 	}
@@ -53,10 +57,9 @@ func New(c Config, log *slog.Logger) (*Server, error) {
 	return s, nil
 }
 
-// Serve answers until ctx ends, finishes the requests in flight, and saves.
-func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+func (s *Server) httpServer() *http.Server {
 	const headerTimeout, idleTimeout = 10 * time.Second, time.Hour
-	server := &http.Server{
+	return &http.Server{
 		Handler:           s,
 		ReadHeaderTimeout: min(headerTimeout, s.config.ClientTimeout),
 		ReadTimeout:       s.config.ClientTimeout,
@@ -65,7 +68,11 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		ConnContext:       widen,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
-	failed := make(chan error, 1)
+}
+
+// Serve answers until ctx ends, finishes the requests in flight, and saves.
+func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+	server, failed := s.httpServer(), make(chan error, 1)
 	go func() { failed <- server.Serve(l) }()
 
 	expire, save := time.Tick(min(cmp.Or(s.config.SessionTTL/4, time.Minute), time.Minute)), time.Tick(s.config.SaveInterval)

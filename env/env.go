@@ -27,7 +27,7 @@ const (
 type Scores [MaxPlayers]int16
 
 // State is one position, and the rules: what may be done, what follows, and who
-// sees what. Every state is also a [Texter], a [Drawer] and a [Storer].
+// sees what. Every state is also a [Texter], a [Drawer], an [Explainer] and a [Storer].
 // Deal, Legal, Apply, Observe and Scores allocate nothing.
 type State interface {
 	// Deal starts a new game.
@@ -184,6 +184,7 @@ func States[S any, P interface {
 	State
 	Texter
 	Drawer
+	Explainer
 	Storer
 }](blank S) func(n int) []State {
 	return func(n int) []State {

@@ -30,6 +30,12 @@ func (s *Session) Reset(ctx context.Context, r *Request, seeds batch.Seeds, inst
 	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) { return batch.Counts{}, s.batch.Reset(ctx, seeds, instances, only) })
 }
 
+// Undo takes back a step, as [batch.Batch.Undo] does.
+func (s *Session) Undo(ctx context.Context, r *Request, reply Reply) error {
+	const sum = 2
+	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) { return batch.Counts{}, s.batch.Undo(ctx) })
+}
+
 // change applies a reset or step at most once, and replies with the frame. The sum
 // stands for its arguments, and tells a repeated request from another.
 func (s *Session) change(ctx context.Context, r *Request, sum uint32, reply Reply, apply func() (batch.Counts, error)) error {

@@ -104,8 +104,18 @@ func (s *Session) Menu(ctx context.Context, r *Request) (actions []int16, featur
 	return actions, features, err
 }
 
-// Story spells what the seat has seen of env i's episode, as [batch.Batch.Story] does. [env.Nobody] is the frame's own seat.
-func (s *Session) Story(ctx context.Context, r *Request, i, seat, since int) (story batch.Story, err error) {
+// Told is one env at one moment, and what a seat has seen of it.
+type Told struct {
+	batch.Story
+	// Match is a copy.
+	Match *env.Match
+	Ended bool
+	Seat  int
+	Seq   uint64
+}
+
+// Story tells env i's, as [batch.Batch.Story] does. [env.Nobody] is the frame's own seat.
+func (s *Session) Story(ctx context.Context, r *Request, i, seat, since int) (told Told, err error) {
 	const lineSize = 256 // as text, and encoded
 	err = s.Look(ctx, r, func(b *batch.Batch) error {
 		var err error
@@ -121,10 +131,11 @@ func (s *Session) Story(ctx context.Context, r *Request, i, seat, since int) (st
 			seat = int(b.Frame.Player[i])
 		}
 		s.growing = true
-		story = b.Story(i, seat, since)
+		told = Told{Story: b.Story(i, seat, since), Seat: seat, Seq: b.Frame.Seq}
+		told.Match, told.Ended = b.Match(i)
 		return nil
 	})
-	return story, err
+	return told, err
 }
 
 // Snapshot returns bytes from which any server can make the session again.

@@ -1,34 +1,36 @@
 import { $, guarded } from "./page.js";
-import { call, hasToken, setToken } from "./server.js";
-import { openSetup } from "./setup.js";
-import { start } from "./play.js";
-import { watch } from "./watch.js";
+import { openPlay, resume } from "./play.js";
 import "./replay.js";
+import { askForToken, call, hasToken, setToken } from "./server.js";
+import { watch } from "./watch.js";
 
-const views = ["#play", "#watch", "#replay"];
+let views = ["#play", "#watch", "#replay"];
 
-function navigate() {
-  const current = views.includes(location.hash) ? location.hash : views[0];
-  for (const view of views) {
-    $(view).hidden = view !== current || !$("#login").hidden;
-    $(`nav [href="${view}"]`).ariaCurrent = view === current;
+async function navigate() {
+  const current = views.find((view) => location.hash.startsWith(view)) ?? views[0];
+  for (const link of document.querySelectorAll("nav a")) {
+    $(link.hash).hidden = link.hash !== current;
+    Object.assign(link, { hidden: !views.includes(link.hash), ariaCurrent: link.hash === current });
   }
   scrollTo(0, 0);
+  if (current === "#play") await resume();
 }
 
-async function open() {
-  $("#login").hidden = !(await call("GET", "healthz")).token_required;
-  if (!$("#login").hidden && !hasToken()) return $("#login").token.focus();
-  openSetup((await call("GET", "v1/games")).games, start);
-  $("#login").hidden = true;
-  navigate();
+/** Takes a token from the address, and leaves it out of the browser's history. */
+function takeToken() {
+  const [view, token] = location.hash.split("?token=");
+  if (!token) return;
+  setToken(token);
+  history.replaceState(null, "", view);
+}
+
+guarded(async () => {
+  takeToken();
+  const about = await call("GET", "viewer/about");
+  if (about.token_required && !hasToken()) await askForToken("This server needs its token.");
+  if (about.watch_only) views = ["#watch"];
+  else openPlay((await call("GET", "v1/games")).games);
+  addEventListener("hashchange", guarded(() => (takeToken(), navigate())));
   watch();
-}
-
-$("#login").addEventListener("submit", guarded((event) => {
-  event.preventDefault();
-  setToken(event.target.token.value);
-  return open();
-}));
-addEventListener("hashchange", navigate);
-guarded(open)();
+  await navigate();
+})();

@@ -11,11 +11,16 @@ function orient(rows, o) {
   return cells;
 }
 
+const mean = (numbers) => numbers.reduce((sum, n) => sum + n) / numbers.length;
+const distance = ([row, col], [r, c]) => Math.hypot(r - row, c - col);
+const nearest = (spots, to) => spots.reduce((best, spot) => (best && distance(best.middle, to) <= distance(spot.middle, to) ? best : spot), null);
+
 export class Placer {
-  constructor(svg, grid, actions, move) {
-    const target = svg.querySelector("[data-shape]");
+  /** The target is the grid's first square, in the picture. */
+  constructor(target, grid, actions, move) {
     const [x, y, side] = ["x", "y", "width"].map((name) => Number(target.getAttribute(name)));
     const rows = target.dataset.shape.split(" ");
+    const shapes = Array.from({ length: grid.orientations }, (_, o) => orient(rows, o));
     const area = grid.rows * grid.cols;
     this.move = move;
     this.color = target.dataset.color;
@@ -23,19 +28,25 @@ export class Placer {
     this.spots = actions.map((action) => {
       const at = action - grid.first;
       const [o, top, left] = [Math.floor(at / area), Math.floor((at % area) / grid.cols), at % grid.cols];
-      return { action, o, cells: orient(rows, o).map(([r, c]) => [top + r, left + c]) };
+      const cells = shapes[o].map(([r, c]) => [top + r, left + c]);
+      return { action, o, cells, middle: [0, 1].map((axis) => mean(cells.map((cell) => cell[axis]))) };
     });
     this.poses = [...new Set(this.spots.map((spot) => spot.o))];
-    $("#poses").replaceChildren(...this.poses.map((o) => this.poseButton(orient(rows, o), o)));
+    $("#poses").replaceChildren(...this.poses.map((o) => this.poseButton(shapes[o], o)));
 
-    this.preview = svg.appendChild(shape("g", {}));
-    for (let i = 0; i < area; i++) {
-      const cell = [Math.floor(i / grid.cols), i % grid.cols];
-      const square = svg.appendChild(shape("rect", { ...this.box(cell), class: "square" }));
-      // A mouse previews by hovering, and a finger by its first tap.
-      square.onpointermove = (event) => event.pointerType === "mouse" && this.choose(this.covering(cell));
-      square.onclick = () => (this.covering(cell) === this.spot ? this.place() : this.choose(this.covering(cell)));
-    }
+    this.preview = target.parentNode.appendChild(shape("g", {}));
+    const surface = target.parentNode.appendChild(shape("rect", { x, y, width: grid.cols * side, height: grid.rows * side, class: "grid" }));
+    const under = ({ clientX, clientY }) => {
+      const point = new DOMPoint(clientX, clientY).matrixTransform(surface.getScreenCTM().inverse());
+      return [Math.floor((point.y - y) / side), Math.floor((point.x - x) / side)];
+    };
+    // A mouse previews by hovering, and a finger by its first tap. A click on what is shown places it.
+    surface.onpointermove = (event) => event.pointerType === "mouse" && this.choose(this.covering(under(event), this.alike()));
+    surface.onclick = (event) => {
+      const cell = under(event);
+      if (this.covering(cell, [this.spot])) this.place();
+      else this.choose(this.covering(cell, this.alike()) ?? this.covering(cell, this.spots));
+    };
     this.choose(this.spots[0]);
   }
 
@@ -43,21 +54,25 @@ export class Placer {
     const size = Math.max(...cells.flat()) + 1;
     const squares = cells.map(([y, x]) => shape("rect", { x, y, width: 0.92, height: 0.92, rx: 0.12, fill: this.color }));
     const ariaLabel = `${o < 4 ? "As drawn" : "Mirrored"}, turned ${o % 4} quarters`;
-    const onclick = () => this.choose(this.spots.find((spot) => spot.o === o));
-    return element("button", { ariaLabel, title: ariaLabel, onclick }, shape("svg", { width: 44, height: 44, viewBox: `0 0 ${size} ${size}` }, ...squares));
+    const onclick = () => this.turnTo(o);
+    return element("button", { ariaLabel, title: ariaLabel, onclick }, shape("svg", { width: 32, height: 32, viewBox: `0 0 ${size} ${size}` }, ...squares));
   }
 
-  /** Returns the spot, in the present pose, that lies most squarely on a square. */
-  covering([row, col]) {
-    const distance = ({ cells }) => cells.reduce((sum, [r, c]) => sum + (r - row) ** 2 + (c - col) ** 2, 0);
-    const covers = ({ o, cells }) => o === this.spot.o && cells.some(([r, c]) => r === row && c === col);
-    return this.spots.filter(covers).sort((a, b) => distance(a) - distance(b))[0];
+  /** Returns the spots of one pose. */
+  alike(o = this.spot.o) {
+    return this.spots.filter((spot) => spot.o === o);
   }
 
-  choose(spot) {
+  /** Returns the one of those spots that lies most squarely on a square. */
+  covering([row, col], spots) {
+    return nearest(spots.filter(({ cells }) => cells.some(([r, c]) => r === row && c === col)), [row, col]);
+  }
+
+  /** Shows a spot. Turns keep to the place that was last chosen, so that the piece does not drift. */
+  choose(spot, pivot = spot?.middle) {
     if (!spot) return;
-    this.spot = spot;
-    this.preview.replaceChildren(...spot.cells.map((cell) => shape("rect", { ...this.box(cell), rx: 4, fill: this.color, class: "preview" })));
+    Object.assign(this, { spot, pivot });
+    this.preview.replaceChildren(...spot.cells.map((cell) => shape("rect", { ...this.box(cell), rx: 3, fill: this.color, class: "preview" })));
     this.poses.forEach((o, i) => ($("#poses").children[i].ariaPressed = o === spot.o));
   }
 
@@ -65,14 +80,20 @@ export class Placer {
     this.choose(this.spots.find((spot) => spot.action === action));
   }
 
-  turn() {
-    const o = this.poses[(this.poses.indexOf(this.spot.o) + 1) % this.poses.length];
-    this.choose(this.spots.find((spot) => spot.o === o));
+  turnTo(o) {
+    this.choose(nearest(this.alike(o), this.pivot), this.pivot);
   }
 
-  slide(by) {
-    const spots = this.spots.filter((spot) => spot.o === this.spot.o);
-    this.choose(spots.at((spots.indexOf(this.spot) + by) % spots.length));
+  turn() {
+    this.turnTo(this.poses[(this.poses.indexOf(this.spot.o) + 1) % this.poses.length]);
+  }
+
+  /** Goes to the nearest spot that lies that way, and straight on if it can. */
+  slide(down, right) {
+    const [row, col] = this.spot.middle;
+    const ahead = this.alike().filter(({ middle: [r, c] }) => (r - row) * down + (c - col) * right > 0.5);
+    const straight = ahead.filter(({ middle: [r, c] }) => Math.abs(down ? c - col : r - row) < 0.5);
+    this.choose(nearest(straight.length ? straight : ahead, this.spot.middle));
   }
 
   place() {

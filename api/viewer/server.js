@@ -1,29 +1,55 @@
-// The public HTTP API, and nothing else.
+// Requests to the server, and its token.
+import { $ } from "./page.js";
 
 // A header carries bytes, so the token is kept as those of its UTF-8.
 export const setToken = (token) => sessionStorage.setItem("token", String.fromCharCode(...new TextEncoder().encode(token.trim())));
 export const hasToken = () => Boolean(sessionStorage.getItem("token"));
 
-/** Returns the reply's JSON, or else its text. */
-export async function call(method, path, body) {
-  const headers = { "Content-Type": "application/json" };
-  if (hasToken()) headers.Authorization = `Bearer ${sessionStorage.getItem("token")}`;
-  let response;
+let asking = null;
+
+/** Shows the prompt in place of the views, until a token is given. */
+export function askForToken(why) {
+  const form = $("#login");
+  asking ??= new Promise((given) => {
+    form.querySelector("h2").textContent = why;
+    form.hidden = false;
+    form.token.focus();
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      setToken(form.token.value);
+      form.reset();
+      form.hidden = true;
+      asking = null;
+      given();
+    };
+  });
+  return asking;
+}
+
+/** The request or its reply was lost, so it is not known whether the server has done anything. */
+export class Unreachable extends Error {}
+
+/** Returns the reply's JSON, or else its text. A body that is text or a file goes as it is. */
+export async function call(method, path, body, patience) {
+  const headers = hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem("token")}` } : {};
+  const plain = typeof body === "string" || body instanceof Blob;
+  let response, text;
   try {
-    // keepalive lets a delete outlive the page.
-    response = await fetch(path, { method, headers, body: JSON.stringify(body), keepalive: method === "DELETE" });
-  } catch {
-    throw new Error("The server cannot be reached. Is it still running?");
+    response = await fetch(path, { method, headers, body: plain ? body : JSON.stringify(body), signal: patience && AbortSignal.timeout(patience) });
+    text = await response.text();
+  } catch (error) {
+    throw new Unreachable(error.name === "TimeoutError" ? "The server is not answering." : "The server cannot be reached. Is it still running?");
+  }
+  if (response.status === 401) {
+    await askForToken("The server did not accept that token. Enter the one that it was started with.");
+    return call(method, path, body, patience);
   }
   const isJSON = response.headers.get("Content-Type") === "application/json";
-  const reply = await (isJSON ? response.json() : response.text());
-  if (!response.ok) throw new Error(isJSON ? `The server refused: ${reply.error.message}.` : `The server answered ${response.status}.`);
-  return reply;
+  if (response.ok) return isJSON ? JSON.parse(text) : text;
+  if (!isJSON) throw new Unreachable(`The server cannot be reached: a proxy answered ${response.status}.`);
+  const { code, message } = JSON.parse(text).error;
+  throw Object.assign(new Error(`The server refused: ${message}.`), { code, reason: message, gone: [404, 410].includes(response.status) });
 }
 
-export async function create(body) {
-  const session = await call("POST", "v1/envs", body);
-  return { ...session, path: `v1/envs/${session.id}` };
-}
-
-export const picture = (path, query) => call("GET", `${path}/render?${new URLSearchParams({ format: "svg", ...query })}`);
+/** How long a server that is well takes at most to answer a light request, in ms. */
+export const PATIENCE = 3000;

@@ -1,64 +1,107 @@
 // One env of a running session, and how fast the sessions go.
-import { $, element, offerSeats, report, show } from "./page.js";
-import { call, picture } from "./server.js";
+import { $, addressed, element, offerSeats, report, say, sleep, whole } from "./page.js";
+import { showScene } from "./scene.js";
+import { PATIENCE, call } from "./server.js";
 
 const lens = $("#lens");
-const rows = new Map(); // by session id: its button, and its steps when last seen
+const rows = new Map(); // by session id: its button, and its latest counts of steps
+let sessions = [];
 let watched = null;
-let failed = false;
 
-const whole = (n) => Math.round(n).toLocaleString("en");
+const WINDOW = 5; // seconds
+
+/** Goes from one of the session's own steps to another, so that a slow loop is not 0 and double by turns. */
+function rate(counts, { steps, idle_seconds }) {
+  const now = performance.now() / 1000;
+  if (steps < counts.at(-1)?.steps) counts.length = 0;
+  if (steps !== counts.at(-1)?.steps) counts.push({ steps, time: now - idle_seconds });
+  while (counts.length > 2 && counts[1].time < now - WINDOW) counts.shift();
+  const [first, last] = [counts[0], counts.at(-1)];
+  const seconds = last.time - first.time;
+  const stopped = now - last.time > 1 + (2 * seconds) / (counts.length - 1);
+  return seconds > 0 && !stopped ? (last.steps - first.steps) / seconds : 0;
+}
+
+const title = (session) => session.name || `${session.game} ${session.id.slice(0, 6)}`;
 
 function select(session) {
-  watched = session.id;
+  watched = session;
+  history.replaceState(null, "", `#watch/${session.id}`);
   Object.assign(lens.env, { max: session.num_envs - 1, value: 0 });
-  offerSeats(lens.player, session.players);
+  offerSeats(lens.player, names());
+  lens.player.value = session.seat;
   lens.paused.checked = false;
 }
 
-function list(sessions) {
-  const now = performance.now();
-  let total = 0;
+function names() {
+  const { players, opponents, seat } = watched;
+  return Array.from({ length: players }, (_, i) => (i === seat ? "" : (opponents[i - (i > seat)] ?? opponents[0] ?? "")));
+}
+
+function list() {
   for (const [id, row] of rows) {
     if (sessions.some((session) => session.id === id)) continue;
     row.button.remove();
     rows.delete(id);
   }
-  if (!rows.has(watched)) watched = null;
+  const wanted = addressed("#watch") ?? watched?.id ?? sessions[0]?.id;
+  const found = sessions.find((session) => session.id === wanted);
+  if (found && wanted !== watched?.id) select(found);
+  const picture = watched ? " This is the last picture." : "";
+  say("#gone", wanted && !found && `${wanted === watched?.id ? `The session “${title(watched)}”` : "That session"} has ended.${picture}`);
+  lens.hidden = !found;
+  let total = 0;
   for (const session of sessions) {
-    const { button, steps, time } = rows.get(session.id) ?? { button: $("#sessions").appendChild(element("button")), steps: session.steps, time: 0 };
-    const rate = (1000 * Math.max(session.steps - steps, 0)) / (now - time);
-    rows.set(session.id, { button, steps: session.steps, time: now });
-    total += rate;
-    if (!watched) select(session);
+    if (!rows.has(session.id)) rows.set(session.id, { button: $("#sessions").appendChild(element("button")), counts: [] });
+    const { button, counts } = rows.get(session.id);
+    const own = rate(counts, session);
+    total += own;
     button.onclick = () => select(session);
-    button.ariaPressed = session.id === watched;
-    button.textContent = `${session.game} × ${whole(session.num_envs)}  (${session.id.slice(0, 6)})\n${whole(rate)} steps a second`;
+    button.ariaPressed = session.id === wanted;
+    button.textContent = `${title(session)}\n${whole(session.num_envs)} × ${session.game}, ${whole(own)} steps a second`;
   }
   $("#throughput").value = whole(total);
-  lens.hidden = !watched;
 }
 
 async function draw() {
-  if (!watched || !lens.checkValidity()) return;
-  show("#watch", await picture(`v1/envs/${watched}`, { env: lens.env.value, player: lens.player.value, passive: true }));
+  const valid = lens.env.value !== "" && lens.env.checkValidity();
+  say("#range", !valid && `Env must be a whole number from 0 to ${lens.env.max}.`);
+  if (lens.hidden || !valid) return;
+  const shown = watched;
+  const query = new URLSearchParams({ env: lens.env.valueAsNumber, player: lens.player.value, passive: true });
+  const scene = await call("GET", `viewer/envs/${shown.id}/scene?${query}`);
+  if (shown === watched) showScene("#watch", { ...scene, earlier: false, changed: [] }, names());
 }
 
-/** Polls twice a second, while the view is open. */
-export async function watch() {
+/** Does the work twice a second, while the view is open. */
+async function poll(work) {
+  for (; ; await sleep(500)) if (!$("#watch").hidden && !document.hidden) await work();
+}
+
+let failed = false;
+
+async function refreshList() {
   try {
-    if (!$("#watch").hidden && !document.hidden) {
-      list((await call("GET", "v1/envs")).envs);
-      if (!lens.paused.checked) await draw();
-      if (failed) report(null);
-      failed = false;
-    }
+    sessions = (await call("GET", "v1/envs", undefined, PATIENCE)).envs;
+    if (failed) report(null);
+    failed = false;
+    if (!$("#watch").hidden) list();
   } catch (error) {
     failed = true;
+    $("#throughput").value = "unknown";
+    for (const { button } of rows.values()) button.textContent = button.textContent.split("\n")[0];
     report(error);
   }
-  setTimeout(watch, 500);
+}
+
+// The list says what is wrong if the session or the server has gone.
+const redraw = () => draw().catch((error) => error.code && !error.gone && report(error));
+
+/** A picture waits for a session that is busy, so it is asked for apart from the list. */
+export function watch() {
+  poll(refreshList);
+  poll(() => lens.paused.checked || redraw());
 }
 
 lens.onsubmit = (event) => event.preventDefault();
-lens.onchange = (event) => event.target !== lens.paused && draw().catch(report);
+lens.oninput = (event) => event.target !== lens.paused && redraw();

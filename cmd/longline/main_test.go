@@ -95,6 +95,8 @@ func TestSolveTakesOneProblemOfAnORLibraryFile(t *testing.T) {
 	// The first must take a piece of no worth, the second's sheet is past the limit, and the third's pieces may not be turned.
 	write(t, "a.txt", "4\n2 10 9\n10 5 1 1 0\n5 3 0 9 7\n1 40 70\n1 1 0 1 1\n1 12 8\n8 12 0 1 5\n1 9 9\n5 5 2 2 1\n")
 	assert.Equal(t, 14, sayJSON[solution](t, "solve a.txt --instance 1").Value)
+	write(t, "b.txt", "1  1  4 2  2 1 2 4 3")
+	assert.Regexp(t, "^1 ways", say(t, "solve b.txt --count"))
 	assert.Empty(t, sayJSON[solution](t, "solve a.txt --instance 3").Placements)
 	for line, want := range map[string]string{
 		"solve a.txt":                          "holds 4 instances",

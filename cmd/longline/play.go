@@ -45,7 +45,7 @@ func (p *playCommand) Run(c *console) error {
 	}
 	defer out.Discard()
 	m, seed := env.NewMatch(g), rand.Uint64() //nolint:gosec // a deal, not a secret
-	m.Chance.Tape = new(env.Tape)
+	m.Chance.Tape, m.Chance.Log = new(env.Tape), new(env.Log)
 	if p.Seed != nil {
 		seed = *p.Seed
 	}
@@ -62,13 +62,37 @@ func (p *playCommand) Run(c *console) error {
 		}
 		m.Step(action)
 	}
-	fmt.Fprintf(c.out, "\n%s", m.State.(env.Texter).Text(p.Seat))
+	c.show(m, p.Seat)
+	c.explain(m.Explain())
 	if out == nil {
 		return nil
 	}
 	var record env.Record
 	m.Record(&record)
 	return cmp.Or(transcript.Write(out, g, &record, seating.Agents), out.Commit())
+}
+
+// show tells the seat what it has seen since it was last shown the position, and then the position.
+func (c *console) show(m *env.Match, seat int) {
+	fmt.Fprintln(c.out)
+	for _, line := range m.Game.Tell(*m.Chance.Log, seat) {
+		fmt.Fprintln(c.out, "*", line)
+	}
+	*m.Chance.Log = nil
+	fmt.Fprintf(c.out, "\n%s", m.State.(env.Texter).Text(seat))
+}
+
+func (c *console) explain(ending env.Ending) {
+	fmt.Fprintf(c.out, "%s\n\n", strings.TrimSpace(ending.Reason+" "+ending.TieBreak))
+	rows := [][]string{append([]string{""}, prose.Named("seat", prose.Numbers(0, len(ending.Scores)-1)...)...)}
+	row := func(name string, points []int16) {
+		rows = append(rows, append([]string{name}, prose.Each(points, func(n int16) string { return strconv.Itoa(int(n)) })...))
+	}
+	for _, part := range ending.Parts {
+		row(part.Name, part.Points[:len(ending.Scores)])
+	}
+	row("score", ending.Scores)
+	c.table(rows)
 }
 
 // readLines reads in the background, so that Ctrl-C ends a wait for input.
@@ -87,7 +111,8 @@ func readLines(ctx context.Context, in io.Reader) <-chan string {
 func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
 	g := m.Game
 	hint := m.Ask(c.ctx, g.FastBot())
-	fmt.Fprintf(c.out, "\n%s%s", m.State.(env.Texter).Text(m.Seat), menu(m))
+	c.show(m, m.Seat)
+	fmt.Fprint(c.out, menu(m))
 	for {
 		fmt.Fprintf(c.out, "Your move, by name or number (Enter takes the hint, %s; quit ends) > ", g.Actions[hint])
 		var line string
@@ -117,7 +142,7 @@ func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
 func menu(m *env.Match) string {
 	const width = 100
 	var b strings.Builder
-	column, grid := 0, m.Game.Grid
+	column := 0
 	for action := range m.Legal.All() {
 		item := fmt.Sprintf("  [%d] %s", action, m.Game.Actions[action])
 		column += len(item)
@@ -127,7 +152,7 @@ func menu(m *env.Match) string {
 		}
 		b.WriteString(item)
 	}
-	if last := m.Legal.Nth(m.Legal.Count() - 1); grid != nil && last >= grid.First {
+	if last := m.Legal.Nth(m.Legal.Count() - 1); strings.HasPrefix(m.Game.Actions[last], "place ") {
 		b.WriteString("\n  place O R C: O is quarter turns clockwise, plus 4 to mirror first; R and C, from 0, are the top left of its box")
 	}
 	return b.String() + "\n"

@@ -70,9 +70,14 @@ func summaryRows(s report.Summary) [][]string {
 		row := []string{printable(fmt.Sprint(g.Key)), fmt.Sprint(g.Rows), percent(g.Share.Mean)}
 		for _, column := range s.Of {
 			e := g.Means[column]
-			if column == "won" {
+			switch known := g.Rows - g.Unknown[column]; {
+			case known == 0:
+				row = append(row, "unknown")
+			case column == "won":
 				row = append(row, fmt.Sprintf("%s (%s)", percent(e.Mean), percents(e.CI95[:], " to ")))
-			} else {
+			case known < g.Rows:
+				row = append(row, fmt.Sprintf("%.2f ± %.2f (%d rows)", e.Mean, e.CI95[1]-e.Mean, known))
+			default:
 				row = append(row, fmt.Sprintf("%.2f ± %.2f", e.Mean, e.CI95[1]-e.Mean))
 			}
 		}

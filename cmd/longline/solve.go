@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"longline/encoding/files"
@@ -59,6 +60,9 @@ func (s *solveCommand) Run(c *console) error {
 			return c.printJSON(map[string]any{"count": tally.Ways, "proved": tally.Proved, "nodes": tally.Nodes})
 		}
 		fmt.Fprintf(c.out, "%d ways to place all %d pieces: %s\n", tally.Ways, len(problem.Items), verdict(tally.Proved, tally.Nodes))
+		if tally.Ways == math.MaxUint64 {
+			fmt.Fprintln(c.out, "there are more than 64 bits can count")
+		}
 		return nil
 	}
 	best := problem.Best(c.ctx, limit)
@@ -119,8 +123,10 @@ func (s *solveCommand) read(f *files.Files) (*polyomino.Puzzle, error) {
 		number = *s.Instance
 	}
 	switch {
+	case count == 0:
+		return nil, fmt.Errorf("%s: it holds no instances", s.File)
 	case s.Instance == nil && count != 1:
-		return nil, fmt.Errorf("%s: it holds %d instances, but solve takes one: choose it with --instance", s.File, count)
+		return nil, fmt.Errorf("%s: it holds %d instances, but solve takes one: choose it with --instance, or in Python number=", s.File, count)
 	case number < 1 || number > count:
 		return nil, fmt.Errorf("%s: --instance is %d, but must be 1 to %d", s.File, number, count)
 	}
@@ -131,6 +137,11 @@ func (s *solveCommand) read(f *files.Files) (*polyomino.Puzzle, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.File, err)
+	}
+	for i, one := range puzzle.Copies {
+		if s.Count { // which places every copy, so that the least are like the others
+			puzzle.Copies[i].Required = instance.Pieces[one.Entry].Required
+		}
 	}
 	return puzzle, nil
 }

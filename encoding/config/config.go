@@ -2,8 +2,12 @@
 package config
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 
 	"longline/encoding/files"
@@ -32,6 +36,39 @@ func Read(f *files.Files, game, path string) (any, error) {
 		return nil, err
 	}
 	return tree, Inline(f, game, tree, filepath.Dir(files.Expand(path)))
+}
+
+// ReadAny takes a config, content or instance file, and returns the keys of the config that it sets. It opens no other file.
+func ReadAny(f *files.Files, game, path string) (map[string]any, error) {
+	entry, err := games.Find(game)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := readWithin(f, game, path)
+	if err != nil {
+		return nil, err
+	}
+	bound := entry.Config()
+	keys, _ := wire.Keys(reflect.TypeOf(bound).Elem())
+	given := func() []string {
+		return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return wire.LookUp(tree, key) == nil })
+	}
+	inner := slices.IndexFunc(keys, func(key string) bool { return key == "content" || key == "instances" })
+	switch {
+	case tree == nil:
+		return nil, errors.New("the file is empty, but for any comments")
+	case inner >= 0 && (len(given()) == 0 || wire.LookUp(tree, "version") != nil):
+		tree = map[string]any{keys[inner]: tree}
+	}
+	if inner >= 0 && reflect.ValueOf(wire.LookUp(tree, keys[inner])).Kind() == reflect.String {
+		return nil, fmt.Errorf("its %s is the name of another file, which cannot be opened from here: give that file itself", keys[inner])
+	}
+	if err := wire.Bind("config", tree, bound); err != nil {
+		return nil, env.WithCode(env.InvalidConfig, err)
+	}
+	config := plain(bound).(map[string]any)
+	maps.DeleteFunc(config, func(key string, _ any) bool { return !slices.Contains(given(), key) })
+	return config, nil
 }
 
 // readWithin lets what "longline games NAME --json" printed serve whole, and returns the config in it.

@@ -22,7 +22,7 @@ func MemoryFor(format string) int64 {
 func Render(ctx context.Context, s env.State, seat int, format string) (data []byte, mediaType string, err error) {
 	switch format {
 	case "svg":
-		return drawSVG(s.(env.Drawer).Picture(seat)), "image/svg+xml", nil
+		return SVG(s.(env.Drawer).Picture(seat)), "image/svg+xml", nil
 	case "png":
 		data, err = drawPNG(ctx, s.(env.Drawer).Picture(seat))
 		return data, "image/png", err

@@ -10,9 +10,9 @@ import (
 	"longline/env/picture"
 )
 
-// drawSVG writes a picture. What can be clicked is in unpainted rectangles with
+// SVG writes a picture. What can be clicked is in unpainted rectangles with
 // data attributes, which docs/http.md describes.
-func drawSVG(p *picture.Picture) []byte {
+func SVG(p *picture.Picture) []byte {
 	var b bytes.Buffer
 	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g" font-family="Helvetica, Arial, sans-serif">`, p.Width, p.Height)
 	rect := func(r picture.Rect) {

@@ -17,19 +17,21 @@ const (
 
 // Picture has a row for each seat, and in it a bar for each of its bids.
 func (s *state) Picture(viewer int) *Picture {
-	p := NewPage(pageWidth, Top+20+float64(s.Players)*(rowHeight+Gap)+Margin-Gap, s.headline(), s.terms(), s.prompt())
-	width := float64(pageWidth-2*Margin-nameWidth) / float64(s.Lots)
-	for lot := range s.Lots {
-		p.Text(Margin+nameWidth+float64(lot)*width, Top+10, width, fmt.Sprintf("LOT %d", lot+1), Note)
-	}
+	p := NewPage(pageWidth, Top+float64(s.Players)*(rowHeight+Gap)+Margin-Gap, s.headline(), s.terms(), s.prompt())
+	width := min(float64(pageWidth-2*Margin-nameWidth)/float64(s.Lots), nameWidth)
 	for seat := range s.Players {
-		row := Rect{X: Margin, Y: Top + 20 + float64(seat)*(rowHeight+Gap), W: pageWidth - 2*Margin, H: rowHeight}
+		row := Rect{X: Margin, Y: Top + float64(seat)*(rowHeight+Gap), W: pageWidth - 2*Margin, H: rowHeight}
 		p.Panel(row, !s.over() && seat == int(s.Seat))
 		p.Text(row.X+Gap, row.Y+25, nameWidth-2*Gap, prose.SeatName(seat, viewer, env.Nobody), Title)
 		p.Text(row.X+Gap, row.Y+47, nameWidth-2*Gap, s.standing(viewer, seat), Body)
+		p.Group("")
+		p.Pane(Rect{X: row.X + 4, Y: row.Y + 4, W: nameWidth - 8, H: row.H - 8})
 		for lot := range min(int(s.Lot)+1, s.Lots) {
 			bar := Rect{X: row.X + nameWidth + float64(lot)*width, Y: row.Y + 37, W: width - 2*Gap, H: barHeight}
-			p.Text(bar.X, row.Y+25, bar.W, s.answer(viewer, seat, lot), Body)
+			cell, answer := Rect{X: bar.X - 4, Y: row.Y + 8, W: bar.W + 8, H: row.H - 16}, fmt.Sprintf("lot %d: %s", lot+1, s.answer(viewer, seat, lot))
+			p.Text(bar.X, row.Y+25, bar.W, answer, Body)
+			p.Pane(cell)
+			p.Part(cell, seat, answer)
 			p.Box(bar, 3, Cloth, "")
 			if bid := s.Sales[lot].highestBid(seat); bid > 0 && (seat == viewer || lot < s.shown()) {
 				bar.W *= float64(bid) / float64(s.Values)

@@ -76,3 +76,18 @@ func (s *state) prompt() string {
 	}
 	return fmt.Sprintf("Seat %d to bid %d or more, or pass.", s.Seat, low)
 }
+
+func (s *state) Explain() env.Ending {
+	won, paid := env.ScorePart{Name: "value of the lot won"}, env.ScorePart{Name: "paid"}
+	for seat, score := range s.Scores() {
+		if s.hasWon(seat, s.Lots) {
+			won.Points[seat] = int16(s.value(seat))
+		}
+		paid.Points[seat] = score - won.Points[seat]
+	}
+	e := env.Ending{Reason: "Every lot has been offered.", Parts: []env.ScorePart{won, paid}}
+	if len(s.Outcome().Winners.List()) > 1 {
+		e.TieBreak = "Equal scores share the win."
+	}
+	return e
+}

@@ -88,9 +88,10 @@ func (r *rules) addInstance(in *polyomino.Instance, catalogs map[polyomino.Grid]
 	s := state{rules: r, progress: new(progress), words: r.boards[len(r.boards)-1].squares, pieces: to.pieces}
 	s.take(len(r.boards)-1, to)
 	switch {
-	case r.page.Area() > polyomino.MaxSquares || len(c.kinds) > mostKinds:
-		return fmt.Errorf("with it the boards are padded to %d by %d and have %d shapes; the limits are %d squares and %d shapes",
-			r.page.Rows, r.page.Cols, len(c.kinds), polyomino.MaxSquares, mostKinds)
+	case r.page.Area() > polyomino.MaxSquares:
+		return fmt.Errorf("with it the boards are padded to %d by %d, over the limit of %d squares", r.page.Rows, r.page.Cols, polyomino.MaxSquares)
+	case len(c.kinds) > mostKinds:
+		return fmt.Errorf("with it the boards of its size have %d shapes, over the limit of %d", len(c.kinds), mostKinds)
 	case to.required > mostRequired:
 		return fmt.Errorf("%d pieces are required, but at most %d may be", to.required, mostRequired)
 	case !s.roomForRequired():

@@ -1,6 +1,8 @@
 package backpack
 
 import (
+	"fmt"
+
 	. "longline/env/picture" //nolint:revive,staticcheck // a drawing reads better without the prefix
 )
 
@@ -16,12 +18,18 @@ func (s *state) Picture(int) *Picture {
 	b, top := s.board(), Top+20.0
 	side := min(boardSide/float64(max(s.page.Rows, s.page.Cols)), 88)
 	x, y := Margin+float64(b.Left)*side, top+float64(b.Top)*side
-	p.Text(Margin, top-8, boardSide, "BOARD", Note)
+	p.Heading(Margin, top-8, boardSide, "BOARD")
+	p.Pane(Rect{X: Margin, Y: top, W: boardSide, H: boardSide})
 	for i := range b.squares.All() {
 		p.Box(Rect{X: x + float64(i%b.Cols)*side, Y: y + float64(i/b.Cols)*side, W: side, H: side}, 0, Paper, Line)
 	}
 	for i := range int(s.Next) {
-		p.Squares(x, y, side, b.Rows, b.Cols, s.spot(i).Shape(b.Grid).Has, Hue(s.number(i)))
+		if at := s.spot(i); at.Pose != nil {
+			row, col := float64(at.Anchor/b.Cols), float64(at.Anchor%b.Cols)
+			box := Rect{X: x + col*side, Y: y + row*side, W: float64(at.Box.Cols) * side, H: float64(at.Box.Rows) * side}
+			p.Squares(box.X, box.Y, side, at.Box.Rows, at.Box.Cols, s.piece(i).Oriented(at.Orientation).Has, Hue(s.number(i)))
+			p.Part(box, i)
+		}
 	}
 	if s.Next == s.Count {
 		return p
@@ -35,7 +43,7 @@ func (s *state) Picture(int) *Picture {
 
 // drawCards gives each piece in view a card. They grow as the pieces get fewer, once they would be small.
 func (s *state) drawCards(p *Picture, top float64) {
-	p.Text(cardsLeft, top-8, boardSide, "PIECES, in order: one with an arrow may be mirrored but not turned", Note)
+	p.Heading(cardsLeft, top-8, boardSide, "PIECES, in order: one with an arrow may not be turned")
 	cols := 3
 	for cols*cols < max(min(s.slots, smallPieces), s.inView()-int(s.Next)) {
 		cols++
@@ -47,7 +55,12 @@ func (s *state) drawCards(p *Picture, top float64) {
 		card := Rect{X: cardsLeft + float64(slot%cols)*width, Y: top + float64(slot/cols)*height, W: width - Gap*scale, H: height - Gap*scale}
 		p.Panel(card, slot == 0 && !s.picking())
 		p.Piece(Rect{X: card.X + 10*scale, Y: card.Y + 8*scale, W: card.W - 20*scale, H: card.H - 32*scale}, 26, piece.Rows, piece.Cols, piece.Has, Hue(s.number(i)))
-		p.Text(card.X+card.W/2, card.Y+card.H-9*scale, card.W-8*scale, s.caption(i), Body.Centered())
+		caption := s.caption(i)
+		if scale < 1 {
+			caption = fmt.Sprintf("%s: %d", s.letter(i), s.pieces[i].Value)
+		}
+		p.Text(card.X+card.W/2, card.Y+card.H-9*scale, card.W-8*scale, caption, Body.Centered())
+		p.Pane(card)
 		if piece.Arrow {
 			p.Arrow(card.X+12*scale, card.Y+8*scale)
 		}

@@ -59,7 +59,7 @@ func grow(rand *env.Rand, g polyomino.Grid, free polyomino.Set, squares []int) [
 	for size, square := 2+rand.IntN(largestPiece-1), free.Nth(0); ; square = edge.Pick(rand) {
 		squares = append(squares, square)
 		free.Remove(square)
-		for _, next := range beside(g, square) {
+		for _, next := range g.Beside(square) {
 			if free.Has(next) {
 				edge.Add(next)
 			}
@@ -68,16 +68,4 @@ func grow(rand *env.Rand, g polyomino.Grid, free polyomino.Set, squares []int) [
 			return squares
 		}
 	}
-}
-
-// beside is the squares that share an edge with this one. Any beyond the grid is in no set.
-func beside(g polyomino.Grid, square int) [4]int {
-	squares := [4]int{square - 1, square + 1, square - g.Cols, square + g.Cols}
-	if col := square % g.Cols; col == 0 {
-		squares[0] = -1
-	}
-	if col := square % g.Cols; col == g.Cols-1 {
-		squares[1] = -1
-	}
-	return squares
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"longline/env"
 	"longline/env/polyomino"
 	"longline/env/prose"
 )
@@ -19,9 +20,6 @@ func (s *state) Text(int) string {
 	var blocks [][]string
 	for i := int(s.Next); i < s.inView(); i++ {
 		label := s.caption(i)
-		if s.picking() && i < s.pickable() {
-			label = fmt.Sprintf("(%d) %s", i-int(s.Next), label)
-		}
 		if s.piece(i).Arrow {
 			label += " ^"
 		}
@@ -41,6 +39,9 @@ func (s *state) caption(i int) string {
 	}
 	if s.piece(i).OneSided {
 		text += ", one-sided"
+	}
+	if s.picking() && i < s.pickable() {
+		text = fmt.Sprintf("(%d) %s", i-int(s.Next), text)
 	}
 	return text
 }
@@ -63,4 +64,15 @@ func (s *state) prompt() string {
 		return fmt.Sprintf("Place piece %s: it is required.", s.letter(int(s.Next)))
 	}
 	return fmt.Sprintf("Place piece %s, or pass.", s.letter(int(s.Next)))
+}
+
+func (s *state) Explain() env.Ending {
+	total := 0
+	for _, p := range s.pieces[:s.Count] {
+		total += int(p.Value)
+	}
+	return env.Ending{
+		Reason: fmt.Sprintf("Every piece has been placed or passed up, and %d squares are left free.", s.free().Count()),
+		Parts:  []env.ScorePart{{Name: "all pieces", Points: env.Scores{int16(total)}}, {Name: "passed up", Points: env.Scores{s.Score - int16(total)}}},
+	}
 }

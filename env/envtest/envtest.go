@@ -28,6 +28,9 @@ func Conform(t *testing.T, g *env.Game, r bot.Resources) {
 		"the menu is sound":             checkMenu,
 		"events tell no secrets":        checkEvents,
 		"every choice can be clicked":   checkButtons,
+		"the ending adds up":            checkEnding,
+		"rewinds to a seat's last step": checkRewinds,
+		"a phone shows all":             checkPanes,
 		"allocates nothing":             checkAllocations,
 		"checked positions play to end": checkCorruption,
 	} {

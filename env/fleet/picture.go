@@ -44,23 +44,24 @@ func (s *state) Picture(viewer int) *Picture {
 	handTop := playersTop + playerStep*float64(s.players) + 16
 	p := NewPage(pageWidth, handTop+108, s.headline(), s.piles(), s.prompt())
 	s.drawRow(p)
+	s.drawHand(p, handTop, viewer)
 	for seat := range s.players {
 		s.drawPlayer(p, Rect{X: Margin, Y: playersTop + playerStep*float64(seat), W: innerWidth, H: playerStep - Gap}, viewer, seat)
 	}
-	s.drawHand(p, handTop, viewer)
 	return p
 }
 
 // drawCard draws a card with a colored head.
 func drawCard(p *Picture, card Rect, name, corner string, hue Color, active bool) {
 	p.Panel(card, active)
+	p.Pane(card)
 	p.Box(Rect{X: card.X + 4, Y: card.Y + 4, W: card.W - 8, H: 28}, 5, hue, "")
 	p.Text(card.X+11, card.Y+23, card.W-56, name, Title)
 	p.Text(card.X+card.W-11, card.Y+23, 40, corner, Title.Right())
 }
 
 func (s *state) drawRow(p *Picture) {
-	p.Text(Margin, rowTop-6, innerWidth, "LICENSES FOR AUCTION", Note)
+	p.Heading(Margin, rowTop-6, 720, "LICENSES FOR AUCTION: "+s.auctionRule())
 	card := Rect{X: Margin, Y: rowTop, W: 172, H: 112}
 	for kind, copies := range s.Row {
 		for n := range copies {
@@ -70,27 +71,31 @@ func (s *state) drawRow(p *Picture) {
 			p.Text(card.X+11, card.Y+80, card.W-20, bonuses[kind][0], Note)
 			p.Text(card.X+11, card.Y+96, card.W-20, bonuses[kind][1], Note)
 			p.Button(card, actOpen+kind)
+			p.Part(card, "row", kind, n)
 			card.X += card.W + cardSpacing
 		}
 	}
 	const left, width = 744.0, pageWidth - Margin - 744.0
+	p.Pane(Rect{X: left, Y: Top - 4, W: width, H: 132})
 	if s.LastLot > 0 {
 		p.Text(left, rowTop-6, width, "LAST LOT: "+licenseNames[s.LastLot-1], Note)
 		p.Text(left, rowTop+12, width, s.lastBids(), Body)
+		p.Part(Rect{X: left - 3, Y: rowTop - 18, W: width + 6, H: 36}, "lot", s.LastLot, s.lastBids())
 	}
 	if bitset.Sum(s.Gone[:]) > 0 {
 		p.Text(left, rowTop+34, width, "LEFT UNSOLD", Note)
-		drawChips(p, Rect{X: left, Y: rowTop + 40, W: width, H: 72}, 3, s.Gone[:], licenseNames, licenseHue)
+		drawChips(p, Rect{X: left, Y: rowTop + 40, W: width, H: 72}, "unsold", 3, s.Gone[:], licenseNames, licenseHue)
 	}
 }
 
 // drawChips draws a tag for each kind that is present, in so many columns.
-func drawChips(p *Picture, in Rect, cols int, counts []uint8, names []string, hue func(int) Color) {
+func drawChips(p *Picture, in Rect, whose any, cols int, counts []uint8, names []string, hue func(int) Color) {
 	kinds := slices.Collect(bitset.Ones(bitset.Present(counts)))
 	width, height := in.W/float64(cols), min(24, in.H/float64((len(kinds)+cols-1)/cols))
 	for i, kind := range kinds {
 		chip := Rect{X: in.X + width*float64(i%cols), Y: in.Y + height*float64(i/cols), W: width - 4, H: height - 3}
 		p.Chip(chip, prose.Tally(counts[kind:], names[kind:kind+1]), hue(kind))
+		p.Part(chip, whose, names[kind], cols, counts[kind])
 	}
 }
 
@@ -101,10 +106,18 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 	p.Text(x, y+50, 178, fmt.Sprintf("%d VP", player.Score), Style{Size: 21, Color: Accent, Bold: true})
 	p.Text(x, y+70, 178, fmt.Sprintf("Cards: %d · Processed crates: %d", player.HandSize, player.Processed), Note)
 	p.Text(x, y+91, 178, s.status(viewer, seat), Title)
+	p.Part(Rect{X: x - 4, Y: y + 30, W: 80, H: 26}, "score", seat, player.Score)
+	if status := s.status(viewer, seat); status != "" {
+		p.Part(Rect{X: x - 4, Y: y + 76, W: 150, H: 21}, "status", seat, status)
+	}
+	p.Group("")
+	for _, pane := range [][2]float64{{0, 184}, {470, 172}, {190, 272}, {650, 304}} {
+		p.Pane(Rect{X: x + pane[0], Y: y + 4, W: pane[1], H: in.H - 6})
+	}
 	p.Text(x+190, y+19, 200, "LICENSES", Note)
-	drawChips(p, Rect{X: x + 190, Y: y + 26, W: 270, H: 72}, 3, player.Licenses[:], licenseNames, licenseHue)
+	drawChips(p, Rect{X: x + 190, Y: y + 26, W: 270, H: 72}, seat, 3, player.Licenses[:], licenseNames, licenseHue)
 	p.Text(x+470, y+19, 170, "BOATS LAUNCHED", Note)
-	drawChips(p, Rect{X: x + 470, Y: y + 26, W: 170, H: 72}, 2, player.Boats[:], boatNames, Hue)
+	drawChips(p, Rect{X: x + 470, Y: y + 26, W: 170, H: 72}, seat, 2, player.Boats[:], boatNames, Hue)
 	p.Text(x+650, y+19, 300, "AT SEA: a flag is a captain, a square a crate", Note)
 
 	boats := bitset.Sum(player.Boats[:])
@@ -125,6 +138,9 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 	for range player.Idle {
 		drawBoat(p, next(), false, 0)
 	}
+	if n > 0 {
+		p.Part(Rect{X: x + 648, Y: y + 24, W: float64(min(n, cols)) * 301 / float64(cols), H: float64((n+cols-1)/cols) * 37}, "sea", seat, player.Loads, player.Idle)
+	}
 }
 
 func drawBoat(p *Picture, in Rect, captained bool, crates int) {
@@ -142,7 +158,7 @@ func drawBoat(p *Picture, in Rect, captained bool, crates int) {
 
 func (s *state) drawHand(p *Picture, top float64, viewer int) {
 	me := &s.Players[viewer]
-	p.Text(Margin, top-6, innerWidth, fmt.Sprintf("YOUR HAND: you can pay up to $%d", s.funds(me)), Note)
+	p.Heading(Margin, top-6, innerWidth, fmt.Sprintf("YOUR HAND: you can pay up to $%d", s.funds(me)))
 	card := Rect{X: Margin, Y: top, W: (innerWidth+cardSpacing)/(boatKinds+1.0) - cardSpacing, H: 94}
 	for kind := range bitset.Ones(me.Hand.kinds()) {
 		boat := s.boats[kind]
@@ -151,6 +167,7 @@ func (s *state) drawHand(p *Picture, top float64, viewer int) {
 		p.Text(card.X+11, card.Y+71, card.W-20, fmt.Sprintf("launch $%d for %d VP", boat.Cost, boat.VP), Note)
 		p.Text(card.X+11, card.Y+86, card.W-20, []string{"no license for it", "licensed"}[me.licensed()>>kind&1], Note)
 		p.Button(card, actPay+kind, actLaunch+kind, actHire+kind, actDiscard+kind)
+		p.Part(card, "hand", kind, me.Hand[kind])
 		card.X += card.W + cardSpacing
 	}
 	if me.Processed > 0 {
@@ -158,5 +175,6 @@ func (s *state) drawHand(p *Picture, top float64, viewer int) {
 		p.Text(card.X+11, card.Y+53, card.W-20, "pays $1", Title)
 		p.Text(card.X+11, card.Y+71, card.W-20, "or trade for cards", Note)
 		p.Button(card, actPayCrate, actTrade)
+		p.Part(card, "crates", me.Processed)
 	}
 }

@@ -9,23 +9,29 @@ import (
 var varietyBonus = [...]int{0, 0, 2, 4, 5, 6, 8, 10}
 
 func (r *rules) score(p *player) int16 {
-	score := p.crates()
+	parts := r.scoreParts(p)
+	return int16(parts[0] + parts[1] + parts[2] + parts[3])
+}
+
+// scoreParts is the points for licenses, boats, crates and crab bonuses.
+func (r *rules) scoreParts(p *player) [4]int {
+	var licenses, boats, bonuses int
 	for kind := range licenseKinds {
-		score += int(p.Licenses[kind]) * r.licenses[kind].VP
+		licenses += int(p.Licenses[kind]) * r.licenses[kind].VP
 	}
 	for kind := range boatKinds {
-		score += int(p.Boats[kind]) * r.boats[kind].VP
+		boats += int(p.Boats[kind]) * r.boats[kind].VP
 	}
 	if p.Licenses[crabCaptains] > 0 {
-		score += min(p.captained(), maxCrabBonus)
+		bonuses += min(p.captained(), maxCrabBonus)
 	}
 	if p.Licenses[crabCrates] > 0 {
-		score += min(p.crates()/3, maxCrabBonus)
+		bonuses += min(p.crates()/3, maxCrabBonus)
 	}
 	if p.Licenses[crabVariety] > 0 {
-		score += varietyBonus[p.variety()]
+		bonuses += varietyBonus[p.variety()]
 	}
-	return int16(score)
+	return [4]int{licenses, boats, p.crates(), bonuses}
 }
 
 // rescore updates the score after a change in captains, or of so many crates.

@@ -11,6 +11,9 @@ import (
 func (s *state) Text(viewer int) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s\n%s\nRow: %s\n", s.headline(), s.piles(), prose.Tally(s.Row[:], licenseNames))
+	if s.sealed {
+		fmt.Fprintf(&b, "Auctions: %s\n", s.auctionRule())
+	}
 	if bitset.Sum(s.Gone[:]) > 0 {
 		fmt.Fprintf(&b, "Left unsold: %s\n", prose.Tally(s.Gone[:], licenseNames))
 	}
@@ -45,6 +48,16 @@ func (s *state) headline() string {
 func (s *state) piles() string {
 	return fmt.Sprintf("Crates left: %d · Licenses to come: %d · Deck: %d · Discards: %d",
 		s.Supply, s.licenseDeck()-int(s.Turned), bitset.Sum(s.Deck[:]), s.Discards)
+}
+
+func (r *rules) auctionRule() string {
+	switch {
+	case r.secondPrice:
+		return "one sealed bid each; the highest pays the next bid, or the minimum"
+	case r.sealed:
+		return "one sealed bid each; the highest pays its own"
+	}
+	return "open bids; the last bidder pays its own"
 }
 
 func (s *state) lastBids() string {

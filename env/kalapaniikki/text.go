@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"longline/env"
 	"longline/env/bitset"
 	"longline/env/polyomino"
 	"longline/env/prose"
@@ -120,4 +121,14 @@ func (s *state) prompt(viewer int) string {
 		}
 	}
 	return fmt.Sprintf("Seat %d to %s.", s.Seat, task)
+}
+
+func (s *state) Explain() env.Ending {
+	r := s.rules
+	e := env.Ending{Parts: []env.ScorePart{{Name: "quests handed in", Points: s.Scores()}}}
+	e.Reason = fmt.Sprintf("Seat %d was the first to reach %d VP, on day %d.", s.Seat, r.TargetVP, s.Day)
+	if s.Outcome().Winners == 0 {
+		e.Reason = fmt.Sprintf("Day %d was the last, and nobody reached %d VP.", r.MaxDays, r.TargetVP)
+	}
+	return e
 }

@@ -34,6 +34,10 @@ type Picture struct {
 	// Buttons and Target say what can be clicked. They are not drawn.
 	Buttons []Button
 	Target  *Target
+	// The rest is for a page that shows the picture in other ways. Its first three are the texts at the top.
+	Headline, Piles, Prompt string
+	Panes                   []Pane
+	Parts                   []Part
 }
 
 // Figure is a [Box], a [Polygon] or a [Label].
@@ -103,7 +107,7 @@ type Target struct {
 
 // NewPage starts a picture with a headline, the state of the piles, and a prompt.
 func NewPage(width, height float64, headline, piles, prompt string) *Picture {
-	p := &Picture{Width: width, Height: height}
+	p := &Picture{Width: width, Height: height, Headline: headline, Piles: piles, Prompt: prompt}
 	p.Box(Rect{0, 0, width, height}, 0, Cloth, "")
 	p.Box(Rect{0, 0, width, Top - Gap}, 0, Navy, "")
 	p.Text(Margin, 25, width*0.3, headline, Style{Size: 17, Color: Paper, Bold: true})
@@ -137,10 +141,14 @@ func (p *Picture) Polygon(fill Color, points ...float64) {
 	p.Figures = append(p.Figures, Polygon{points, fill})
 }
 
-// Text writes a line, smaller if that is what keeps it within width.
+// Text writes a line within width: smaller if need be, and cut short if it would be too small to read.
 func (p *Picture) Text(x, y, width float64, text string, style Style) {
+	const smallest = 9
 	if natural := Width(text, style); natural > width {
-		style.Size *= width / natural
+		style.Size = max(style.Size*width/natural, min(style.Size, smallest))
+	}
+	if letters, room := []rune(text), int(width/Width("x", style)+0.01); len(letters) > room {
+		text = string(letters[:max(room-1, 1)]) + "…"
 	}
 	p.Figures = append(p.Figures, Label{x, y, text, style})
 }

@@ -24,6 +24,8 @@ type Group struct {
 	Share Estimate            `json:"share"`
 	Rows  int                 `json:"rows"`
 	Means map[string]Estimate `json:"means"`
+	// Unknown counts, by column, the rows that have no value, and that its mean leaves out.
+	Unknown map[string]int `json:"unknown,omitempty"`
 }
 
 // Summaries works out what the study asks for. Intervals are taken over deals.
@@ -56,7 +58,7 @@ func compareKeys(a, b any) int {
 }
 
 func (r *Report) group(t *table.Table, by int, key any, of []string) Group {
-	g := Group{Key: key, Means: map[string]Estimate{}}
+	g := Group{Key: key, Means: map[string]Estimate{}, Unknown: map[string]int{}}
 	var share Mean
 	means := make([]Mean, len(of))
 	for _, row := range t.Rows {
@@ -72,6 +74,8 @@ func (r *Report) group(t *table.Table, by int, key any, of []string) Group {
 				means[i].Add(deal, float64(value))
 			case float64:
 				means[i].Add(deal, value)
+			case nil:
+				g.Unknown[column]++
 			}
 		}
 	}
@@ -97,7 +101,11 @@ func (s Summary) Flat() table.Table {
 	for _, g := range s.Groups {
 		row := []any{g.Key, g.Rows, g.Share.Mean, g.Share.CI95[0], g.Share.CI95[1]}
 		for _, column := range s.Of {
-			row = append(row, g.Means[column].Mean, g.Means[column].CI95[0], g.Means[column].CI95[1])
+			if e := g.Means[column]; g.Unknown[column] < g.Rows {
+				row = append(row, e.Mean, e.CI95[0], e.CI95[1])
+			} else {
+				row = append(row, nil, nil, nil)
+			}
 		}
 		t.Rows = append(t.Rows, row)
 	}

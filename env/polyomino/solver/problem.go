@@ -65,10 +65,11 @@ func (p *Problem) bestLarge(ctx context.Context, limit Limit) Result {
 	defer e.turn.Leave()
 	kinds, free := kindsOf(p.Items), slices.Clone(p.Free)
 	useful := slices.DeleteFunc(kinds, func(k *kind) bool { return !k.required && (k.value == 0 || k.FirstSpot(free).Pose == nil) })
-	if free.Count() == p.Area() && !slices.ContainsFunc(useful, func(k *kind) bool { return k.Size() < k.Area() }) {
-		packRectangles(e, p.Grid, useful)
-	} else {
-		newCover(e, p.Grid, free, useful).best()
+	// Whether the required pieces fit at all is far easier to see without the others.
+	required := slices.DeleteFunc(slices.Clone(useful), func(k *kind) bool { return !k.required })
+	searchLarge(e, p.Grid, free, required)
+	if e.Bound >= 0 && len(required) < len(useful) {
+		searchLarge(e, p.Grid, free, useful)
 	}
 	for i := range p.Items {
 		p.Items[i].At = polyomino.Spot{}
@@ -80,6 +81,14 @@ func (p *Problem) bestLarge(ctx context.Context, limit Limit) Result {
 		}
 	}
 	return e.Result
+}
+
+func searchLarge(e *effort, g polyomino.Grid, free polyomino.Set, kinds []*kind) {
+	if free.Count() == g.Area() && !slices.ContainsFunc(kinds, func(k *kind) bool { return k.Size() < k.Area() }) {
+		packRectangles(e, g, kinds)
+	} else {
+		newCover(e, g, free, kinds).best()
+	}
 }
 
 func (p *Problem) small() bool { return p.Small() && len(p.Items) <= mostSmall }

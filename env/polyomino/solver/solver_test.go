@@ -73,10 +73,18 @@ func TestAStoppedSearchIsNotProved(t *testing.T) {
 		assert.True(t, best.Value > 0 && best.Value < best.Bound, best)
 		assert.Equal(t, p.Area(), best.Bound)
 		requireSound(t, p, best)
-		assert.False(t, p.Count(t.Context(), Limit{Nodes: 1000}).Proved)
+		tally := p.Count(t.Context(), Limit{Nodes: 1000})
+		assert.False(t, tally.Proved)
+		assert.Less(t, tally.Nodes, 2000)
 		assert.False(t, p.Count(ctx, Limit{}).Proved)
 		assert.False(t, p.Best(ctx, Limit{}).Proved())
 	}
+}
+
+func TestRequiredPiecesThatCannotFitAreFoundAtOnce(t *testing.T) {
+	p := tiling(box(20, 20), append(copies(t, "## #.", 50), box(11, 11), box(11, 11))...)
+	p.Items[50].Required, p.Items[51].Required = true, true
+	assert.Equal(t, -1, p.Best(t.Context(), Limit{Nodes: 1000}).Bound)
 }
 
 func TestALongSearchReports(t *testing.T) {

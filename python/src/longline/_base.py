@@ -54,6 +54,10 @@ class Adapter:
         ids = [shard.created["id"] for shard in self._batch.shards]
         return ids if len(ids) > 1 else str(ids[0])
 
+    def watch(self) -> str:
+        """Returns the address of a page that shows this env's run. For the bundled server, it has the page's token."""
+        return self._batch.shards[0].watch()
+
     def _resume(self) -> None:
         """Goes on from where the batch is, once it is made or loaded."""
         self._show(self._batch.catch_up(self._batch.at))

@@ -67,6 +67,15 @@ class Shard:
         self._settle()
         return body, self.url, None, self.timeout, (f"{self._path}/fork?seq={seq}", self.spec)
 
+    def watch(self) -> str:
+        view = f"/#watch/{self.created['id']}"
+        if self.url is None:
+            page = decode(self._client.call("POST", "/viewer/watch"))
+            return f"{page['url']}{view}?token={page['token']}"
+        if self.url.startswith("unix:"):
+            raise LonglineError("invalid_request", f"no browser can reach {self.url}: give that server a port")
+        return ("" if "://" in self.url else "http://") + self.url.rstrip("/") + view
+
     def _settle(self) -> None:
         """Waits for the link, whose request could else be overtaken."""
         if self._link:

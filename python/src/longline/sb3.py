@@ -97,9 +97,9 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
 
     @whole
     def _reset_some(self, rows: list[int], seed: Any = None, options: Any = None) -> Any:
-        read_options(options)
-        only = np.isin(np.arange(self.num_envs), rows)
-        return self._show(self._batch.reset(self._batch.at, None if seed is None else [seed] * self.num_envs, only))
+        (instance,) = read_options(options, "instance")
+        only, seeds = np.isin(np.arange(self.num_envs), rows), None if seed is None else [seed] * self.num_envs
+        return self._show(self._batch.reset(self._batch.at, seeds, only, instance))
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:
         rows = self._get_indices(indices)

@@ -1,0 +1,100 @@
+import re
+import signal
+import threading
+import time
+from contextlib import contextmanager
+
+import pytest
+from driving import PHONE, log, photograph
+from numpy.testing import assert_equal
+from playwright.sync_api import expect
+from support import trace
+
+import longline
+
+
+@contextmanager
+def stepping(envs, pause):
+    stop, frames, start = threading.Event(), [], time.monotonic()
+
+    def train():
+        while not stop.wait(start + pause * (len(frames) + 1) - time.monotonic()):
+            frames.append(trace(envs, 1, None)[1])
+
+    (trainer := threading.Thread(target=train)).start()
+    try:
+        yield frames
+    finally:
+        stop.set()
+        trainer.join()
+
+
+def test_a_run_on_the_bundled_server_is_watched_undisturbed(page):
+    other, envs = longline.make_vec("auction", name="another"), longline.make_vec("fleet", 64, seed=0, name="<b>my run")
+    with stepping(envs, 0.02) as frames:
+        page.goto(envs.watch())
+        expect(page.locator("#sessions [aria-pressed=true]")).to_contain_text("<b>my run")
+        assert "token" not in page.evaluate("location.href")
+        page.fill("#lens [name=env]", "64")
+        expect(page.locator("#range")).to_have_text("Env must be a whole number from 0 to 63.")
+        page.fill("#lens [name=env]", "5")
+        expect(page.locator("#watch .log")).to_contain_text(re.compile(r"wins \w+ for \$"))
+        expect(page.locator("#throughput")).not_to_have_text("0")
+        photograph(page, "watch")
+        page.set_viewport_size(PHONE)
+        page.wait_for_selector("#watch .board section")
+        photograph(page, "phone-watch")
+    assert_equal(frames, trace(longline.make_vec("fleet", 64, seed=0), len(frames), None)[1:])
+    expect(page.locator("nav a >> visible=true")).to_have_text(["Watch"])
+
+    envs.close()
+    expect(page.locator("#gone")).to_have_text("The session “<b>my run” has ended. This is the last picture.")
+    page.refusals = True
+    expect(page.locator("#watch .board")).to_contain_text("Fleet")
+    assert log(page, "#watch")
+    page.get_by_role("button", name="another").click()
+    expect(page.locator("#watch .board")).to_contain_text("Auction")
+    other.close()
+
+
+def test_a_slow_loop_has_a_steady_rate_and_a_hung_server_none(page, serve):
+    server, rates, page.refusals = serve(), [], True
+    envs = longline.make_vec("fleet", 64, url=server.url, seed=0, autoreset="same_step")
+    page.goto(envs.watch())
+    with stepping(envs, 1):
+        expect(page.locator("#throughput")).to_have_text(re.compile(r"^6\d$"))
+        for _ in range(8):
+            page.wait_for_timeout(300)
+            rates.append(int(page.text_content("#throughput")))
+    assert rates == pytest.approx([64] * 8, abs=16)
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        expect(page.get_by_role("alert")).to_have_text("The server is not answering.")
+        expect(page.locator("#throughput")).to_have_text("unknown")
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    expect(page.get_by_role("alert")).to_be_hidden()
+    expect(page.locator("#throughput")).to_have_text("0")
+
+
+def test_a_forfeit_says_who_won(page, serve):
+    env = longline.make("fleet", url=serve().url, config={"players": 2}, on_illegal="forfeit", seed=0)
+    env.step(env.action_masks().argmin())
+    page.goto(env.watch())
+    expect(page.locator("#watch .ending")).to_contain_text("Seat 1 (random) wins.Seat 0 made an illegal move")
+
+
+def test_a_wrong_or_changed_token_is_asked_for_again(page, serve):
+    server, page.refusals = serve("--token=open sesame"), True
+    page.goto(f"{server.url}/#watch")
+    expect(page.locator("#login h2")).to_have_text("This server needs its token.")
+    for _ in range(2):
+        page.fill("[name=token]", "open barley")
+        page.keyboard.press("Enter")
+        expect(page.locator("#login h2")).to_contain_text("did not accept that token")
+        photograph(page, "token")
+        page.fill("[name=token]", "open sesame")
+        page.keyboard.press("Enter")
+        expect(page.locator("#watch")).to_be_visible()
+        page.evaluate("sessionStorage.setItem('token', 'that of an earlier server')")
+        expect(page.locator("#login")).to_be_visible()
