@@ -9,7 +9,7 @@ export function drawBoard(board, scene) {
   const svg = new DOMParser().parseFromString(scene.svg, "image/svg+xml").documentElement;
   svg.setAttribute("role", "img");
   svg.setAttribute("aria-label", [...svg.querySelectorAll("text")].map((t) => t.textContent).join(". "));
-  svg.append(...scene.changed.map((rect) => shape("rect", { ...area(rect, 1), rx: 6, class: "changed" })));
+  svg.append(...scene.changed.map((rect) => shape("rect", { ...area(rect, 3), rx: 7, class: "changed" })));
   const height = board.offsetHeight;
   board.style.minHeight = `${height}px`; // so that the page stays where it is scrolled to
   board.replaceChildren(svg);

@@ -25,7 +25,7 @@ func (s *state) Picture(viewer int) *Picture {
 		p.Text(row.X+Gap, row.Y+25, nameWidth-2*Gap, prose.SeatName(seat, viewer, env.Nobody), Title)
 		p.Text(row.X+Gap, row.Y+47, nameWidth-2*Gap, s.standing(viewer, seat), Body)
 		p.Group("")
-		p.Pane(Rect{X: row.X + 4, Y: row.Y + 4, W: nameWidth - 8, H: row.H - 8})
+		p.Pane(Rect{X: row.X + 4, Y: row.Y + 4, W: nameWidth - 20, H: row.H - 8})
 		for lot := range min(int(s.Lot)+1, s.Lots) {
 			bar := Rect{X: row.X + nameWidth + float64(lot)*width, Y: row.Y + 37, W: width - 2*Gap, H: barHeight}
 			cell, answer := Rect{X: bar.X - 4, Y: row.Y + 8, W: bar.W + 8, H: row.H - 16}, fmt.Sprintf("lot %d: %s", lot+1, s.answer(viewer, seat, lot))

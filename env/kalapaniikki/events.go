@@ -28,6 +28,9 @@ const (
 // A trip's events are private. At the catch, others tell everybody what came of it.
 func (r *rules) eventKinds() []env.EventKind {
 	cards := r.cardNames()
+	for species, name := range r.fishNames {
+		cards[2*species+1] = name + " (arrow)"
+	}
 	return []env.EventKind{
 		dayBegun:    {Name: "day", Text: "{seat} starts day {amount}."},
 		questOpened: {Name: "quest", Text: "The quest {what} opens.", Names: r.questNames},

@@ -144,6 +144,9 @@ func (p *Picture) Polygon(fill Color, points ...float64) {
 // Text writes a line within width: smaller if need be, and cut short if it would be too small to read.
 func (p *Picture) Text(x, y, width float64, text string, style Style) {
 	const smallest = 9
+	if text == "" {
+		return
+	}
 	if natural := Width(text, style); natural > width {
 		style.Size = max(style.Size*width/natural, min(style.Size, smallest))
 	}

@@ -1,6 +1,7 @@
 """The bundled server's life."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -9,6 +10,8 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import pytest
 from numpy.testing import assert_equal
@@ -140,3 +143,30 @@ def test_a_read_only_state_folder_is_refused(stopped, serve):
         command = [binary, "serve", "--addr=127.0.0.1:0", f"--state-dir={state}"]
         done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=30, **somebody)
     assert (done.returncode, "cannot be written to" in done.stderr) == (1, True)
+
+
+def test_the_page_for_watching_needs_its_token_and_only_watches():
+    envs = longline.make_vec("fleet", 2, seed=0)
+    url, session, token = re.fullmatch(
+        r"(http://127\.0\.0\.1:\d+)/#watch/(\w+)\?token=(\w{20,})", envs.watch()
+    ).groups()
+
+    def status(method, path, token=token):
+        try:
+            with urlopen(Request(url + path, method=method, headers={"Authorization": f"Bearer {token}"})) as reply:
+                return reply.status
+        except HTTPError as error:
+            with error:
+                return error.code
+
+    assert (session, envs.watch()) == (envs.session_id, f"{url}/#watch/{session}?token={token}")
+    for path in "/v1/envs", f"/viewer/envs/{session}/scene":
+        assert (status("GET", path), status("GET", path, "other")) == (200, 401)
+    own = f"/v1/envs/{session}"
+    changes = [
+        ("POST", "/v1/envs"),
+        ("DELETE", own),
+        ("POST", f"{own}/reset"),
+        ("POST", f"/viewer/envs/{session}/undo"),
+    ]
+    assert {status(*change) for change in changes} == {404, 405}

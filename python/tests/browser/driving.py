@@ -10,7 +10,7 @@ PHONE = {"width": 390, "height": 720}
 
 def photograph(page, name):
     if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{page.context.browser.browser_type.name}-{name}.png")
+        page.screenshot(path=f"{folder}/{page.context.browser.browser_type.name}-{name}.png", caret="initial")
 
 
 def settle(page, view="#play"):
@@ -21,7 +21,7 @@ def fill(page, game, **settings):
     page.select_option("#setup [name=game]", game)
     for key, value in settings.items():
         field = f"#setup [name={key}]"
-        (page.select_option if page.locator(f"select{field[6:]}").count() else page.fill)(field, str(value))
+        (page.select_option if page.locator(f"#setup select[name={key}]").count() else page.fill)(field, str(value))
 
 
 def start(page, game=None, **settings):

@@ -199,12 +199,11 @@ def test_every_game_is_played_on_a_phone(page, server, game, settings, moves):
     page.set_viewport_size(PHONE)
     page.wait_for_selector("#play .board section")
     shown = page.locator("#play .board :is(text, h3)").all_text_contents()
-    assert [text for text in texts if text and text not in shown and text != "GEAR"] == []
+    assert [text for text in texts if text not in shown and text != "GEAR"] == []
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert smallest_text(page, "#play") >= 8.5
     if page.is_visible("#placer"):
-        for _ in range(2):
-            page.locator(".preview").first.evaluate("piece => piece.scrollIntoView({block: 'center'})")
+        page.locator(".preview").first.evaluate("piece => piece.scrollIntoView({block: 'center'})")
         box = page.locator(".preview").first.bounding_box()
         photograph(page, f"phone-{name}-placing")
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

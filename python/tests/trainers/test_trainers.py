@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import stored
 import torch
-from support import ROOT, SHORT, highest, run_example
+from support import ROOT, SHORT, highest, run, run_example
 
 import longline.sb3
 
@@ -183,3 +183,19 @@ def test_the_packer_learns_which_squares_stay_empty(flags, tmp_path):
     free[0, 0, 0] = free[0, 2:, 1:] = 1
     chances = network(free, torch.tensor([[6.0, 0, *[len(flags)] * 5]])).sigmoid()[0]
     assert chances[0, 0] > 2 * chances[4, 3], "no piece fits a single square"
+
+
+def test_the_tutorial_runs(tmp_path):
+    """As it is written, but that it trains for seconds, in the environment of the tests, and that the server stops."""
+    script = "\n".join(re.findall("```sh\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text("utf-8"), re.DOTALL))
+    for typed, quicker in {
+        "make train": f"make VENV={sys.prefix} --old-file={sys.prefix}/.has-train train",
+        '--out runs/first"': '--out runs/first --minutes 0.03 --test-games 20"',
+        "runs/first": str(tmp_path),
+        ". .venv/bin/activate": f"PATH={sys.prefix}/bin:$PATH",
+        "longline serve": "longline serve --addr 127.0.0.1:0 --exit-with-parent",
+    }.items():
+        assert typed in script
+        script = script.replace(typed, quicker)
+    printed = run("sh", "-ec", script, cwd=ROOT, input="\n" * 1000)
+    assert re.search("Saved policy.pt.*Elo.*lots by license.*Game over.*listening on", printed, re.DOTALL)
