@@ -35,7 +35,8 @@ func TestUndoGoesBackMoveByMoveEvenFromTheEnd(t *testing.T) {
 		}
 		for i := len(scenes) - 2; i >= 0; i-- {
 			undo := fmt.Sprintf("POST %s/undo?seq=%d", ofViewer(path), r.session(path).Seq())
-			require.Equal(t, r.ok(undo, nil), r.ok(undo, nil), "a repeat is applied once")
+			frame := r.ok(undo, nil)
+			require.Equal(t, frame, r.ok(undo, nil), "a repeat is applied once")
 			require.Equal(t, scenes[i], r.scene(path), game)
 		}
 		r.refused(r.call("POST "+ofViewer(path)+"/undo", nil), "invalid_request", "no move to take back")

@@ -39,8 +39,8 @@ func Read(text []byte) ([]any, error) {
 	var instances []any
 	for count := r.number("the number of problems"); len(instances) < count && r.err == nil; {
 		name := fmt.Sprintf("problem %d", len(instances)+1)
-		kinds := r.number("the number of kinds of piece in " + name)
-		numbers := []int{r.number("the sheet's length in " + name), r.number("the sheet's width in " + name)}
+		kinds := r.number("the number of kinds of piece in %s", name)
+		numbers := []int{r.number("the sheet's length in %s", name), r.number("the sheet's width in %s", name)}
 		for kind := 1; kind <= kinds && r.err == nil; kind++ {
 			for _, part := range []string{"length", "width", "least copies", "most copies", "value"} {
 				numbers = append(numbers, r.number("the %s of piece %d of %d in %s", part, kind, kinds, name))

@@ -87,7 +87,7 @@ func TestPositionsThatPlayMakesAlikeGiveTheSameRedrawnForks(t *testing.T) {
 			first := map[string]int{}
 			for i := range b.slots {
 				seat := int(b.slots[i].Viewer)
-				seen := fmt.Sprint(b.Story(i, seat, 0).Events, row(b.Frame.Obs, i, b.Game.ObsSize), b.State(i).(env.Texter).Text(seat))
+				seen := fmt.Sprint(b.Story(i, seat, 0).Events, string(row(b.Frame.Obs, i, b.Game.ObsSize)), b.State(i).(env.Texter).Text(seat))
 				if other, again := first[seen]; again && b.slots[i].End == env.Running && seat != int(source.slots[0].Viewer) {
 					pair := fork(t, b, []int{other, i}, func(int) (uint64, bool) { return 5, true }, nil)
 					size := len(pair.Frame.State) / 2

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"longline/env/bitset"
 )
 
 // The limits of an instance.
@@ -74,8 +76,7 @@ func (in *Instance) Read() (*Puzzle, error) {
 	case total > MaxValue:
 		return nil, fmt.Errorf("its values add up to %d, over the limit of %d", total, MaxValue)
 	}
-	required := slices.DeleteFunc(slices.Clone(p.Copies), func(c Copy) bool { return !c.Required })
-	p.Copies = append(required, slices.DeleteFunc(p.Copies, func(c Copy) bool { return c.Required })...)
+	slices.SortStableFunc(p.Copies, func(a, b Copy) int { return int(bitset.Bit(b.Required)) - int(bitset.Bit(a.Required)) })
 	return p, nil
 }
 

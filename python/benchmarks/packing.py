@@ -69,7 +69,10 @@ def cp_sat(problem: Problem) -> int:
     from ortools.sat.python import cp_model
 
     length, width, pieces = problem
-    model, xs, ys, taken = cp_model.CpModel(), [], [], []
+    model = cp_model.CpModel()
+    xs: list[Any] = []
+    ys: list[Any] = []
+    taken: list[tuple[Any, int, int]] = []
     for across, down, _, most, value in pieces:
         for copy in range(most):
             used = model.new_bool_var("")

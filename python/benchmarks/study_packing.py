@@ -101,7 +101,7 @@ def agents(offline: bool, config: dict[str, Any]) -> dict[str, Any]:
     torch.manual_seed(0)
     with make("backpack", config=config) as env:
         networks = {"agent, untrained": packer["Network"](), **networks}
-        return {name: packer["Packer"](env.game_spec, network) for name, network in networks.items()}
+    return {name: packer["Packer"](env.game_spec, network) for name, network in networks.items()}
 
 
 def large() -> None:

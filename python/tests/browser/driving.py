@@ -41,11 +41,10 @@ def press(page, *keys):
 def follow_hints(page, moves=1000):
     """Presses H and Enter from within the page, which is many times quicker."""
     script = """async (moves) => {
-      const idle = async () => { while (document.querySelector("#play").ariaBusy === "true") await new Promise((go) => setTimeout(go)); };
       for (; moves > 0 && document.querySelector("#save").hidden; moves--) {
         for (const button of ["#hint", "#moves [aria-pressed=true]"]) {
           (document.querySelector(button) ?? document.querySelector("#place")).click();
-          await idle();
+          while (document.querySelector("#play").ariaBusy === "true") await new Promise((go) => setTimeout(go));
         }
       }
     }"""
@@ -59,7 +58,8 @@ def log(page, view="#play"):
 def preview(page):
     """Returns the rows and columns of the piece that is shown."""
     script = """all => all.map((r) => ["y", "x"].map((axis) =>
-      Math.round((r.getAttribute(axis) - document.querySelector(".grid").getAttribute(axis)) / r.getAttribute("width"))))"""
+      Math.round((r.getAttribute(axis) - document.querySelector(".grid").getAttribute(axis))
+        / r.getAttribute("width"))))"""
     return sorted(map(tuple, page.eval_on_selector_all(".preview", script)))
 
 

@@ -41,9 +41,8 @@ def test_fleet_is_told_as_it_goes_and_explained_at_its_end(page, server, tmp_pat
     page.click("#hint")
     settle(page)
     photograph(page, "fleet")
-    page.locator(
-        f".legal[data-actions~='{page.get_attribute('#moves [aria-pressed=true]', 'value')}'], #moves [aria-pressed=true]"
-    ).first.click()
+    hinted = page.get_attribute("#moves [aria-pressed=true]", "value")
+    page.locator(f".legal[data-actions~='{hinted}']").first.click()
     settle(page)
     assert before + page.locator(".log .fresh").all_text_contents() == log(page) != before
     assert 0 < page.locator(".changed").count() < 25
