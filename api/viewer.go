@@ -53,7 +53,7 @@ func viewerRoutes() []route {
 }
 
 func (r *request) about() error {
-	return r.send(http.StatusOK, map[string]bool{"token_required": r.server.config.Token != "", "watch_only": r.server.watchOnly})
+	return r.send(http.StatusOK, map[string]bool{"watch_only": r.server.watchOnly})
 }
 
 func (r *request) scene() error {

@@ -91,6 +91,13 @@ func (r *request) readTranscriptFile() error {
 	err := r.openUpload(true, func(text io.Reader) error {
 		u := text.(*upload)
 		return transcript.Read(text, func(g *env.Game, t *replay.Transcript) error {
+			played, err := replay.New(g, t)
+			if err == nil {
+				err = played.Finish(nil)
+			}
+			if err != nil {
+				return err
+			}
 			summary, _ := json.Marshal(map[string]any{"game": g.Game, "agents": t.Agents, "scores": t.Scores, "winners": t.Winners, "end": t.End, "moves": len(t.Moves)})
 			t.Config = g.Config
 			whole, err := json.Marshal(t)

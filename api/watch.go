@@ -32,7 +32,7 @@ func (s *Server) openWatchPage() (watchPage, error) {
 	}
 	watcher := &Server{config: s.config, log: s.log, metrics: s.metrics, sessions: s.sessions, watchOnly: true}
 	watcher.config.Token, watcher.config.LocalOnly = rand.Text(), true
-	list := slices.DeleteFunc(routes(), func(rt route) bool { return rt.name != "list" })
+	list := slices.DeleteFunc(routes(), func(rt route) bool { return rt.name != "list" && rt.name != "health" })
 	watcher.Handler = watcher.router(append(list, watchingRoutes()...))
 	go func() {
 		s.log.Error("the page for watching has stopped", "error", watcher.httpServer().Serve(listener))

@@ -24,7 +24,7 @@ const Unseen = -1
 // EventKind is one sort of event. Everybody sees all of it, unless it is private or face down.
 type EventKind struct {
 	Name string
-	// Text says it in words, with {seat}, {what} and {amount} for its parts.
+	// Text says it in words, with {seat}, {what} and {amount} for its parts. What is in brackets is left out if the amount is 0.
 	Text string
 	// Names spells What, unless that is a plain number.
 	Names []string
@@ -72,7 +72,11 @@ func (g *Game) Say(e Event, viewer int) string {
 	} else if kind.Names != nil {
 		what = kind.Names[e.What]
 	}
-	return strings.NewReplacer("{seat}", seat, "{what}", what, "{amount}", strconv.Itoa(int(e.Amount))).Replace(text)
+	if before, rest, optional := strings.Cut(text, "["); optional && e.Amount == 0 {
+		_, after, _ := strings.Cut(rest, "]")
+		text = before + after
+	}
+	return strings.NewReplacer("[", "", "]", "", "{seat}", seat, "{what}", what, "{amount}", strconv.Itoa(int(e.Amount))).Replace(text)
 }
 
 // Tell spells the events that the seat saw.
@@ -110,7 +114,7 @@ func (g *Game) AppendRows(rows []int16, events []Event, seat, index int, ended b
 type EventSpec struct {
 	Columns []string   `json:"columns"`
 	Kinds   []string   `json:"kinds"`
-	Texts   []string   `json:"texts" doc:"what each kind says of the seat, what and amount"`
+	Texts   []string   `json:"texts" doc:"what each kind says of the seat, what and amount; brackets hold what goes without saying if the amount is 0"`
 	SeenBy  []string   `json:"seen_by" doc:"who sees each kind"`
 	Names   [][]string `json:"names" doc:"by kind, the name of each value of what; none if it is a number"`
 }

@@ -4,6 +4,8 @@ import { ownNetworks } from "./setup.js";
 
 const MOST_SPOTS = 4;
 let bots = [];
+let picked = false;
+$("#adviser").onchange = () => (picked = true);
 
 /** Takes the bots that fit the game, if that has changed. */
 export function offerAdvisers(fitting = bots) {
@@ -11,11 +13,12 @@ export function offerAdvisers(fitting = bots) {
   bots = fitting.filter((name) => name !== "random");
   const names = [...bots.filter((name) => name === "expert"), ...bots.filter((name) => name !== "expert")];
   select.replaceChildren(...names.map((name) => new Option(`from ${name}`, name)), ...ownNetworks().map(([name, file]) => new Option(`from ${file}`, name)));
-  if (chosen.startsWith("net-")) select.value = chosen;
+  if (picked && [...select.options].some((option) => option.value === chosen)) select.value = chosen;
 }
 
 export function forgetHint() {
   $("#likeliest").replaceChildren();
+  for (const area of document.querySelectorAll(".hinted")) area.classList.remove("hinted");
   for (const button of $("#moves").children) {
     button.ariaPressed = null;
     button.querySelector("small")?.remove();
@@ -38,6 +41,7 @@ export async function hint(session, placer, ask) {
   const button = $(`#moves [value="${action}"]`);
   if (!button) return show(placer, action);
   button.ariaPressed = true;
+  $(`#play .legal[data-actions~="${action}"]`)?.classList.add("hinted");
   button.scrollIntoView({ block: "nearest" });
   if (!placer) button.focus({ preventScroll: true }); // while a piece is shown, Enter places it
 }

@@ -26,11 +26,12 @@ function takeToken() {
 
 guarded(async () => {
   takeToken();
-  const about = await call("GET", "viewer/about");
-  if (about.token_required && !hasToken()) await askForToken("This server needs its token.");
-  if (about.watch_only) views = ["#watch"];
+  const [{ token_required }, { watch_only }] = await Promise.all([call("GET", "healthz"), call("GET", "viewer/about")]);
+  const advice = watch_only ? " It is at the end of the address that watch() returns." : "";
+  if (token_required && !hasToken()) await askForToken(`This server needs its token.${advice}`);
+  if (watch_only) views = ["#watch"];
   else openPlay((await call("GET", "v1/games")).games);
   addEventListener("hashchange", guarded(() => (takeToken(), navigate())));
-  watch();
+  watch(watch_only);
   await navigate();
 })();

@@ -44,10 +44,11 @@ export class Placer {
     surface.onpointermove = (event) => event.pointerType === "mouse" && this.choose(this.covering(under(event), this.alike()));
     surface.onclick = (event) => {
       const cell = under(event);
-      if (this.covering(cell, [this.spot])) this.place();
+      if (this.aimed && this.covering(cell, [this.spot])) this.place();
       else this.choose(this.covering(cell, this.alike()) ?? this.covering(cell, this.spots));
     };
     this.choose(this.spots[0]);
+    this.aimed = false; // nobody has chosen that one
   }
 
   poseButton(cells, o) {
@@ -71,7 +72,7 @@ export class Placer {
   /** Shows a spot. Turns keep to the place that was last chosen, so that the piece does not drift. */
   choose(spot, pivot = spot?.middle) {
     if (!spot) return;
-    Object.assign(this, { spot, pivot });
+    Object.assign(this, { spot, pivot, aimed: true });
     this.preview.replaceChildren(...spot.cells.map((cell) => shape("rect", { ...this.box(cell), rx: 3, fill: this.color, class: "preview" })));
     this.poses.forEach((o, i) => ($("#poses").children[i].ariaPressed = o === spot.o));
   }

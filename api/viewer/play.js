@@ -5,12 +5,14 @@ import { $, addressed, element, guarded, isShortcut, report, sleep } from "./pag
 import { Placer } from "./placer.js";
 import { showScene, verdict } from "./scene.js";
 import { PATIENCE, Unreachable, call } from "./server.js";
-import { nameOf, openSetup } from "./setup.js";
+import { openSetup, showSettings, withFileNames } from "./setup.js";
 
 let session = null;
 let scene = null;
 let placer = null;
 
+const NAME = "a game in the browser";
+const FETCHING = "Fetching the board…";
 const path = () => `envs/${session.id}`;
 
 /** Runs one thing at a time. */
@@ -19,26 +21,29 @@ const exclusive = (work) => guarded(async (...args) => {
   $("#play").ariaBusy = true;
   try {
     await work(...args);
+  } catch (error) {
+    throw new Error(withFileNames(error.message));
   } finally {
+    if (session && !$("#play").hidden) history.replaceState(null, "", `#play/${session.id}`);
     $("#play").ariaBusy = false;
   }
 });
 
 /** Sends a request that is safe to repeat until it is answered, and meanwhile says truly what it waits for. */
-async function persist(waiting, method, route, body) {
+async function persist(waiting, method, route, body, options) {
   const usual = $("#status").textContent;
   let done = false;
   (async () => {
     for (await sleep(250); !done; await sleep(1000)) {
       $("#status").textContent = waiting;
-      const trouble = await call("GET", "healthz", undefined, PATIENCE).then(() => null, (error) => error);
+      const trouble = await call("GET", "healthz", undefined, { patience: PATIENCE }).then(() => null, (error) => error);
       if (!done) report(trouble && { message: `${trouble.message} The page keeps trying.` });
     }
   })();
   try {
     for (;;) {
       try {
-        return await call(method, route, body);
+        return await call(method, route, body, options);
       } catch (error) {
         if (!(error instanceof Unreachable)) throw error;
         await sleep(500);
@@ -54,9 +59,8 @@ async function persist(waiting, method, route, body) {
 async function open(next) {
   session = next;
   sessionStorage.setItem("game", session.id);
-  history.replaceState(null, "", `#play/${session.id}`);
   $("#options").open = false;
-  offerAdvisers(await call("GET", `viewer/${path()}/bots`));
+  offerAdvisers(await persist(FETCHING, "GET", `viewer/${path()}/bots`));
   await refresh();
 }
 
@@ -64,22 +68,16 @@ async function open(next) {
 export const resume = exclusive(async () => {
   const id = addressed("#play") ?? sessionStorage.getItem("game");
   if (!id) return;
-  try {
-    await open(await call("GET", `v1/envs/${id}`).then(playable));
-  } catch (error) {
+  const found = await persist(FETCHING, "GET", `v1/envs/${id}`).catch((error) => {
     if (!error.gone) throw error;
-    sessionStorage.removeItem("game");
+    if (id === sessionStorage.getItem("game")) sessionStorage.removeItem("game");
     history.replaceState(null, "", "#play");
-    throw new Error("That game is no longer on the server. Start a new one.");
-  }
-});
-
-function playable(found) {
+    throw new Error("The game of that address is no longer on the server.");
+  });
   if (found.name !== NAME) throw new Error("That session is not a game from this page. It can be seen under Watch.");
-  return found;
-}
-
-const NAME = "a game in the browser";
+  if (found.id !== session?.id) showSettings(found);
+  await open(found);
+});
 
 function givenUp() {
   $("#confirm").returnValue = "";
@@ -91,24 +89,28 @@ function givenUp() {
 const start = exclusive(async (recipe, seed) => {
   if (scene?.earlier && !scene.ending && !(await givenUp())) return;
   const body = JSON.stringify({ ...recipe, name: NAME, autoreset: "disabled", record: 1, extras: ["events"] });
-  const next = await call("POST", "v1/envs", seed ? `{"seed":${BigInt(seed)},${body.slice(1)}` : body);
-  if (session) await call("DELETE", `v1/${path()}`).catch(() => {}); // if not, it expires
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const next = await persist("Dealing…", "POST", "v1/envs", seed ? `{"seed":${BigInt(seed)},${body.slice(1)}` : body, { key });
+  if (session) await call("DELETE", `v1/${path()}`, undefined, { patience: PATIENCE }).catch(() => {}); // if not, it expires
   await open(next);
+  if (next.warnings) report({ message: next.warnings.join(" ") });
   scrollTo(0, 0);
 });
 
 export const openPlay = (games) => openSetup(games, start, () => offerAdvisers());
 
-async function change(waiting, route, body) {
+/** Does something to the game as it is shown. If that fails, it shows the game as it is. */
+async function onShown(work) {
   try {
-    await persist(waiting, "POST", route, body);
+    await work();
   } catch (error) {
     if (error.gone) throw new Error("This game is no longer on the server. Start a new one.");
     await refresh();
     throw error.code === "seq_conflict" ? new Error("The game had moved on elsewhere, and is now shown as it stands.") : error;
   }
-  await refresh();
 }
+
+const change = (waiting, route, body) => onShown(() => persist(waiting, "POST", route, body).then(refresh));
 
 const step = exclusive((action) =>
   change(session.players > 1 ? "The others are thinking…" : "Making your move…", `v1/${path()}/step`, { actions: [action], seq: scene.seq }));
@@ -130,14 +132,15 @@ $("#play").addEventListener("click", (event) => {
 }, true);
 
 async function refresh() {
-  scene = await persist("Fetching the board…", "GET", `viewer/${path()}/scene?player=${session.seat}`);
+  scene = await persist(FETCHING, "GET", `viewer/${path()}/scene?player=${session.seat}`);
   const { actions } = session.spec;
-  const others = session.opponents.map(nameOf);
+  const others = session.opponents.map(withFileNames);
   const names = Array.from({ length: session.players }, (_, seat) => (seat ? (others[seat - 1] ?? others[0]) : "you"));
   const places = scene.legal.filter((action) => actions[action].startsWith("place "));
   $("#moves").replaceChildren(...scene.legal.filter((action) => !actions[action].startsWith("place ")).map((action) =>
     element("button", { value: action, onclick: () => move(action) }, actions[action])));
   $("#status").textContent = scene.ending ? verdict(scene.ending, names) : scene.prompt.replace(/^Seat \d to /, "Your move: ");
+  $("#rivals").textContent = names.slice(1).map((name, i) => `Seat ${i + 1} is ${name}.`).join(" ");
   $("#placer").hidden = !places.length;
   $("#hint").hidden = $("#adviser").hidden = Boolean(scene.ending);
   $("#save").hidden = !scene.ending;
@@ -159,7 +162,8 @@ function makeClickable(places) {
   placer = places.length ? new Placer($("#play [data-shape]"), session.spec.grid, places, move) : null;
 }
 
-const advise = exclusive(() => hint(session, placer, (route) => persist("Thinking of a hint…", "GET", `v1/${path()}/${route}`)));
+const ask = (route) => persist("Thinking of a hint…", "GET", `v1/${path()}/${route}&seq=${scene.seq}`);
+const advise = exclusive(() => onShown(() => hint(session, placer, ask)));
 const undo = exclusive(() => change("Taking your move back…", `viewer/${path()}/undo?seq=${scene.seq}`));
 
 $("#hint").onclick = advise;

@@ -2,6 +2,7 @@
 import { drawBoard, narrow } from "./board.js";
 import { $, element } from "./page.js";
 
+const SINCE = { "#play": "your last move", "#watch": "that seat's last move", "#replay": "the move before" };
 const redraws = new Map(); // by view
 narrow.onchange = () => redraws.forEach((redraw, view) => $(view).hidden || redraw());
 addEventListener("hashchange", () => requestAnimationFrame(narrow.onchange)); // a hidden board cannot be measured
@@ -23,10 +24,12 @@ function showLog(view, { events, before, fresh, earlier }) {
   const lines = events.map((text, i) => item(text, i >= first ? "fresh" : ""));
   if (before?.length) lines.unshift(...before.map((text) => item(text, "old")), item("A new game begins.", "break"));
   const list = element("ol", { tabIndex: 0, ariaLabel: "Log" }, ...lines);
-  const key = earlier ? [element("p", { className: "note" }, element("mark", {}, "Marked"), ` here and on the board: what has changed since ${view === "#play" ? "your last move" : "the move before"}.`)] : [];
+  const old = $(`${view} .log ol`);
+  const reading = view === "#watch" && old && old.scrollTop + old.clientHeight < old.scrollHeight - 4 ? old.scrollTop : null;
+  const key = earlier ? [element("p", { className: "note" }, element("mark", {}, "Marked"), ` here and on the board: what has changed since ${SINCE[view]}.`)] : [];
   $(`${view} .log`).replaceChildren(element("h2", {}, "What happened"), list, ...key);
   $(`${view} .log`).hidden = false;
-  list.scrollTop = list.scrollHeight;
+  list.scrollTop = reading ?? list.scrollHeight;
   const latest = $(`${view} .latest`); // on a phone, beside the buttons
   latest?.replaceChildren(...events.slice(earlier ? first : 0).map((text) => item(text)));
   latest?.scrollTo(0, latest.scrollHeight);

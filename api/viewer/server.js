@@ -29,20 +29,23 @@ export function askForToken(why) {
 /** The request or its reply was lost, so it is not known whether the server has done anything. */
 export class Unreachable extends Error {}
 
-/** Returns the reply's JSON, or else its text. A body that is text or a file goes as it is. */
-export async function call(method, path, body, patience) {
-  const headers = hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem("token")}` } : {};
+/** Returns the reply's JSON, or else its text. A body that is text or a file goes as it is.
+ * `patience` is how long to wait, and a `key` makes a create safe to repeat. */
+export async function call(method, path, body, options = {}) {
+  const { patience, key } = options;
+  const headers = { ...(key && { "Idempotency-Key": key }), ...(hasToken() && { Authorization: `Bearer ${sessionStorage.getItem("token")}` }) };
   const plain = typeof body === "string" || body instanceof Blob;
   let response, text;
   try {
     response = await fetch(path, { method, headers, body: plain ? body : JSON.stringify(body), signal: patience && AbortSignal.timeout(patience) });
     text = await response.text();
   } catch (error) {
-    throw new Unreachable(error.name === "TimeoutError" ? "The server is not answering." : "The server cannot be reached. Is it still running?");
+    const hung = error.name === "TimeoutError";
+    throw Object.assign(new Unreachable(hung ? "The server is not answering." : "The server cannot be reached. Is it still running?"), { hung });
   }
   if (response.status === 401) {
     await askForToken("The server did not accept that token. Enter the one that it was started with.");
-    return call(method, path, body, patience);
+    return call(method, path, body, options);
   }
   const isJSON = response.headers.get("Content-Type") === "application/json";
   if (response.ok) return isJSON ? JSON.parse(text) : text;

@@ -8,7 +8,7 @@ let chosen = null; // a file, its bytes when it was read, and what it sets beyon
 
 /** Lists the networks that were sent from this tab, as their names on the server and their files'. */
 export const ownNetworks = () => Object.entries(JSON.parse(sessionStorage.getItem("networks") ?? "{}"));
-export const nameOf = (bot) => Object.fromEntries(ownNetworks())[bot] ?? bot;
+export const withFileNames = (text) => ownNetworks().reduce((spelled, [name, file]) => spelled.replaceAll(name, () => file), text);
 
 function field(key, schema, value) {
   const choices = schema.enum ?? (schema.type === "boolean" ? [true, false] : null);
@@ -31,7 +31,8 @@ function offerOpponents(before = opponents().map((select) => select.value)) {
   const others = Math.min((form.players?.valueAsNumber || 1) - 1, 3);
   $("#opponents").replaceChildren(...Array.from({ length: Math.max(others, 0) }, (_, i) => {
     const select = element("select", {}, ...game.bots.map((bot) => new Option(bot)), ...ownNetworks().map(([name, file]) => new Option(file, name)));
-    select.value = before[i] ?? before[0] ?? game.bots[0];
+    select.value = before[i] ?? before[0];
+    select.value ||= game.bots[0];
     return element("label", {}, `Seat ${i + 1}`, select);
   }));
 }
@@ -75,6 +76,14 @@ async function catchUp() {
   if (now.length !== bytes.length || now.some((byte, i) => byte !== bytes[i])) await readConfig(file);
 }
 
+/** Fills in the form from a game that was begun elsewhere, or before a reload. */
+export function showSettings(session) {
+  form.game.value = session.game;
+  form.game.onchange();
+  for (const input of fields()) input.value = session.spec.config[input.name];
+  offerOpponents(session.opponents);
+}
+
 export function openSetup(games, start, onNetwork) {
   form.game.replaceChildren(...games.map(({ name }) => new Option(name)));
   form.game.onchange = () => {
@@ -92,6 +101,7 @@ export function openSetup(games, start, onNetwork) {
   });
   form.onsubmit = guarded(async (event) => {
     event.preventDefault();
+    if (BigInt(form.seed.value) >= 2n ** 64n) throw new Error(`The seed may be at most ${2n ** 64n - 1n}.`);
     if (chosen) await catchUp();
     const config = { ...chosen?.config, ...Object.fromEntries(fields().map((input) => [input.name, valueOf(input)])) };
     await start({ game: game.name, config, opponents: opponents().map((select) => select.value) }, form.seed.value.trim());

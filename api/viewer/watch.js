@@ -22,7 +22,7 @@ function rate(counts, { steps, idle_seconds }) {
   return seconds > 0 && !stopped ? (last.steps - first.steps) / seconds : 0;
 }
 
-const title = (session) => session.name || `${session.game} ${session.id.slice(0, 6)}`;
+const title = (session) => session.name || session.game;
 
 function select(session) {
   watched = session;
@@ -58,7 +58,7 @@ function list() {
     total += own;
     button.onclick = () => select(session);
     button.ariaPressed = session.id === wanted;
-    button.textContent = `${title(session)}\n${whole(session.num_envs)} × ${session.game}, ${whole(own)} steps a second`;
+    button.textContent = `${title(session)} (${session.id.slice(0, 6)})\n${whole(session.num_envs)} × ${session.game}, ${whole(own)} steps a second`;
   }
   $("#throughput").value = whole(total);
 }
@@ -70,7 +70,7 @@ async function draw() {
   const shown = watched;
   const query = new URLSearchParams({ env: lens.env.valueAsNumber, player: lens.player.value, passive: true });
   const scene = await call("GET", `viewer/envs/${shown.id}/scene?${query}`);
-  if (shown === watched) showScene("#watch", { ...scene, earlier: false, changed: [] }, names());
+  if (shown === watched) showScene("#watch", scene, names());
 }
 
 /** Does the work twice a second, while the view is open. */
@@ -80,13 +80,18 @@ async function poll(work) {
 
 let failed = false;
 
-async function refreshList() {
+/** A server that a trainer has brought along ends with the run. */
+async function refreshList(bundled) {
   try {
-    sessions = (await call("GET", "v1/envs", undefined, PATIENCE)).envs;
+    sessions = (await call("GET", "v1/envs", undefined, { patience: PATIENCE })).envs;
     if (failed) report(null);
     failed = false;
     if (!$("#watch").hidden) list();
   } catch (error) {
+    if (bundled && !error.hung && !error.code) {
+      sessions = [];
+      return list();
+    }
     failed = true;
     $("#throughput").value = "unknown";
     for (const { button } of rows.values()) button.textContent = button.textContent.split("\n")[0];
@@ -98,8 +103,8 @@ async function refreshList() {
 const redraw = () => draw().catch((error) => error.code && !error.gone && report(error));
 
 /** A picture waits for a session that is busy, so it is asked for apart from the list. */
-export function watch() {
-  poll(refreshList);
+export function watch(bundled) {
+  poll(() => refreshList(bundled));
   poll(() => lens.paused.checked || redraw());
 }
 

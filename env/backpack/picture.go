@@ -43,7 +43,11 @@ func (s *state) Picture(int) *Picture {
 
 // drawCards gives each piece in view a card. They grow as the pieces get fewer, once they would be small.
 func (s *state) drawCards(p *Picture, top float64) {
-	p.Heading(cardsLeft, top-8, boardSide, "PIECES, in order: one with an arrow may not be turned")
+	order := "in order"
+	if s.picking() {
+		order = "with (number) and worth"
+	}
+	p.Heading(cardsLeft, top-8, boardSide, "PIECES, "+order+": one with an arrow may not be turned")
 	cols := 3
 	for cols*cols < max(min(s.slots, smallPieces), s.inView()-int(s.Next)) {
 		cols++
@@ -58,6 +62,9 @@ func (s *state) drawCards(p *Picture, top float64) {
 		caption := s.caption(i)
 		if scale < 1 {
 			caption = fmt.Sprintf("%s: %d", s.letter(i), s.pieces[i].Value)
+		}
+		if scale < 1 && s.picking() {
+			caption = fmt.Sprintf("(%d) %d", slot, s.pieces[i].Value)
 		}
 		p.Text(card.X+card.W/2, card.Y+card.H-9*scale, card.W-8*scale, caption, Body.Centered())
 		p.Pane(card)

@@ -88,7 +88,7 @@ func (s *state) afterSealedBid(c *env.Chance) {
 
 // lastPrice is what the lot just sold costs: the highest bid, or the second highest.
 func (s *state) lastPrice() int {
-	highest, second := 0, s.licenses[s.Lot].MinBid
+	highest, second := 0, s.licenses[s.LastLot-1].MinBid
 	for seat := range s.players {
 		bid := int(s.Players[seat].LastBid)
 		highest, second = max(highest, bid), max(second, min(highest, bid))

@@ -37,7 +37,7 @@ var eventKinds = []env.EventKind{
 	bidMade:    {Name: "bid", Text: "{seat} bids ${amount} for {what}.", Names: licenseNames},
 	passed:     {Name: "pass", Text: "{seat} passes on {what}.", Names: licenseNames},
 	won:        {Name: "win", Text: "{seat} wins {what} for ${amount}.", Names: licenseNames},
-	paidCard:   {Name: "pay", Text: "{seat} pays with a {what} card, and ${amount} of it is lost.", Names: boatNames, FaceDown: "{seat} pays with a card."},
+	paidCard:   {Name: "pay", Text: "{seat} pays with a {what} card[, and ${amount} of it is lost].", Names: boatNames, FaceDown: "{seat} pays with a card."},
 	paidCrate:  {Name: "pay_crate", Text: "{seat} pays with a processed crate."},
 	bought:     {Name: "buy", Text: "{seat} takes the {what} license.", Names: licenseNames},
 	launched:   {Name: "launch", Text: "{seat} launches a {what} boat, which costs ${amount}.", Names: boatNames},

@@ -78,7 +78,7 @@ func (s *state) drawRow(p *Picture) {
 	const left, width = 744.0, pageWidth - Margin - 744.0
 	p.Pane(Rect{X: left, Y: Top - 4, W: width, H: 132})
 	if s.LastLot > 0 {
-		p.Text(left, rowTop-6, width, "LAST LOT: "+licenseNames[s.LastLot-1], Note)
+		p.Text(left, rowTop-6, width, "LAST LOT: "+s.lastSale(), Note)
 		p.Text(left, rowTop+12, width, s.lastBids(), Body)
 		p.Part(Rect{X: left - 3, Y: rowTop - 18, W: width + 6, H: 36}, "lot", s.LastLot, s.lastBids())
 	}
@@ -106,10 +106,11 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 	p.Text(x, y+50, 178, fmt.Sprintf("%d VP", player.Score), Style{Size: 21, Color: Accent, Bold: true})
 	p.Text(x, y+70, 178, fmt.Sprintf("Cards: %d · Processed crates: %d", player.HandSize, player.Processed), Note)
 	p.Text(x, y+91, 178, s.status(viewer, seat), Title)
-	p.Part(Rect{X: x - 4, Y: y + 30, W: 80, H: 26}, "score", seat, player.Score)
+	p.Part(Rect{X: x - 4, Y: y + 33, W: 80, H: 20}, "score", seat, player.Score)
 	if status := s.status(viewer, seat); status != "" {
-		p.Part(Rect{X: x - 4, Y: y + 76, W: 150, H: 21}, "status", seat, status)
+		p.Part(Rect{X: x - 4, Y: y + 79, W: 150, H: 15}, "status", seat, status)
 	}
+	p.Part(Rect{X: x - 4, Y: y + 61, W: 182, H: 10}, "cards", seat, player.HandSize, player.Processed)
 	p.Group("")
 	for _, pane := range [][2]float64{{0, 184}, {470, 172}, {190, 272}, {650, 304}} {
 		p.Pane(Rect{X: x + pane[0], Y: y + 4, W: pane[1], H: in.H - 6})

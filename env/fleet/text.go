@@ -60,6 +60,19 @@ func (r *rules) auctionRule() string {
 	return "open bids; the last bidder pays its own"
 }
 
+// lastSale names the buyer, unless equal sealed bids have left no trace of who was earlier.
+func (s *state) lastSale() string {
+	buyer, highest := "", uint8(0)
+	for seat := range s.players {
+		if bid := s.Players[seat].LastBid; bid > highest {
+			buyer, highest = fmt.Sprintf("seat %d", seat), bid
+		} else if bid == highest {
+			buyer = "the first top bid"
+		}
+	}
+	return fmt.Sprintf("%s, to %s for $%d", licenseNames[s.LastLot-1], buyer, s.lastPrice())
+}
+
 func (s *state) lastBids() string {
 	var bids []string
 	for seat := range s.players {

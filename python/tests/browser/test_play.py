@@ -14,6 +14,7 @@ from driving import (
     photograph,
     press,
     preview,
+    session,
     settle,
     smallest_text,
     start,
@@ -74,6 +75,12 @@ def test_a_game_outlasts_a_reload_and_can_be_undone(page, server):
     now, address = page.text_content("#play .board"), page.evaluate("location.href")
     page.reload()
     expect(page.locator("#play .board")).to_have_text(now)
+    expect(page.locator("#setup [name=players]")).to_have_value("2")
+    page.refusals = True
+    page.evaluate("location.hash = '#play/none'")
+    expect(page.get_by_role("alert")).to_contain_text("no longer on the server")
+    settle(page)
+    assert page.evaluate("location.href") == address
     page.click("nav [href='#replay']")
     page.evaluate("history.back()")
     expect(page.locator("#turn")).to_be_visible()
@@ -145,7 +152,9 @@ def test_a_sealed_auction_says_its_rule_and_hides_its_bids(page, server):
     photograph(page, "sealed")
     assert "Seat 1 seals an answer." in log(page)
     assert not [line for line in log(page) if line.startswith("Seat 1 seals $")]
-    assert [line for line in log(page) if re.search(r"wins \w+ for \$\d", line)]
+    seat, lot, price = re.findall(r"Seat (\d).* wins (\S+) for (\$\d+)", "\n".join(log(page)))[-1]
+    expect(page.locator("#play .board")).to_contain_text(f"LAST LOT: {lot}, to seat {seat} for {price}")
+    assert not [line for line in log(page) if "$0" in line]
 
 
 def test_a_tie_is_explained(page, server):
@@ -202,6 +211,7 @@ def test_every_game_is_played_on_a_phone(page, server, game, settings, moves):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert smallest_text(page, "#play") >= 8.5
     if page.is_visible("#placer"):
+        press(page, "ArrowRight", "r")
         page.locator(".preview").first.evaluate("piece => piece.scrollIntoView({block: 'center'})")
         box = page.locator(".preview").first.bounding_box()
         photograph(page, f"phone-{name}-placing")
@@ -309,3 +319,26 @@ def test_waiting_is_said_truly(page, server):
     settle(page)
     assert described(page, server)["seq"] == 2
     expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_tab_that_is_behind_catches_up(page, server):
+    page.refusals = True
+    start(page, "fleet", players=2, seed=1)
+    page.evaluate("url => fetch(url, {method: 'POST', body: '{\"actions\": [0]}'})", f"{session(page, server)}/step")
+    page.click("#hint")
+    expect(page.get_by_role("alert")).to_contain_text("had moved on elsewhere")
+    assert "Seat 0 (you) buys no license this round." in log(page)
+
+
+def test_a_first_tap_shows_a_piece_and_a_second_places_it(page, server):
+    page.set_viewport_size(PHONE)
+    start(page, "backpack", seed=1)
+    tap = """(square) => {
+      const { x, y, width } = square.getBoundingClientRect();
+      const at = { clientX: x + width / 2, clientY: y + width / 2, pointerType: "touch", bubbles: true, detail: 1 };
+      document.querySelector(".grid").dispatchEvent(new PointerEvent("click", at));
+    }"""
+    for moves in 0, 1:
+        page.locator(".preview").first.evaluate(tap)
+        settle(page)
+        assert described(page, server)["seq"] == moves

@@ -134,3 +134,6 @@ def test_files_are_read_as_the_command_reads_them(page, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("cut.jsonl: line 3, game 3: ")
     expect(page.locator("#listing tbody button")).to_have_text(["1", "2"])
     expect(page.locator("#replay .board")).to_be_hidden()
+    (wrong := tmp_path / "wrong.jsonl").write_bytes(lines[0] + lines[1].replace(b'"pass"', b'"trade"', 1))
+    load(page, wrong)
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("wrong.jsonl: line 2, game 2: move .* not legal"))

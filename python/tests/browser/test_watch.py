@@ -1,3 +1,4 @@
+import gc
 import re
 import signal
 import threading
@@ -55,6 +56,11 @@ def test_a_run_on_the_bundled_server_is_watched_undisturbed(page):
     page.get_by_role("button", name="another").click()
     expect(page.locator("#watch .board")).to_contain_text("Auction")
     other.close()
+    del envs, other  # and with them their server
+    gc.collect()
+    expect(page.locator("#gone")).to_have_text("The session “another” has ended. This is the last picture.")
+    page.wait_for_timeout(1200)
+    expect(page.get_by_role("alert")).to_be_hidden()
 
 
 def test_a_slow_loop_has_a_steady_rate_and_a_hung_server_none(page, serve):
