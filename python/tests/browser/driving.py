@@ -9,8 +9,9 @@ PHONE = {"width": 390, "height": 720}
 
 
 def photograph(page, name):
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{page.context.browser.browser_type.name}-{name}.png", caret="initial")
+    """In Firefox, Playwright would add a style that the page forbids."""
+    if (folder := os.environ.get("SCREENSHOTS")) and page.context.browser.browser_type.name == "chromium":
+        page.screenshot(path=f"{folder}/{name}.png")
 
 
 def settle(page, view="#play"):
