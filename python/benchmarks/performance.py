@@ -14,6 +14,7 @@ from transports import batch_alone, together
 from longline import make_vec
 
 PAGE, ENVS = "performance.md", 4096
+TRIAD = "PufferLib Triple Triad"
 NOOP_ROWS = {"fleet": 220, "kalapaniikki": 480}
 ENVPOOL = "TicTacToe-v1 ConnectFour-v1 Othello-v1 Hex-v1 Go9x9-v1 AnimalShogi-v1 Backgammon-v1 Tetris-v0 BinPack-v2"
 PGX = "tic_tac_toe connect_four sparrow_mahjong othello hex go_9x9 animal_shogi backgammon gardner_chess"
@@ -37,7 +38,8 @@ def time_peer(ways: list[list[Any]]) -> Timing:
     return max(timings)
 
 
-def time_ours() -> dict[str, Timing]:
+def time_ours(source: str) -> dict[str, Timing]:
+    """Times PufferLib by turns with them, since it is the one peer that comes close."""
     recipes: dict[str, list[Any]] = {}
     for game, row in NOOP_ROWS.items():
         recipes[f"no-op server, {row} bytes"] = ["noop", row, ENVS]
@@ -45,7 +47,10 @@ def time_ours() -> dict[str, Timing]:
         recipes[f"Longline {game}"] = ["longline_vector", game, ENVS, True]
         recipes[f"one {game} row"] = ["noop", row, 1]
         recipes[f"one {game} env"] = ["longline_vector", game, 1, False]
-    return dict(zip(recipes, compare([here(build(*recipe)) for recipe in recipes.values()], 21, 0.1), strict=True))
+    timers = {name: here(build(*recipe)) for name, recipe in recipes.items()}
+    with apart(["triple_triad", source, ENVS, 0]) as one, apart(["triple_triad", source, ENVS, 0]) as other:
+        timers |= {TRIAD: one, f"{TRIAD}, two independent processes": together(one, other)}
+        return dict(zip(timers, compare([*timers.values()], 31, 0.1), strict=True))
 
 
 def ratio(first: Timer, second: Timer) -> float:
@@ -90,7 +95,7 @@ def ratios(game: str, ours: dict[str, Timing], peers: dict[str, Timing]) -> list
 RATIOS = [
     "rate to the no-op server's, with `copy=False` (and by default)",
     "rate to that of the fastest peer with 50 or more actions",
-    "rate to that of the fastest peer",
+    "rate to that of the fastest peer in one process",
     "rate to OpenSpiel's Hearts",
     "one env's step to the no-op round trip",
     "batch alone: two threads to two one-thread processes",
@@ -112,11 +117,9 @@ def plot(timings: dict[str, Timing]) -> None:
 def main() -> None:
     peers = {name.partition(" ")[0] + " " + name.split()[1].split(".")[-1]: time_peer(w) for name, w in PEERS.items()}
     source = str(puffer.build())
-    peers["PufferLib Triple Triad"] = time_peer([["triple_triad", source, ENVS, 0]])
-    peers["PufferLib Triple Triad, vectorised"] = time_peer(
-        [["triple_triad", source, ENVS, 2, h] for h in (False, True)]
-    )
-    ours = time_ours()
+    peers[f"{TRIAD}, vectorised"] = time_peer([["triple_triad", source, ENVS, 2, h] for h in (False, True)])
+    ours = time_ours(source)
+    peers[TRIAD] = ours[TRIAD]
     everyone = {name: timing for name, timing in ours.items() if not name.startswith("one ")} | peers
     everyone = dict(sorted(everyone.items(), key=lambda item: -item[1].steps_per_second))
     rows = [

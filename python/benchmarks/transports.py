@@ -1,4 +1,4 @@
-"""Measures shared memory beside HTTP, the first release, the batch alone and PufferLib."""
+"""Measures shared memory beside HTTP, the first release and the batch alone."""
 
 import os
 import re
@@ -11,7 +11,6 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-import puffer
 from publish import ROOT, longline, run_parts, table, train, write
 from timing import Timer, Timing, apart, compare
 
@@ -48,7 +47,8 @@ def batch_alone(game: str, envs: int, threads: int = 2) -> Timer:
 def together(*timers: Timer) -> Timer:
     def timer(seconds: float) -> Timing:
         with ThreadPoolExecutor(len(timers)) as pool:
-            return Timing(sum(t.steps_per_second for t in pool.map(lambda one: one(seconds), timers)), 0, 0, 0, 0)
+            timings = [*pool.map(lambda one: one(seconds), timers)]
+        return timings[0]._replace(steps_per_second=sum(t.steps_per_second for t in timings))
 
     return timer
 
@@ -64,15 +64,6 @@ def ways() -> None:
     write(
         PAGE, "ways", table(["game", "envs", "`copy`", "first release", "HTTP", "shared memory", "batch alone"], rows)
     )
-
-
-def pufferlib() -> None:
-    with ExitStack() as stack:
-        fleet = stack.enter_context(apart(["longline_vector", "fleet", ENVS, False]))
-        one, other = (stack.enter_context(apart(["triple_triad", str(puffer.build()), ENVS, 0])) for _ in range(2))
-        rates = [t.steps_per_second for t in compare([fleet, one, together(one, other)], 31, 0.1)]
-    head = ["Longline's Fleet", "Triple Triad in one process", "in two independent processes"]
-    write(PAGE, "pufferlib", table(head, [[f"{rate:,.0f}" for rate in rates]]))
 
 
 def training() -> None:
@@ -101,4 +92,4 @@ def memory() -> None:
 
 if __name__ == "__main__":
     os.environ.pop("LONGLINE_TRANSPORT", None)
-    run_parts(sys.argv[1:], memory, ways, pufferlib, training)
+    run_parts(sys.argv[1:], memory, ways, training)
