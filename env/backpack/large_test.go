@@ -69,8 +69,14 @@ func TestLargeNumbersHaveAHighByte(t *testing.T) {
 }
 
 func TestATranscriptsConfigGivesTheSameObservations(t *testing.T) {
-	for seed := range uint64(8) {
-		m, r := match(t, mixed), env.Rand(seed)
+	others := []polyomino.Instance{
+		{Board: box(9, 9), Pieces: []polyomino.Entry{{Shape: box(1, 1)}}},
+		{Board: box(2, 2), Pieces: []polyomino.Entry{{Shape: box(1, 1), Mirror: new(false)}}},
+		{Board: box(9, 9), Pieces: []polyomino.Entry{{Shape: box(1, 1), Value: new(256)}}},
+		{Board: box(16, 16), Pieces: []polyomino.Entry{{Shape: box(16, 16), Value: new(1)}}},
+	}
+	for seed := range uint64(32) {
+		m, r := match(t, func(c *Config) { mixed(c); c.Instances[0] = others[seed%4] }), env.Rand(seed)
 		var actions []int
 		var rows [][]byte
 		observe := func(m *env.Match) []byte {

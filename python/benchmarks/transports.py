@@ -47,8 +47,8 @@ def batch_alone(game: str, envs: int, threads: int = 2) -> Timer:
 def together(*timers: Timer) -> Timer:
     def timer(seconds: float) -> Timing:
         with ThreadPoolExecutor(len(timers)) as pool:
-            timings = [*pool.map(lambda one: one(seconds), timers)]
-        return timings[0]._replace(steps_per_second=sum(t.steps_per_second for t in timings))
+            timings: list[Timing] = [*pool.map(lambda one: one(seconds), timers)]
+        return Timing(sum(t.steps_per_second for t in timings), *timings[0][1:])
 
     return timer
 

@@ -140,3 +140,15 @@ func TestManyRectanglesAgreeWithTheSmallSearch(t *testing.T) {
 		requireSound(t, p, got)
 	}
 }
+
+// These take the search for any pieces through several attempts.
+func TestManyPolyominoesAgreeWithTheSmallSearch(t *testing.T) {
+	r, shapes := env.Rand(8), polyomino.Fixed(6)[6]
+	for range 12 {
+		p := tiling(box(6, 6))
+		for range 9 {
+			p.Items = append(p.Items, Item{Piece: new(p.Piece(shapes[r.IntN(len(shapes))], polyomino.Limits{OneSided: true})), Value: 10 + r.IntN(9)})
+		}
+		require.Equal(t, p.Best(t.Context(), Limit{}).Value, p.bestLarge(t.Context(), Limit{}).Value)
+	}
+}

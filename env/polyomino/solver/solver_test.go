@@ -81,6 +81,11 @@ func TestAStoppedSearchIsNotProved(t *testing.T) {
 	}
 }
 
+func TestTheLargestRectangleMayHaveToLieInTheMiddle(t *testing.T) {
+	p := tiling(box(9, 9), append(copies(t, "########", 4), box(7, 7))...)
+	assert.Equal(t, 81, p.Best(t.Context(), Limit{}).Value)
+}
+
 func TestRequiredPiecesThatCannotFitAreFoundAtOnce(t *testing.T) {
 	p := tiling(box(20, 20), append(copies(t, "## #.", 50), box(11, 11), box(11, 11))...)
 	p.Items[50].Required, p.Items[51].Required = true, true
