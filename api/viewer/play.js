@@ -1,11 +1,12 @@
 // A person against bots. The game lives on the server, under the id in the address.
 import { narrow } from "./board.js";
 import { forgetHint, hint, offerAdvisers } from "./hint.js";
-import { $, addressed, element, guarded, isShortcut, report, sleep } from "./page.js";
+import { $, addressed, element, guarded, isShortcut, report } from "./page.js";
 import { Placer } from "./placer.js";
 import { showScene, verdict } from "./scene.js";
-import { PATIENCE, Unreachable, call } from "./server.js";
+import { PATIENCE, call } from "./server.js";
 import { openSetup, showSettings, withFileNames } from "./setup.js";
+import { persist } from "./waiting.js";
 
 let session = null;
 let scene = null;
@@ -28,33 +29,6 @@ const exclusive = (work) => guarded(async (...args) => {
     $("#play").ariaBusy = false;
   }
 });
-
-/** Sends a request that is safe to repeat until it is answered, and meanwhile says truly what it waits for. */
-async function persist(waiting, method, route, body, options) {
-  const usual = $("#status").textContent;
-  let done = false;
-  (async () => {
-    for (await sleep(250); !done; await sleep(1000)) {
-      $("#status").textContent = waiting;
-      const trouble = await call("GET", "healthz", undefined, { patience: PATIENCE }).then(() => null, (error) => error);
-      if (!done) report(trouble && { message: `${trouble.message} The page keeps trying.` });
-    }
-  })();
-  try {
-    for (;;) {
-      try {
-        return await call(method, route, body, options);
-      } catch (error) {
-        if (!(error instanceof Unreachable)) throw error;
-        await sleep(500);
-      }
-    }
-  } finally {
-    done = true;
-    $("#status").textContent = usual;
-    report(null);
-  }
-}
 
 async function open(next) {
   session = next;

@@ -56,26 +56,29 @@ func (h *heuristic) rate(s *state, at polyomino.Spot) (rating int) {
 	return rating + h.walls.Sum(at)
 }
 
-// largeSearch keeps mcts to the few spots that the heuristic likes best, or the largest pieces, and to fewer
-// simulations on a larger board. On the largest they are short too.
+// largeSearch keeps mcts to a shortlist, and to fewer simulations on a larger board. On the largest they are short too.
 func (r *rules) largeSearch() env.Search {
-	const mostRivals, fewestSims, simsOnOneSquare, horizon = 7, 32, 3_000_000, 8
+	const fewestSims, simsOnOneSquare, horizon = 32, 3_000_000, 8
 	sims := min(max(simsOnOneSquare/r.page.Area()/r.page.Area(), fewestSims), 3000)
-	return env.Search{Sims: sims, Horizon: horizon * int(bitset.Bit(r.page.Area() > largestRectangle)), Rivals: func(st env.State, legal env.Mask) []int {
-		s, ratings := st.(*state), map[int]int{env.Pass: math.MaxInt}
-		if s.picking() {
-			for slot := range s.pickable() - int(s.Next) {
-				ratings[s.firstPick()+slot] = s.piece(int(s.Next) + slot).Size()
-			}
-		} else {
-			var h heuristic
-			h.prepare(s)
-			for at := range s.piece(int(s.Next)).Spots(s.free()) {
-				ratings[s.action(at)] = h.rate(s, at)
-			}
+	return env.Search{Sims: sims, Horizon: horizon * int(bitset.Bit(r.page.Area() > largestRectangle)), Rivals: shortlist}
+}
+
+// shortlist is a pass, and the few spots that the heuristic likes best or the few largest pieces.
+func shortlist(st env.State, legal env.Mask) []int {
+	const mostRivals = 7
+	s, ratings := st.(*state), map[int]int{env.Pass: math.MaxInt}
+	if s.picking() {
+		for slot := range s.pickable() - int(s.Next) {
+			ratings[s.firstPick()+slot] = s.piece(int(s.Next) + slot).Size()
 		}
-		actions := slices.Collect(legal.All())
-		slices.SortStableFunc(actions, func(a, b int) int { return cmp.Compare(ratings[b], ratings[a]) })
-		return actions[:min(len(actions), mostRivals+1)]
-	}}
+	} else {
+		var h heuristic
+		h.prepare(s)
+		for at := range s.piece(int(s.Next)).Spots(s.free()) {
+			ratings[s.action(at)] = h.rate(s, at)
+		}
+	}
+	actions := slices.Collect(legal.All())
+	slices.SortStableFunc(actions, func(a, b int) int { return cmp.Compare(ratings[b], ratings[a]) })
+	return actions[:min(len(actions), mostRivals+1)]
 }

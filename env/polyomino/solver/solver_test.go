@@ -86,6 +86,14 @@ func TestTheLargestRectangleMayHaveToLieInTheMiddle(t *testing.T) {
 	assert.Equal(t, 81, p.Best(t.Context(), Limit{}).Value)
 }
 
+func TestAnAttemptThatFindsNothingLowersTheBoundOnlyToItsFloor(t *testing.T) {
+	p, e := tiling(box(3, 3), copies(t, "### .#.", 2)...), new(effort)
+	e.begin(t.Context(), Limit{})
+	e.Bound = 8
+	newCover(e, p.Grid, p.Free, kindsOf(p.Items)).attempt(7, 1000)
+	assert.Equal(t, 7, e.Bound)
+}
+
 func TestRequiredPiecesThatCannotFitAreFoundAtOnce(t *testing.T) {
 	p := tiling(box(20, 20), append(copies(t, "## #.", 50), box(11, 11), box(11, 11))...)
 	p.Items[50].Required, p.Items[51].Required = true, true
