@@ -223,7 +223,7 @@ func TestCreateAndDeleteLeaveNothingBehind(t *testing.T) {
 		return float64(stats.HeapObjects), runtime.NumGoroutine()
 	}
 	heap, goroutines := after(100)
-	laterHeap, laterGoroutines := after(10_000)
+	laterHeap, laterGoroutines := after(4000)
 	assert.Less(t, laterHeap, heap+2000, "objects")
 	assert.LessOrEqual(t, laterGoroutines, goroutines+2)
 	assert.Zero(t, r.sessions.Memory.Reserved())

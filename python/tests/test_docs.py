@@ -22,7 +22,7 @@ def blocks(language):
 
 @pytest.mark.parametrize("code", blocks("python"))
 def test_python_examples_run(code):
-    assert ("print(" in code) == bool(run(sys.executable, "-c", code))
+    assert ("print(" in code) == bool(run(sys.executable, "-c", code, cwd=ROOT))
 
 
 @pytest.mark.parametrize("code", blocks("console"))

@@ -40,6 +40,7 @@ def test_a_stored_split_batch_goes_back_to_its_servers(folder, tmp_path, monkeyp
 @each_version
 def test_stored_values_open(folder):
     spec, result, error, policy = pickle.loads((folder / "values.pickle").read_bytes())
+    spec.config["order"] = "given"  # a key that came later
     assert spec == longline.make("backpack").game_spec
     assert (type(result), result.games, result.mean_score) == (longline.Evaluation, 4, stored.values()[1].mean_score)
     assert (type(error), error.code, error.message) == (longline.LonglineError, "closed", "gone")
