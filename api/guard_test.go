@@ -211,6 +211,7 @@ func TestManyClientsAtOnce(t *testing.T) {
 }
 
 func TestCreateAndDeleteLeaveNothingBehind(t *testing.T) {
+	skipUnderRace(t)
 	r := serve(t, nil)
 	after := func(cycles int) (heap float64, goroutines int) {
 		for i := range cycles {

@@ -123,6 +123,7 @@ func (r *rig) digest(p run) string {
 
 // A digest is made by the release that first has its run, and never changes.
 func TestSeedsGiveTheFramesOfTheirRelease(t *testing.T) {
+	skipUnderRace(t)
 	const file = "testdata/frames.json"
 	data, err := os.ReadFile(file)
 	require.NoError(t, err)

@@ -177,3 +177,10 @@ func (r *rig) snapshot(path string) []byte {
 	r.t.Helper()
 	return decode[snapshotReply](r.t, r.ok("GET "+path+"/snapshot", nil)).Snapshot
 }
+
+func skipUnderRace(t *testing.T) {
+	t.Helper()
+	if raceDetector {
+		t.Skip("it has one client, and would take the race detector long")
+	}
+}

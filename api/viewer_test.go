@@ -24,6 +24,7 @@ func (r *rig) scene(path string) viewer.Scene {
 }
 
 func TestUndoGoesBackMoveByMoveEvenFromTheEnd(t *testing.T) {
+	skipUnderRace(t)
 	r := serve(t, nil)
 	for _, game := range games.Names() {
 		body := object{"game": game, "seed": 1, "opponents": "random", "record": 1, "extras": "events", "autoreset": "disabled"}

@@ -88,7 +88,7 @@ def cp_sat(problem: Problem) -> int:
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     assert solver.solve(model) == cp_model.OPTIMAL
-    return round(solver.objective_value)
+    return round(float(solver.objective_value))
 
 
 def rectangles() -> None:

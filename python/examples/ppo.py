@@ -33,6 +33,7 @@ RECIPES: dict[str, dict[str, Any]] = {
     "backpack": {"hidden": [128, 128], "num_envs": 4096, "rollout": 16, "lr": 2e-3, "lam": 0.92, "entropy": 0.02},
     "auction": {"hidden": [64, 64], "num_envs": 4096, "rollout": 8, "minibatch": 4096, "lam": 1, "entropy": 0.1},
 }
+IMITATION_RATES = {"adam": 2, "muon": 10}  # as multiples of --lr
 CHECKPOINT_VERSION = 1
 BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()  # where it is emulated, it is slower
 
@@ -67,7 +68,7 @@ def parse_args() -> argparse.Namespace:
     add("--epochs", type=int, default=1, help="passes over a rollout; steps are cheap, so fresh ones beat repeats")
     add("--hidden", type=int, nargs="+", help="the sizes of the hidden layers; by default --init's, or else the game's")
     add("--optimizer", choices=["adam", "muon"], default="adam", help="muon takes slower steps, but better ones")
-    add("--lr", type=float, default=1.5e-3, help="falls to 0; imitation has its own, which starts ten times as high")
+    add("--lr", type=float, default=1.5e-3, help="falls to 0; imitation has its own, which starts higher")
     add("--gamma", type=float, default=1.0, help="discount")
     add("--lam", type=float, default=0.9, help="GAE's lambda")
     add("--clip", type=float, default=0.2, help="PPO's clip range")
@@ -274,7 +275,7 @@ def update(
     """Improves the agent on one rollout. `done` is the share of the time that has passed."""
     imitating = done < args.imitate
     left = 1 - done / args.imitate if imitating else (1 - done) / (1 - args.imitate)
-    optimizer.param_groups[0]["lr"] = args.lr * left * (10 if imitating else 1)
+    optimizer.param_groups[0]["lr"] = args.lr * left * (IMITATION_RATES[args.optimizer] if imitating else 1)
     advantage = advantages(data, args.gamma, args.lam).flatten()
     flat = {name: tensor[:-1].flatten(0, 1) for name, tensor in data.items()}
     target = flat["value"] + advantage

@@ -327,7 +327,7 @@ def test_a_tab_that_is_behind_catches_up(page, server):
     page.evaluate("url => fetch(url, {method: 'POST', body: '{\"actions\": [0]}'})", f"{session(page, server)}/step")
     page.click("#hint")
     expect(page.get_by_role("alert")).to_contain_text("had moved on elsewhere")
-    assert "Seat 0 (you) buys no license this round." in log(page)
+    assert "Seat 0 (you) passes on shrimp." in log(page)
 
 
 def test_a_first_tap_shows_a_piece_and_a_second_places_it(page, server):

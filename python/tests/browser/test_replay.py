@@ -23,7 +23,7 @@ def full(page, serve):
 
 def load(page, path):
     page.set_input_files("#filter [name=file]", path)
-    expect(page.locator("#count")).to_contain_text(path.name, timeout=60_000)
+    expect(page.locator("#count")).to_contain_text(re.compile(rf"the [1-9]\S* games in {path.name}"), timeout=60_000)
 
 
 def go(page, button):
