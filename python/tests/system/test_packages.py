@@ -34,6 +34,8 @@ def test_the_readme_example_runs_after_an_install(source, dist, tmp_path):
     check = "import gymnasium.utils.env_checker as g, longline; g.check_env(g.gym.make('longline/Fleet-v0').unwrapped)"
     run(venv / "bin" / "python", "-c", check, cwd=tmp_path)
     assert "kalapaniikki" in run("longline", "games", cwd=tmp_path, env=without_go(venv))
+    check = "import longline; print(longline.evaluate('expert', 'fleet', opponents='heuristic', games=200).win_rate)"
+    assert float(run(venv / "bin" / "python", "-c", check, cwd=tmp_path, env=without_go(venv))) > 0.8
 
 
 def test_the_wheel_is_typed_and_tagged(dist):
