@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,9 +23,14 @@ def number(pattern, text):
     return float(re.search(pattern, text)[1])
 
 
+def train(name, *args):
+    """Its --minutes stand for an amount of work."""
+    return run(sys.executable, Path(__file__).with_name("ticking.py"), ROOT / "python" / "examples" / name, *args)
+
+
 def test_ppo_learns_by_self_play_and_then_exploits_its_checkpoint(tmp_path):
     small = ["--num-envs", 256, "--rollout", 16, "--test-games", 300]
-    first = run_example("ppo.py", "--opponents", "self", "--minutes", 0.15, "--out", tmp_path, *small)
+    first = train("ppo.py", "--opponents", "self", "--minutes", 0.3, "--out", tmp_path, *small)
     assert number(r"against random: wins ([\d.]+)%", first) > 60
     assert list(tmp_path.glob("events.out.tfevents*"))
     frozen = tmp_path / "policy.pt"
@@ -36,7 +42,7 @@ TINY = ["--num-envs", 128, "--hidden", 32, "--test-games", 400, "--test-against"
 
 
 def test_ppo_starts_by_imitation_and_goes_on_from_its_weights(tmp_path):
-    first = run_example("ppo.py", "--imitate", 1, "--minibatch", 256, "--minutes", 0.1, "--out", tmp_path, *TINY)
+    first = train("ppo.py", "--imitate", 1, "--minibatch", 256, "--minutes", 0.5, "--out", tmp_path, *TINY)
     assert number(r"against random: wins ([\d.]+)%", first) > 80
     second = run_example("ppo.py", "--init", tmp_path / "policy.pt", "--minutes", 0, "--out", tmp_path / "b", *TINY)
     assert second.splitlines()[-1] == first.splitlines()[-1]
@@ -116,14 +122,14 @@ def test_the_server_and_the_trainers_agent_choose_alike(game):
 
 
 def test_ppo_learns_from_a_menu(tmp_path):
-    flags = "--game", "kalapaniikki", "--imitate", 0.8, "--minibatch", 256, "--minutes", 0.1, "--out", tmp_path
-    assert number(r"against random: wins ([\d.]+)%", run_example("ppo.py", *flags, *TINY)) > 90
+    flags = "--game", "kalapaniikki", "--imitate", 0.8, "--minibatch", 256, "--minutes", 0.5, "--out", tmp_path
+    assert number(r"against random: wins ([\d.]+)%", train("ppo.py", *flags, *TINY)) > 90
     assert longline.Network.load(tmp_path / "network.safetensors").arguments()["menu"]
 
 
 def test_ppo_reports_a_packer_by_its_gap(tmp_path):
     splits = ["--config", '{"split": "train"}', "--test-config", '{"split": "test"}']
-    out = run_example("ppo.py", "--game", "backpack", *splits, "--minutes", 0.02, "--out", tmp_path)
+    out = train("ppo.py", "--game", "backpack", *splits, "--minutes", 0.02, "--out", tmp_path)
     assert 0 < number(r"([\d.]+) below the optimum", out) < 3
 
 
@@ -175,7 +181,7 @@ def test_rllib_with_two_runners():
 @pytest.mark.parametrize("flags", [[], ["--offline"]])
 def test_the_packer_learns_which_squares_stay_empty(flags, tmp_path):
     out = tmp_path / "net.pt"
-    printed = run_example("packer.py", "--side", 6, "--minutes", 0.1, "--test-games", 200, "--out", out, *flags)
+    printed = train("packer.py", "--side", 6, "--minutes", 0.015, "--test-games", 200, "--out", out, *flags)
     assert number(r"agent: mean score ([\d.]+)", printed) > 30
     network = runpy.run_path(str(ROOT / "python" / "examples" / "packer.py"))["Network"]()
     network.load_state_dict(torch.load(out))
