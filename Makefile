@@ -2,7 +2,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 PY := $(abspath $(VENV))/bin/python
-PYTEST := cd python && $(PY) -m pytest
+PARALLEL := --numprocesses=auto --maxprocesses=4 --dist=worksteal
+PYTEST := cd python && OMP_NUM_THREADS=1 $(PY) -m pytest $(PARALLEL)
 GO_SOURCES := $(shell find api cmd encoding env -type f ! -name '*_test.go' ! -path '*/testdata/*') go.mod go.sum
 BUNDLED := python/src/longline/bin/longline
 GOLANGCI_LINT ?= .tools/golangci-lint-v2.12.2
@@ -14,14 +15,15 @@ export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
 .PHONY: run test build train bench bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing bench-analysis bench-packing dist lint profile docs help
-.PHONY: test-arm test-race test-browser test-system test-trainers test-versions fuzz
+.PHONY: test-experts test-arm test-race test-browser test-system test-trainers test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
 run: $(VENV)/.has-base $(BUNDLED) ## learn Fleet with NumPy for 20 seconds
 	$(PY) python/examples/learn.py $(ARGS)
 
+# go vet is among the linters.
 test: $(VENV)/.has-test $(BUNDLED) ## the Go and Python tests
-	go test ./...
+	go test -short -vet=off ./...
 	$(PYTEST)
 
 build: bin/longline ## the command, as bin/longline
@@ -79,11 +81,14 @@ lint: $(VENV)/.has-dev $(GOLANGCI_LINT) ## golangci-lint, ruff and mypy
 	$(GOLANGCI_LINT) run
 	cd python && $(PY) -m ruff check && $(PY) -m ruff format --check && $(PY) -m mypy
 
+test-experts: ## the shipped networks' strength, over thousands of games
+	go test ./encoding/experts
+
 test-race: ## the concurrent code under Go's race detector; needs a C compiler
-	CGO_ENABLED=1 go test -race ./api/... ./env/batch ./env/pace
+	CGO_ENABLED=1 go test -race -vet=off -skip AllocateNothing ./api/... ./env/batch ./env/pace
 
 test-arm: ## the networks' NEON code, under qemu-user
-	GOARCH=arm64 go test -exec qemu-aarch64 ./env/bot/network
+	GOARCH=arm64 go test -vet=off -exec qemu-aarch64 ./env/bot/network
 
 test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs Chromium and Firefox
 	$(PYTEST) tests/browser
@@ -97,7 +102,7 @@ test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of PPO, SB3, Torch
 test-versions: $(BUNDLED) ## the Python tests in a new environment of PYTHON, with the oldest libraries if OLDEST=1
 	rm -rf .venv-versions && $(PYTHON) -m venv .venv-versions
 	.venv-versions/bin/python -m pip install --quiet $(if $(OLDEST),--constraint python/tests/oldest.txt) --editable './python[test]'
-	cd python && ../.venv-versions/bin/python -m pytest
+	cd python && ../.venv-versions/bin/python -m pytest $(PARALLEL)
 
 fuzz: ## each parser's fuzz target, for FUZZ_TIME
 	set -e; for target in api/Requests encoding/snapshot/Snapshots encoding/transcript/Transcripts encoding/config/Content encoding/config/Instances encoding/networks/Network; do \

@@ -13,6 +13,9 @@ import (
 
 func winRate(t *testing.T, game string, players, games int, bots ...string) float64 {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("make test-experts plays these games")
+	}
 	g, err := config.Game(game, map[string]any{"players": int64(players)})
 	require.NoError(t, err)
 	tournament, err := arena.New(g, arena.Bots(bots...), bot.Resources{Experts: Find})
