@@ -99,6 +99,19 @@ func SeenFrom(viewer int, seat uint8, players int) uint8 {
 	return seat - uint8(viewer) + uint8(players)*bitset.Bit(int(seat) < viewer)
 }
 
+// Clockwise lists, by viewer, the seats in the order of an observation: its own, and then round the table.
+type Clockwise [MaxPlayers][MaxPlayers]uint8
+
+// NewClockwise makes the lists for so many players.
+func NewClockwise(players int) (c Clockwise) {
+	for viewer := range c {
+		for i := range c[viewer] {
+			c[viewer][i] = uint8((viewer + i) % players)
+		}
+	}
+	return c
+}
+
 // Game is a configured rule set. It is safe for concurrent use.
 type Game struct {
 	Spec

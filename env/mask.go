@@ -54,16 +54,10 @@ func (m Mask) Count() int {
 
 // Only returns the set's action, if it has just one.
 func (m Mask) Only() (action int, only bool) {
-	for i, word := range m {
-		if word == 0 {
-			continue
-		}
-		if only || word&(word-1) != 0 {
-			return 0, false
-		}
-		action, only = i*64+bits.TrailingZeros64(word), true
+	if m.Count() != 1 { // one branch, where a look at each word in turn would be mispredicted often
+		return 0, false
 	}
-	return action, only
+	return m.Nth(0), true
 }
 
 // Nth returns the action that has n others below it, or -1.

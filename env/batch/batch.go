@@ -120,8 +120,8 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 	if m.Over() && b.Options.Autoreset != SameStep {
 		b.end(s)
 	}
-	b.Frame.report(0, s)
-	b.Frame.show(b.Frame.Obs, 0, s, int(s.Viewer))
+	b.Frame.report(0, b.slots)
+	b.show(&b.Frame, b.Frame.Obs, 0, 1, env.Nobody)
 	b.markTold()
 	return ctx.Err()
 }

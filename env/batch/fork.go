@@ -12,7 +12,7 @@ const forRedraws = 0x4ed4a3
 // TakeUp makes each env of a new batch a copy of the source's env of that index. If it records,
 // the source must have tapes. Call [Batch.Branch] next.
 func (b *Batch) TakeUp(source *Batch, envs []int) {
-	b.each(context.Background(), func(i int, s *slot) {
+	b.each(context.Background(), nil, func(i int, s *slot) {
 		from := &source.slots[envs[i]]
 		s.CopyFrom(&from.Match)
 		s.episode = from.episode
@@ -25,7 +25,7 @@ func (b *Batch) TakeUp(source *Batch, envs []int) {
 // Branch readies the copies for play. With seeds, it first deals anew all that each env's
 // viewer cannot see, and the luck to come.
 func (b *Batch) Branch(ctx context.Context, seeds Seeds) error {
-	b.each(ctx, func(i int, s *slot) {
+	b.each(ctx, b.Frame.Obs, func(i int, s *slot) {
 		if seeds != nil {
 			seed, _ := seeds(i)
 			b.redraw(s, seed)
@@ -67,8 +67,6 @@ func (b *Batch) resume(ctx context.Context, i int, s *slot) {
 		b.findExtras(ctx, s)
 		b.playBots(ctx, s)
 	}
-	b.Frame.report(i, s)
-	b.show(i, s)
 }
 
 // seatViewer gives the view to the caller, if it was that of a seat that a bot now plays.
@@ -78,9 +76,9 @@ func (b *Batch) seatViewer(s *slot) {
 	}
 }
 
-// each does the same to every env, on the batch's threads.
-func (b *Batch) each(ctx context.Context, f func(i int, s *slot)) {
-	b.call = call{ctx: ctx, each: f, obs: b.Frame.Obs}
+// each does the same to every env, on the batch's threads. Given room for the observations, it writes the frame too.
+func (b *Batch) each(ctx context.Context, obs []byte, f func(i int, s *slot)) {
+	b.call = call{ctx: ctx, each: f, obs: obs}
 	b.workers.run()
 	b.call = call{}
 }

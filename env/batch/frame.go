@@ -1,6 +1,8 @@
 package batch
 
 import (
+	"encoding/binary"
+
 	"longline/env"
 	"longline/env/raw"
 )
@@ -40,39 +42,73 @@ type Frame struct {
 
 func row[T any](rows []T, i, size int) []T { return rows[i*size : (i+1)*size] }
 
-// report writes how env i's episode stands.
-func (f *Frame) report(i int, s *slot) {
-	scores, own := s.State.Scores(), row(f.Score, i, s.Game.Players)
-	for seat := range own { // copy would read as one word what was just written as four, and stall for a twentieth of a step
-		own[seat] = scores[seat%env.MaxPlayers]
+// report writes how the episodes of these envs stand, from row first on. Like show, it fills a column at
+// a time, which takes half the instructions of a row at a time.
+func (f *Frame) report(first int, slots []slot) {
+	var scores [(chunk + 1) * env.MaxPlayers]int16 // every row gets four, of which the next overwrites the spare ones
+	players, last := slots[0].Game.Players, first+len(slots)
+	clear(f.Terminated[first:last])
+	clear(f.Truncated[first:last])
+	clear(f.Illegal[first:last])
+	for i := range slots {
+		s := &slots[i]
+		*(*env.Scores)(scores[uint8(i*players):]) = s.State.Scores()
+		if at := first + i; s.End != env.Running {
+			f.Terminated[at], f.Truncated[at], f.Illegal[at] = s.End != env.Truncated, s.End == env.Truncated, s.End == env.Forfeit
+		}
 	}
-	f.Terminated[i] = s.End == env.Finished || s.End == env.Forfeit
-	f.Truncated[i] = s.End == env.Truncated
-	f.Illegal[i] = s.End == env.Forfeit
-	for k := range f.Extras {
-		f.Extras[k][i] = s.Extras[k]
+	copy(f.Score[first*players:last*players], scores[:])
+	for k, column := range f.Extras {
+		for i := range slots {
+			column[first+i] = slots[i].Extras[k]
+		}
 	}
 }
 
-// show writes env i's position as the seat sees it, with its observation in a row of obs.
-func (f *Frame) show(obs []byte, i int, s *slot, seat int) {
-	f.Player[i] = int8(seat)
-	s.State.Observe(seat, row(obs, i, s.Game.ObsSize))
-	if f.State != nil {
-		f.showState(i, s)
+// show writes the positions of these envs, from row first on, with their observations in obs.
+// It takes the view of the seat, or for [env.Nobody] that of each env's viewer.
+func (b *Batch) show(f *Frame, obs []byte, first, last, seat int) {
+	g, slots, seats := b.Game, b.slots[first:last], f.Player[first:last]
+	words, size := len(slots[0].Legal), maskSize(g)
+	packMasks(f.Mask[first*size:last*size], b.legal[first*words:last*words], words, size)
+	for i := range slots {
+		s, viewer := &slots[i], seat
+		if seat == env.Nobody {
+			viewer = int(s.Viewer)
+		}
+		seats[i] = int8(viewer)
+		if s.End != env.Running || s.Seat != viewer {
+			mask := row(f.Mask, first+i, size)
+			clear(mask)
+			mask[0] = 1 << env.Pass
+		}
 	}
-	mask := row(f.Mask, i, maskSize(s.Game))
-	if s.End != env.Running || s.Seat != seat {
-		clear(mask)
-		mask[0] = 1 << env.Pass
-		return
+	observe(obs[first*g.ObsSize:last*g.ObsSize], slots, seats)
+	for i := first; f.State != nil && i < last; i++ {
+		for seat := range g.Players {
+			b.slots[i].State.Observe(seat, row(f.State, i*g.Players+seat, g.ObsSize))
+		}
 	}
-	copy(mask, raw.Bytes(s.Legal))
 }
 
-func (f *Frame) showState(i int, s *slot) {
-	for seat := range s.Game.Players {
-		s.State.Observe(seat, row(f.State, i*s.Game.Players+seat, s.Game.ObsSize))
+func observe(obs []byte, slots []slot, seats []int8) {
+	size := len(obs) / len(slots)
+	for i, seat := range seats[:len(slots)] {
+		slots[i].State.Observe(int(seat), obs[i*size:][:size:size])
+	}
+}
+
+// packMasks takes masks of so many words to rows of so many bytes. Whole words are quicker than a call
+// to copy. It goes from each mask's last word to its first, which overwrites what the row before had too much.
+func packMasks(rows []byte, masks env.Mask, words, size int) {
+	roomy := max((len(rows)-8*words)/size, 0)
+	for k := words - 1; k >= 0; k-- {
+		for from, to := k, 8*k; from < roomy*words; from, to = from+words, to+size {
+			binary.LittleEndian.PutUint64(rows[to:to+8:to+8], masks[from])
+		}
+	}
+	for i := roomy; i*size < len(rows); i++ {
+		copy(row(rows, i, size), raw.Bytes(row(masks, i, words)))
 	}
 }
 

@@ -17,9 +17,7 @@ func (b *Batch) View(f *Frame, seat int) {
 	}
 	f.copyFrom(&b.Frame)
 	f.Finished = 0 // those rows are another seat's view
-	for i := range b.slots {
-		f.show(f.Obs, i, &b.slots[i], seat)
-	}
+	b.show(f, f.Obs, 0, len(b.slots), seat)
 	b.listEvents(f, seat)
 }
 

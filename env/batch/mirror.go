@@ -1,12 +1,10 @@
 package batch
 
 import (
-	"encoding/binary"
 	"reflect"
 
 	"longline/env"
 	"longline/env/bitset"
-	"longline/env/raw"
 )
 
 // Mirror is memory outside the batch that gets the frame: a buffer for each column, in the shape
@@ -28,8 +26,8 @@ func (m Mirror) obs() []byte { return m[len(m)-1] }
 
 // Current returns the frame, with its observations up to date.
 func (b *Batch) Current() *Frame {
-	for i := 0; b.obsLag && i < len(b.slots); i++ {
-		b.Frame.show(b.Frame.Obs, i, &b.slots[i], int(b.slots[i].Viewer))
+	if b.obsLag {
+		b.show(&b.Frame, b.Frame.Obs, 0, len(b.slots), env.Nobody)
 	}
 	b.obsLag = false
 	return &b.Frame
@@ -69,20 +67,13 @@ func (b *Batch) reflectFinished(m Mirror) {
 func UnpackMasks(to, packed []byte, actions int) {
 	whole, rest := actions/8, actions%8
 	if rest == 0 {
-		spread(to, packed)
+		bitset.Unpack(to, packed)
 		return
 	}
 	for ; len(packed) > 0; to, packed = to[actions:], packed[whole+1:] {
-		spread(to, packed[:whole])
+		bitset.Unpack(to, packed[:whole])
 		for k := range rest {
 			to[8*whole+k] = packed[whole] >> k & 1
 		}
-	}
-}
-
-func spread(to, packed []byte) {
-	words := raw.Slice[[8]byte](to)[:len(packed)]
-	for i, eight := range packed {
-		binary.LittleEndian.PutUint64(words[i][:], bitset.Spread(eight))
 	}
 }

@@ -40,7 +40,7 @@ func (b *Batch) Restore(i int, h Header, tape *env.Tape) error {
 	c.That(tape != nil || b.Options.Record == 0, "its history is missing")
 	c.That(tape == nil || tape.Fits(b.Game), "its history is not of this game")
 	if c.Err == nil {
-		b.Frame.show(b.Frame.Obs, i, s, int(s.Viewer))
+		b.show(&b.Frame, b.Frame.Obs, i, i+1, env.Nobody)
 	}
 	return c.Err
 }

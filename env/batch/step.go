@@ -32,7 +32,7 @@ type call struct {
 	only      []bool
 	// each, if set, is done to every env in place of a reset or step.
 	each func(i int, s *slot)
-	// obs gets the observations: it is the frame's, or the mirror's.
+	// obs gets the observations: it is the frame's, or the mirror's. Without it, no frame is written.
 	obs []byte
 }
 
@@ -74,15 +74,11 @@ func (b *Batch) Step(ctx context.Context, actions []int64, only []bool) (Counts,
 
 // checkActions asks the games, and not the frame, whose memory may be the caller's.
 func (b *Batch) checkActions(actions []int64, only []bool) error {
-	g, room := b.Game, 64*len(b.slots[0].Legal) // the actions that each mask has room for
-	for i, action := range actions {
-		inRange := action >= 0 && action < int64(len(g.Actions))
-		if inRange && b.legal.Has(i*room+int(action)) {
-			continue
-		}
-		switch s := &b.slots[i]; {
+	g := b.Game
+	for i := b.nextIllegal(actions, 0); i < len(actions); i = b.nextIllegal(actions, i+1) {
+		switch s, action := &b.slots[i], actions[i]; {
 		case s.End != env.Running || s.Over() || only != nil && !only[i]:
-		case !inRange:
+		case action < 0 || action >= int64(len(g.Actions)):
 			return env.Errorf(env.InvalidAction, "env %d: action %d is out of range: actions are 0 to %d", i, action, len(g.Actions)-1)
 		case b.Options.OnIllegal == Refuse:
 			return env.Errorf(env.IllegalAction, "env %d: action %d (%s) is illegal now; the legal ones are %s",
@@ -90,6 +86,20 @@ func (b *Batch) checkActions(actions []int64, only []bool) error {
 		}
 	}
 	return nil
+}
+
+// nextIllegal returns the first env from i on whose action is not in its mask, or the number of envs.
+// No other thread works meanwhile, so it has a loop to itself, which fits in the registers.
+//
+//go:noinline
+func (b *Batch) nextIllegal(actions []int64, i int) int {
+	legal, room := b.legal, uint64(64*len(b.slots[0].Legal))
+	for at := uint64(i) * room; uint(i) < uint(len(actions)); i, at = i+1, at+room {
+		if action := uint64(actions[i]); action >= room || !legal.Has(int(at+action)) {
+			break
+		}
+	}
+	return i
 }
 
 func (b *Batch) do(c call) (Counts, error) {
@@ -143,46 +153,49 @@ func (b *Batch) collect() {
 	}
 }
 
-// work applies the call to the envs from first up to last.
+// work applies the call to the envs from first up to last, which are at most a chunk.
 func (b *Batch) work(first, last int, counts *Counts) {
-	c := &b.call
-	if c.each != nil {
-		for i := first; i < last && (!b.searches || c.ctx.Err() == nil); i++ {
-			c.each(i, &b.slots[i])
-		}
+	c, slots := &b.call, b.slots[first:last]
+	if b.searches && c.ctx.Err() != nil {
 		return
 	}
 	clear(b.Frame.Reward[first*b.Game.Players : last*b.Game.Players])
-	for at := first; b.waiting != nil && !c.reset && at < last; at += env.MostAtOnce {
-		b.moveTogether(at, min(at+env.MostAtOnce, last))
+	if c.each != nil {
+		for i := range slots {
+			c.each(first+i, &slots[i])
+		}
+	} else {
+		b.play(first, slots, counts)
 	}
-	for i := first; i < last; i++ {
-		switch s := &b.slots[i]; {
-		case b.searches && c.ctx.Err() != nil:
-			return
-		case c.only != nil && !c.only[i]:
-			b.Frame.report(i, s)
-			b.showAgain(i, s)
-		case c.reset || s.End != env.Running && b.Options.Autoreset == NextStep:
-			b.deal(i, s)
-			b.Frame.report(i, s)
-		case s.End == env.Running:
-			b.step(i, s, counts)
-		default:
-			b.showAgain(i, s)
+	if c.obs == nil {
+		return
+	}
+	b.Frame.report(first, slots)
+	for i := 0; b.Options.Autoreset == SameStep && i < len(slots); i++ {
+		if s := &slots[i]; s.End != env.Running {
+			s.State.Observe(int(s.Viewer), row(b.Frame.FinalObs, first+i, b.Game.ObsSize))
+			b.deal(first+i, s)
 		}
 	}
+	b.show(&b.Frame, c.obs, first, last, env.Nobody)
 	if b.Mirror != nil {
 		b.reflectEnvs(b.Mirror, first, last)
 	}
 }
 
-func (b *Batch) show(i int, s *slot) { b.Frame.show(b.call.obs, i, s, int(s.Viewer)) }
-
-// showAgain is for an env that has not moved. Its row is in the frame still, but not in a mirror.
-func (b *Batch) showAgain(i int, s *slot) {
-	if b.Mirror != nil {
-		b.show(i, s)
+func (b *Batch) play(first int, slots []slot, counts *Counts) {
+	c := &b.call
+	if b.waiting != nil && !c.reset {
+		b.moveTogether(first, first+len(slots))
+	}
+	for k := range slots {
+		switch i, s := first+k, &slots[k]; {
+		case c.only != nil && !c.only[i]:
+		case c.reset || s.End != env.Running && b.Options.Autoreset == NextStep:
+			b.deal(i, s)
+		case s.End == env.Running:
+			b.step(i, s, counts)
+		}
 	}
 }
 
@@ -202,7 +215,6 @@ func (b *Batch) deal(i int, s *slot) {
 		s.Settle()
 	}
 	b.begin(b.call.ctx, s)
-	b.show(i, s)
 }
 
 // begin starts an episode. If bots end the game before the caller has a decision,
@@ -253,30 +265,24 @@ func (b *Batch) step(i int, s *slot, counts *Counts) {
 		s.moved = false
 		b.playBots(b.call.ctx, s)
 	}
-	var outcome env.Outcome
 	if !legal || s.Over() {
-		outcome = b.end(s)
+		b.finish(i, s, counts)
+	} else if b.Game.Reward != env.RewardWin {
+		b.pay(i, s, env.Outcome{})
 	}
-	if s.End != env.Running || b.Game.Reward != env.RewardWin {
-		scores := s.State.Scores()
-		b.Game.Pay(row(b.Frame.Reward, i, b.Game.Players), &s.Paid, &scores, s.End, outcome)
-		s.Paid = scores
-	}
-	b.Frame.report(i, s)
-	if s.End == env.Running {
-		b.show(i, s)
-		return
-	}
+}
 
+func (b *Batch) finish(i int, s *slot, counts *Counts) {
+	b.pay(i, s, b.end(s))
 	counts.Episodes++
 	counts.Illegal += int(bitset.Bit(s.End == env.Forfeit))
 	if b.ended != nil {
 		s.Record(&b.ended[i])
 	}
-	if b.Options.Autoreset == SameStep {
-		s.State.Observe(int(s.Viewer), row(b.Frame.FinalObs, i, b.Game.ObsSize))
-		b.deal(i, s)
-	} else {
-		b.show(i, s)
-	}
+}
+
+func (b *Batch) pay(i int, s *slot, outcome env.Outcome) {
+	scores := s.State.Scores()
+	b.Game.Pay(row(b.Frame.Reward, i, b.Game.Players), &s.Paid, &scores, s.End, outcome)
+	s.Paid = scores
 }

@@ -8,12 +8,14 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"longline/env"
 )
 
 const (
 	// chunk is how many envs a thread claims at a time. A multiple of 64 keeps two
 	// threads off the same cache line of every frame column.
-	chunk = 64
+	chunk = env.MostAtOnce
 	// envsPerThread is the least work that pays for waking a thread.
 	envsPerThread = 256
 	// longestSpin is how long the caller waits for the others before it sleeps.
@@ -64,7 +66,9 @@ func (w *workers) start(t int) int {
 func (w *workers) run() Counts {
 	w.counts = Counts{}
 	if w.threads == 1 {
-		w.batch.work(0, len(w.batch.slots), &w.counts)
+		for first, n := 0, len(w.batch.slots); first < n; first += w.step {
+			w.batch.work(first, min(first+w.step, n), &w.counts)
+		}
 		return w.counts
 	}
 	for t := range w.shares {

@@ -2,7 +2,6 @@
 package bitset
 
 import (
-	"encoding/binary"
 	"iter"
 	"math/bits"
 )
@@ -62,25 +61,3 @@ func Sum(counts []uint8) int {
 	}
 	return total
 }
-
-// Put writes the lowest 32 bits of set as 32 bytes. So a field of fewer needs
-// room after it, and zeroes what is there.
-func Put(dst []byte, set uint64) {
-	_ = dst[31]
-	binary.LittleEndian.PutUint64(dst, spread[byte(set)])
-	binary.LittleEndian.PutUint64(dst[8:], spread[byte(set>>8)])
-	binary.LittleEndian.PutUint64(dst[16:], spread[byte(set>>16)])
-	binary.LittleEndian.PutUint64(dst[24:], spread[byte(set>>24)])
-}
-
-// Spread moves bit i to the bottom of byte i.
-func Spread(eight byte) uint64 { return spread[eight] }
-
-var spread = func() (table [256]uint64) {
-	for eight := range table {
-		for i := range Ones(uint64(eight)) {
-			table[eight] |= 1 << (8 * i)
-		}
-	}
-	return table
-}()

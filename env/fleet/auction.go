@@ -31,10 +31,11 @@ func (s *state) choose(action int, c *env.Chance) {
 
 // lowestBid is the least that the seat to move may bid.
 func (s *state) lowestBid() int {
-	if s.sealed || s.Decision == opening {
-		return s.licenses[s.Lot].MinBid
+	lowest, raised := s.licenses[s.Lot].MinBid, int(s.player(s.Leader).Bid)+1
+	if bitset.Bit(s.sealed)|bitset.Bit(s.Decision == opening) == 0 {
+		lowest = raised
 	}
-	return int(s.Players[s.Leader].Bid) + 1
+	return lowest
 }
 
 // possibleBids has bit n-1 set if the player may bid $n.

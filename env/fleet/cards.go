@@ -20,12 +20,6 @@ func (c *cards) kinds() uint64 { return bitset.Nonzero(c.word()) }
 // total is right while it is below 256, as it is for all the cards of a game.
 func (c *cards) total() int { return bitset.SumBytes(c.word()) }
 
-// worth adds up the cards at these prices.
-func (c *cards) worth(price *cards) int {
-	return int(c[0])*int(price[0]) + int(c[1])*int(price[1]) + int(c[2])*int(price[2]) +
-		int(c[3])*int(price[3]) + int(c[4])*int(price[4]) + int(c[5])*int(price[5])
-}
-
 func (c *cards) set(word uint64) {
 	binary.LittleEndian.PutUint32(c[:], uint32(word))
 	binary.LittleEndian.PutUint16(c[4:], uint16(word>>32))
@@ -36,4 +30,16 @@ func (c *cards) add(more cards) { c.set(c.word() + more.word()) }
 // licenseSet has a bit for each kind of license that is there.
 func licenseSet(counts *[licenseKinds]uint8) uint64 {
 	return bitset.Nonzero(binary.LittleEndian.Uint64(counts[:])) | uint64(bitset.Bit(counts[pub] > 0))<<pub
+}
+
+// prices has the cash that each kind of card is worth. For [pile.worth] it has them again as 16-bit
+// lanes in falling order: those of the even kinds, and those of the odd.
+type prices struct {
+	of    cards
+	lanes [2]uint64
+}
+
+func (p *prices) set(kind int, cash uint8) {
+	p.of[kind] = cash
+	p.lanes[kind%2] |= uint64(cash) << (32 - kind/2*16)
 }

@@ -86,7 +86,8 @@ type rules struct {
 	// ones lie on top.
 	standard, premium, onTop int
 	cards                    int // boat cards in the game
-	cash                     cards
+	cash                     prices
+	clockwise                env.Clockwise
 	// By funds: the licenses whose minimum bid they cover, and the boats that they
 	// can launch without the boat's own card. More funds than these change nothing.
 	canOpen, canLaunch [2*maxBid + 1]uint16
@@ -102,6 +103,7 @@ func newRules(c Config) (*rules, error) {
 		boats:       [...]Boat{b.Shrimp, b.Cod, b.Lobster, b.Tuna, b.Processing, b.Crab},
 		licenses:    [...]License{l.Shrimp, l.Cod, l.Lobster, l.Tuna, l.Processing, l.CrabCaptains, l.CrabCrates, l.CrabVariety, l.Pub},
 		onTop:       2 * c.Players,
+		clockwise:   env.NewClockwise(c.Players),
 	}
 	if c.Setup == "expert" {
 		r.onTop = c.Players
@@ -135,12 +137,14 @@ func newRules(c Config) (*rules, error) {
 }
 
 func (r *rules) tabulate() {
+	for kind, boat := range r.boats {
+		r.cash.set(kind, uint8(boat.Cash))
+	}
 	for funds := range r.canOpen {
 		for kind, license := range r.licenses {
 			r.canOpen[funds] |= uint16(bitset.Bit(funds >= license.MinBid)) << kind
 		}
 		for kind, boat := range r.boats {
-			r.cash[kind] = uint8(boat.Cash)
 			r.canLaunch[funds] |= uint16(bitset.Bit(funds-boat.Cash >= boat.Cost)) << kind
 		}
 	}

@@ -4,7 +4,7 @@ import "longline/env"
 
 // funds is the most that the player can pay, the shrimp discount included.
 func (r *rules) funds(p *player) int {
-	return p.Hand.worth(&r.cash) + int(p.Processed) + int(p.Licenses[shrimp])
+	return p.Hand.pile().worth(&r.cash) + int(p.Processed) + int(p.Licenses[shrimp])
 }
 
 // charge asks the seat to move for the price, less its discount.

@@ -74,14 +74,16 @@ func (s *state) Observe(viewer int, row []byte) {
 	v.Secrets = me.Secrets
 	v.Funds = uint8(min(s.funds(me), 255))
 
-	seat, status, open := uint8(viewer), s.statusBySeat(), uint8(1)
-	for at := int(unsafe.Sizeof(*v)); at < len(row); at += int(unsafe.Sizeof(seatView{})) {
-		v, p := raw.Struct[seatView](row[at:]), s.player(seat)
+	seats, status := &s.clockwise[viewer], s.statusBySeat()
+	views := raw.Slice[seatView](row[unsafe.Sizeof(*v):])
+	for i := range min(len(views), len(seats)) {
+		v, seat := &views[i], seats[i]%env.MaxPlayers
+		p := &s.Players[seat]
 		v.Holdings = p.Holdings
-		v.Score = uint8(min(p.Score, 255))
-		v.Status = status[seat%env.MaxPlayers]
-		v.Bid = p.Bid * open
-		seat, open = s.after(seat), bitset.Bit(!s.sealed) // only the first view is the viewer's own
+		v.Score, v.Status, v.Bid = uint8(min(p.Score, 255)), status[seat], p.Bid
+	}
+	for i := 1; s.sealed && i < len(views); i++ {
+		views[i].Bid = 0
 	}
 }
 
@@ -92,4 +94,4 @@ func (s *state) statusBySeat() (status [8]uint8) {
 }
 
 // onSale reports whether the lot is being bid or paid for.
-func (s *state) onSale() bool { return s.Decision >= opening && s.Decision <= payingLicense }
+func (s *state) onSale() bool { return s.Decision-opening <= payingLicense-opening }

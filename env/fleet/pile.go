@@ -32,9 +32,11 @@ func (p pile) kinds() uint64      { return bitset.Nonzero(uint64(p)) }
 
 func (p pile) holds(other pile) bool { return bitset.AtLeast(uint64(p), uint64(other)) == topBits }
 
-func (p pile) worth(price *cards) int {
-	return p.count(0)*int(price[0]) + p.count(1)*int(price[1]) + p.count(2)*int(price[2]) +
-		p.count(3)*int(price[3]) + p.count(4)*int(price[4]) + p.count(5)*int(price[5])
+// worth adds up the cards at these prices. A product's third lane is the sum of three counts times
+// their prices, and no lane overflows while there are at most [maxCards].
+func (p pile) worth(cash *prices) int {
+	const evenKinds = 0x00ff00ff00ff
+	return int(uint16((uint64(p&evenKinds)*cash.lanes[0] + uint64(p>>8&evenKinds)*cash.lanes[1]) >> 32))
 }
 
 // take draws n cards at random, as [env.Weighted] would one by one. Byte k of upTo counts the cards of
@@ -56,7 +58,7 @@ func (r *rules) enrich(held, pool *pile, cash int, rand *env.Rand) bool {
 	for held.worth(&r.cash) < cash {
 		poorest := -1
 		for kind := range bitset.Ones(held.kinds()) {
-			if poorest < 0 || r.cash[kind] < r.cash[poorest] {
+			if poorest < 0 || r.cash.of[kind] < r.cash.of[poorest] {
 				poorest = kind
 			}
 		}
@@ -81,13 +83,13 @@ type pileTables struct {
 	settling [][boatKinds + 1]uint64
 }
 
-func newPileTables(cash *cards) (t pileTables) {
+func newPileTables(cash *prices) (t pileTables) {
 	for kind := range boatKinds {
 		for other := range boatKinds {
-			t.richer[kind] += 0xff * oneOf(other) * pile(bitset.Bit(cash[other] > cash[kind]))
+			t.richer[kind] += 0xff * oneOf(other) * pile(bitset.Bit(cash.of[other] > cash.of[kind]))
 		}
 	}
-	t.settling = make([][boatKinds + 1]uint64, cash.total()+1)
+	t.settling = make([][boatKinds + 1]uint64, cash.of.total()+1)
 	for set := range uint8(len(t.without)) {
 		t.ofSize[bitset.Count(set)] |= 1 << set
 		for other := range t.without {
@@ -95,7 +97,7 @@ func newPileTables(cash *cards) (t pileTables) {
 		}
 		worth, change := oneOfEach(set).worth(cash), 0
 		for kind := range bitset.Ones(uint64(set)) {
-			change = max(change, int(cash[kind])-1)
+			change = max(change, int(cash.of[kind])-1)
 		}
 		for payments := range boatKinds + 1 {
 			for dollars := max(worth-payments*change, 0); dollars <= worth; dollars++ {

@@ -68,7 +68,7 @@ func (m *memory) check(t *testing.T, s *state, viewer int) {
 	require.LessOrEqual(t, missing, m.taken, "its own discards have left the deck")
 	for seat := range bitset.Ones(uint64(s.everyone() &^ (1 << viewer))) {
 		p := s.Players[seat]
-		require.GreaterOrEqual(t, p.Spent.worth(&s.cash), m.paid[seat])
+		require.GreaterOrEqual(t, p.Spent.pile().worth(&s.cash), m.paid[seat])
 		require.LessOrEqual(t, p.Hand.total()-bitset.Count(p.Hand.kinds()), m.drawn[seat], "a hand has two of a kind, and drew none")
 		p.Hand = (p.hidden() + p.Boats.pile()).cards()
 		require.True(t, m.shuffled || bitset.Count(p.Hand.kinds()) == boatKinds, "a starter is gone")

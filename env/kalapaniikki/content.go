@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"longline/env"
 	"longline/env/bitset"
 	"longline/env/polyomino"
 	"longline/env/prose"
@@ -32,6 +33,8 @@ type rules struct {
 	forSale  []uint8
 	layouts  []layouts // by drill, rod and open slots
 
+	clockwise env.Clockwise
+
 	act      actions
 	at       offsets
 	features featureOffsets
@@ -43,7 +46,7 @@ type rules struct {
 type stock [maxSpecies]uint8
 
 func newRules(c Config) (*rules, error) {
-	r := &rules{Config: c}
+	r := &rules{Config: c, clockwise: env.NewClockwise(c.Players)}
 	r.contentHash = sync.OnceValue(func() [sha256.Size]byte { return hashOf(&r.Content) })
 	for _, read := range []func() error{r.readFish, r.readLakes, r.readGear, r.readQuests, r.planLayouts} {
 		if err := read(); err != nil {

@@ -11,6 +11,9 @@ type offsets struct {
 	decision, toMove, start, day, dayHigh, due, buying int
 	lake, gear, cards, arrows, packed, demand, stock   int
 	vp, lakes, order, boards                           int
+
+	// sets has the start of each of the sets below.
+	sets [setCount]uint16
 }
 
 func (r *rules) layOut() env.Layout {
@@ -22,7 +25,6 @@ func (r *rules) layOut() env.Layout {
 			mostNeeded = max(mostNeeded, int(n))
 		}
 	}
-	// The sets come first, in the order that observeSets writes them.
 	r.at = offsets{
 		free:     l.Add("free", 1, "the free squares of the viewer's backpack", side, side),
 		piece:    l.Add("piece", 1, "the piece that it is to place, as drawn", side, side),
@@ -50,30 +52,58 @@ func (r *rules) layOut() env.Layout {
 		order:    l.Add("order", seats, "in the market: each seat's place in the queue, from 1; 0 once it has passed", seats),
 		boards:   l.Add("boards", cardsADay, "fish by freshness slot and species", seats, freshDays, species),
 	}
+	r.at.findSets(species, gear)
 	return l
 }
 
+// Most fields are sets, or one-hot. Each of these is 32 bits of one, in the order of the row.
+const (
+	freeSet = iota
+	pieceSet
+	openSet
+	takenSet    = openSet + 2
+	shopSet     = takenSet + 2
+	ownedSet    = shopSet + 1
+	slotsSet    = ownedSet + maxPlayers
+	decisionSet = slotsSet + 1
+	lakeSet     = decisionSet + 1
+	gearSet     = lakeSet + 1
+	cardSet     = gearSet + 1
+	arrowSet    = cardSet + cardsADay // and packed
+	blankSet    = arrowSet + 1
+	setCount    = blankSet + 1
+)
+
+// findSets starts a set that the config has no use for where the next one does.
+func (at *offsets) findSets(species, gear int) {
+	for i, start := range [setCount]int{
+		at.free, at.piece, at.open, min(at.open+32, at.taken), at.taken, min(at.taken+32, at.shop), at.shop,
+		at.owned, min(at.owned+gear, at.slots), min(at.owned+2*gear, at.slots), at.slots, at.decision,
+		at.lake, at.gear, at.cards, at.cards + species, at.cards + 2*species, at.arrows, at.vp,
+	} {
+		at.sets[i] = uint16(start)
+	}
+}
+
+// Observe writes the sets first, since they clear what lies between them.
 func (s *state) Observe(seat int, row []byte) {
 	r, at, me := s.rules, &s.rules.at, &s.Players[seat]
-	species, moving := len(r.fishNames), seat == int(s.Seat)
-	clear(row[at.decision:at.boards])
-	s.observeSets(seat, row)
-	for i, other := 0, uint8(seat); i < r.Players; i, other = i+1, s.after(other) {
-		p := &s.Players[other]
-		row[at.vp+i] = p.VP
-		copy(row[at.boards+i*freshDays*species:], p.Board[:freshDays*species])
-	}
+	var sets [setCount]uint32
+	s.fillSets(seat, &sets)
+	bitset.Scatter(row, at.sets[:], sets[:])
 
-	if s.Decision != over {
-		row[at.decision+int(s.Decision)] = bitset.Bit(moving || !s.fishing())
-		row[at.toMove] = env.SeenFrom(seat, s.Seat, r.Players)
+	*(*[6]uint8)(row[at.toMove:]) = [...]uint8{
+		env.SeenFrom(seat, s.Seat, r.Players) * bitset.Bit(s.Decision != over), env.SeenFrom(seat, s.Start, r.Players),
+		uint8(s.Day), uint8(s.Day >> 8), s.Due, s.Buying + bitset.Bit(s.Due > 0),
 	}
-	row[at.start] = env.SeenFrom(seat, s.Start, r.Players)
-	row[at.day], row[at.dayHigh] = uint8(s.Day), uint8(s.Day>>8)
-	row[at.due], row[at.buying] = s.Due, s.Buying+bitset.Bit(s.Due > 0)
-	s.observeTrip(&me.Trip, row)
-	copy(row[at.demand:], s.Demand[:species])
-	copy(row[at.stock:], me.Stock[:species])
+	s.Demand.put(row[at.demand:])
+	me.Stock.put(row[at.stock:])
+	points, boards, size := row[at.vp:at.lakes], row[at.boards:], freshDays*len(r.fishNames)
+	for i := range points {
+		p := &s.Players[r.clockwise[seat][i]]
+		points[i] = p.VP
+		copy(boards[i*size:], p.Board[:size])
+	}
 	if s.Decision == marketing || s.Decision == paying {
 		for place, other := range s.Order[:r.Players] {
 			i := int(env.SeenFrom(seat, other, r.Players))
@@ -83,47 +113,40 @@ func (s *state) Observe(seat int, row []byte) {
 	}
 }
 
-// observeSets writes the fields that are sets, in rising order: see [bitset.Put].
-func (s *state) observeSets(seat int, row []byte) {
-	r, at, me := s.rules, &s.rules.at, &s.Players[seat]
-	var piece, slots uint64
-	if toPlace := s.toPlace(seat); toPlace != nil {
-		piece = toPlace.Poses[0].Cells
-	}
-	bitset.Put(row[at.free:], me.free())
-	bitset.Put(row[at.piece:], piece)
-	putQuests := func(at int, set uint64) {
-		bitset.Put(row[at:], set)
-		if len(r.needs) > 32 {
-			bitset.Put(row[at+32:], set>>32)
-		}
-	}
-	putQuests(at.open, s.Open)
-	putQuests(at.taken, (1<<len(r.needs)-1)&^(s.Open|s.QuestDeck))
-	bitset.Put(row[at.shop:], uint64(s.Shop))
-	for i, other := 0, uint8(seat); i < r.Players; i, other = i+1, s.after(other) {
-		bitset.Put(row[at.owned+i*len(r.gear):], uint64(s.Players[other].Owned))
-		slots |= uint64(s.Players[other].Slots) << (i * side & 63)
-	}
-	bitset.Put(row[at.slots:], slots)
-}
-
-func (s *state) observeTrip(t *trip, row []byte) {
-	at := &s.rules.at
-	markIfKnown(row, at.lake, t.Lake)
-	for _, gear := range t.Gear {
-		markIfKnown(row, at.gear, gear)
-	}
-	if t.Cards[0] == 0 {
+// put writes the counts, and zeroes after them up to [maxSpecies]: to copy them all takes no call.
+func (s *stock) put(to []byte) {
+	if len(to) < len(s) {
+		copy(to, s[:])
 		return
 	}
-	for i, card := range t.Cards {
-		row[at.cards+i*len(s.rules.fishNames)+t.species(i)] = 1
-		row[at.arrows+i] = (card - 1) % 2
-		row[at.packed+i] = bitset.Bit(t.Packed[firstFish+i] != 0)
+	*(*stock)(to) = *s
+}
+
+func (s *state) fillSets(seat int, sets *[setCount]uint32) {
+	r, me := s.rules, &s.Players[seat]
+	sets[freeSet] = uint32(me.free())
+	if toPlace := s.toPlace(seat); toPlace != nil {
+		sets[pieceSet] = uint32(toPlace.Poses[0].Cells)
+	}
+	taken := (1<<len(r.needs) - 1) &^ (s.Open | s.QuestDeck)
+	sets[openSet], sets[openSet+1] = uint32(s.Open), uint32(s.Open>>32)
+	sets[takenSet], sets[takenSet+1] = uint32(taken), uint32(taken>>32)
+	sets[shopSet] = s.Shop
+	for i := range min(r.Players, maxPlayers) {
+		p := &s.Players[r.clockwise[seat][i]]
+		sets[ownedSet+i] = p.Owned
+		sets[slotsSet] |= uint32(p.Slots) << (i * side & 31)
+	}
+	shown := bitset.Bit(s.Decision != over) & (bitset.Bit(seat == int(s.Seat)) | bitset.Bit(!s.fishing()))
+	sets[decisionSet] = uint32(shown) << (s.Decision & 31)
+
+	t := &me.Trip
+	sets[lakeSet], sets[gearSet] = oneHot(t.Lake), oneHot(t.Gear[drill])|oneHot(t.Gear[rod])
+	for i := 0; t.Cards[0] != 0 && i < cardsADay; i++ {
+		sets[cardSet+i] = oneHot((t.Cards[i] + 1) / 2)
+		sets[arrowSet] |= uint32((t.Cards[i]-1)%2|bitset.Bit(t.Packed[firstFish+i] != 0)<<cardsADay) << i
 	}
 }
 
-// markIfKnown sets byte n of a field, counted from 1, and none for 0. To spare a
-// branch that random play would mispredict, 0 adds nothing to the byte before the field.
-func markIfKnown(row []byte, field int, n uint8) { row[field+int(n)-1] |= bitset.Bit(n > 0) }
+// oneHot is the set of member n, counted from 1, and empty for 0.
+func oneHot(n uint8) uint32 { return uint32(uint64(1) << (n & 63) >> 1) }
