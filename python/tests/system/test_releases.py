@@ -33,7 +33,7 @@ EDITS = {
     "env/fleet/state.go": [("type position struct {\n", "Added [3]uint16\n")],
     "env/batch/frame.go": [
         ('doc:"the episode was forfeited"`\n', 'Moves []int32 `column:"moves" doc:"made so far"`\n'),
-        ("f.Illegal[i] = s.End == env.Forfeit\n", "f.Moves[i] = int32(s.Moves)\n"),
+        ("= s.State.Scores()\n", "f.Moves[first+i] = int32(s.Moves)\n"),
     ],
 }
 
