@@ -1,8 +1,6 @@
 package backpack
 
 import (
-	"encoding/binary"
-
 	"longline/env"
 	"longline/env/bitset"
 	"longline/env/raw"
@@ -83,8 +81,5 @@ func (s *state) showFree(field []byte) {
 		}
 		return
 	}
-	field = field[s.onPage(0):]
-	for i, eight := range raw.Bytes(free)[:(b.Area()+7)/8] {
-		binary.LittleEndian.PutUint64(field[8*i:], bitset.Spread(eight))
-	}
+	bitset.Unpack(field[s.onPage(0):], raw.Bytes(free)[:(b.Area()+7)/8])
 }

@@ -7,10 +7,10 @@ import (
 
 // offsets says where each field of an observation starts.
 type offsets struct {
-	free, piece, open, taken, shop, slots, owned       int
-	decision, toMove, start, day, dayHigh, due, buying int
-	lake, gear, cards, arrows, packed, demand, stock   int
-	vp, lakes, order, boards                           int
+	free, piece, open, taken, shop, slots, owned int
+	decision, toMove                             int
+	lake, gear, cards, arrows, demand, stock     int
+	vp, lakes, order, boards                     int
 
 	// sets has the start of each of the sets below.
 	sets [setCount]uint16
@@ -25,34 +25,33 @@ func (r *rules) layOut() env.Layout {
 			mostNeeded = max(mostNeeded, int(n))
 		}
 	}
-	r.at = offsets{
-		free:     l.Add("free", 1, "the free squares of the viewer's backpack", side, side),
-		piece:    l.Add("piece", 1, "the piece that it is to place, as drawn", side, side),
-		open:     l.Add("quests", 1, "the open quests", len(r.needs)),
-		taken:    l.Add("quests_done", 1, "the quests that have been handed in", len(r.needs)),
-		shop:     l.Add("shop", 1, "the gear on sale, in the order of the buy actions", max(len(r.forSale), 1)),
-		owned:    l.Add("owned", 1, "gear owned", seats, gear),
-		slots:    l.Add("slots", 1, "open slots", seats, side),
-		decision: l.Add("decision", 1, "one-hot: draft a drill, a rod, choose a lake, take a drill, a rod, place the drill, the rod, fish 1, 2, 3, market, pay; all 0 while another seat fishes", int(over)),
-		toMove:   l.Add("to_move", seats-1, "the seat to move, counted in turn from the viewer"),
-		start:    l.Add("start", seats-1, "the start player, counted likewise"),
-		day:      l.Add("day", r.MaxDays, "from 1, modulo 256"),
-		dayHigh:  l.Add("day_high", r.MaxDays/256, "the day divided by 256"),
-		due:      l.Add("due", price, "fish still to pay"),
-		buying:   l.Add("buying", len(r.forSale)+side, "what they are for: its buy or slot action, counted from 1"),
-		lake:     l.Add("lake", 1, "one-hot: the viewer's lake today", len(r.decks)),
-		gear:     l.Add("gear", 1, "its drill and rod today", gear),
-		cards:    l.Add("cards", 1, "one-hot: the species of its three cards", cardsADay, species),
-		arrows:   l.Add("arrows", 1, "which of them have an arrow", cardsADay),
-		packed:   l.Add("packed", 1, "which of them it has packed", cardsADay),
-		demand:   l.Add("demand", openQuests*mostNeeded, "the fish that the open quests ask for, added up", species),
-		stock:    l.Add("stock", maxStock, "the viewer's fish, of any age", species),
-		vp:       l.Add("vp", r.maxScore(), "VP", seats),
-		lakes:    l.Add("lakes", len(r.decks), "in the market: where each seat fished, from 1", seats),
-		order:    l.Add("order", seats, "in the market: each seat's place in the queue, from 1; 0 once it has passed", seats),
-		boards:   l.Add("boards", cardsADay, "fish by freshness slot and species", seats, freshDays, species),
-	}
-	r.at.findSets(species, gear)
+	at := &r.at
+	at.free = l.Add("free", 1, "the free squares of the viewer's backpack", side, side)
+	at.piece = l.Add("piece", 1, "the piece that it is to place, as drawn", side, side)
+	at.open = l.Add("quests", 1, "the open quests", len(r.needs))
+	at.taken = l.Add("quests_done", 1, "the quests that have been handed in", len(r.needs))
+	at.shop = l.Add("shop", 1, "the gear on sale, in the order of the buy actions", max(len(r.forSale), 1))
+	at.owned = l.Add("owned", 1, "gear owned", seats, gear)
+	at.slots = l.Add("slots", 1, "open slots", seats, side)
+	at.decision = l.Add("decision", 1, "one-hot: draft a drill, a rod, choose a lake, take a drill, a rod, place the drill, the rod, fish 1, 2, 3, market, pay; all 0 while another seat fishes", int(over))
+	at.toMove = l.Add("to_move", seats-1, "the seat to move, counted in turn from the viewer") // Observe writes this and the next five at once
+	l.Add("start", seats-1, "the start player, counted likewise")
+	l.Add("day", r.MaxDays, "from 1, modulo 256")
+	l.Add("day_high", r.MaxDays/256, "the day divided by 256")
+	l.Add("due", price, "fish still to pay")
+	l.Add("buying", len(r.forSale)+side, "what they are for: its buy or slot action, counted from 1")
+	at.lake = l.Add("lake", 1, "one-hot: the viewer's lake today", len(r.decks))
+	at.gear = l.Add("gear", 1, "its drill and rod today", gear)
+	at.cards = l.Add("cards", 1, "one-hot: the species of its three cards", cardsADay, species)
+	at.arrows = l.Add("arrows", 1, "which of them have an arrow", cardsADay)
+	l.Add("packed", 1, "which of them it has packed", cardsADay)
+	at.demand = l.Add("demand", openQuests*mostNeeded, "the fish that the open quests ask for, added up", species)
+	at.stock = l.Add("stock", maxStock, "the viewer's fish, of any age", species)
+	at.vp = l.Add("vp", r.maxScore(), "VP", seats)
+	at.lakes = l.Add("lakes", len(r.decks), "in the market: where each seat fished, from 1", seats)
+	at.order = l.Add("order", seats, "in the market: each seat's place in the queue, from 1; 0 once it has passed", seats)
+	at.boards = l.Add("boards", cardsADay, "fish by freshness slot and species", seats, freshDays, species)
+	at.findSets(species, gear)
 	return l
 }
 
@@ -143,7 +142,7 @@ func (s *state) fillSets(seat int, sets *[setCount]uint32) {
 	t := &me.Trip
 	sets[lakeSet], sets[gearSet] = oneHot(t.Lake), oneHot(t.Gear[drill])|oneHot(t.Gear[rod])
 	for i := 0; t.Cards[0] != 0 && i < cardsADay; i++ {
-		sets[cardSet+i] = oneHot((t.Cards[i] + 1) / 2)
+		sets[cardSet+i] = 1 << t.species(i)
 		sets[arrowSet] |= uint32((t.Cards[i]-1)%2|bitset.Bit(t.Packed[firstFish+i] != 0)<<cardsADay) << i
 	}
 }
