@@ -109,17 +109,17 @@ def test_a_game_outlasts_a_reload_and_can_be_undone(page, server):
     assert page.evaluate("location.href") != address
 
 
-@pytest.mark.parametrize("apart", [60, 200])
-def test_a_double_click_is_one_move(page, server, apart):
+@pytest.mark.parametrize(("apart", "moves"), [(200, 1), (500, 2)])
+def test_a_double_click_is_one_move(page, server, apart, moves):
+    """The test says when each click happened, since a busy machine may deliver it at any time."""
     start(page, "fleet", players=2, seed=1)
     box = page.locator("#moves button").nth(1).bounding_box()
-    page.mouse.move(box["x"] + 9, box["y"] + 9)
-    for count in 1, 2:
-        page.mouse.down(click_count=count)
-        page.mouse.up(click_count=count)
-        page.wait_for_timeout(apart)
-    settle(page)
-    assert described(page, server)["seq"] == 1
+    stamp = "(event) => Object.defineProperty(event, 'timeStamp', { value: times.shift() })"
+    page.evaluate(f"(times) => addEventListener('click', {stamp}, true)", [0, apart])
+    for _ in range(2):
+        page.mouse.click(box["x"] + 9, box["y"] + 9)
+        settle(page)
+    assert described(page, server)["seq"] == moves
 
 
 def test_networks_play_and_show_their_chances(page, server, tmp_path):

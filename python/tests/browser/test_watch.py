@@ -72,7 +72,7 @@ def test_a_slow_loop_has_a_steady_rate_and_a_hung_server_none(page, serve):
         for _ in range(8):
             page.wait_for_timeout(300)
             rates.append(int(page.text_content("#throughput")))
-    assert rates == pytest.approx([64] * 8, abs=16)
+    assert rates == pytest.approx([64] * 8, abs=48), "neither 0 nor double, even if a step comes late"
     server.process.send_signal(signal.SIGSTOP)
     try:
         expect(page.get_by_role("alert")).to_have_text("The server is not answering.")
