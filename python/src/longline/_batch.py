@@ -65,7 +65,7 @@ class Batch:
 
     def _arrive(self, frames: list[Frame], seqs: tuple[int, ...]) -> Frame:
         frame = frames[0] if len(frames) == 1 else join(frames)
-        frame.place = Place(seqs, self._first_seats + frame["player"])
+        frame.place = Place(seqs, frame["player"].copy())
         if len(frames) > 1:
             live = ~frame.done | (self._options["autoreset"] == "same_step")
             frame.place.legal = frame["action_mask"].copy(), live
@@ -102,9 +102,18 @@ class Batch:
         return self._reset_shard(call, i, tries - 1)
 
     def step(self, at: Place, actions: Any, only: Array | None = None) -> Frame:
+        return self.finish(at, self.start(at, actions, only))
+
+    def start(self, at: Place, actions: Any, only: Array | None) -> Call:
+        """The first half of `step`. The servers work from here until `finish`."""
         call = self._begin_step(at, actions, only)
         self._send(call, not self.copy)
-        return self._finish(at, call)
+        return call
+
+    def mover_indices(self, at: Place) -> Array:
+        """Returns where each env's seat to move is in a flat array by env and seat."""
+        indices: Array = self._first_seats + at.movers
+        return indices
 
     def step_async(self, at: Place, actions: Any, only: Array | None = None) -> Place:
         self._send(self._begin_step(at, actions, only))
@@ -116,9 +125,9 @@ class Batch:
             raise LonglineError("invalid_request", "no step is under way: call step_async first")
         if not sent:  # an earlier wait was interrupted, and may have lost the reply
             self._send(at.call)
-        return self._finish(at, at.call)
+        return self.finish(at, at.call)
 
-    def _finish(self, at: Place, call: Call) -> Frame:
+    def finish(self, at: Place, call: Call) -> Frame:
         try:
             return self._finish_step(at, call)
         except LonglineError as error:
@@ -131,7 +140,7 @@ class Batch:
             problem = "this env was copied amid an interrupted call, and is part of the way through it"
             raise LonglineError("seq_conflict", f"{problem}: call observe() or reset() first")
         actions = as_actions(actions, self.num_envs)
-        if at.mover_indices is None:
+        if at.movers is None:
             vars(at).update(vars(self.catch_up(at).place))  # in place, so that no repeat looks again
         if at.legal is not None:
             (mask, live), strict = at.legal, self._options["on_illegal"] == "error"

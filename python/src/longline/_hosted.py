@@ -198,7 +198,7 @@ class HostedBatch(Batch):
         if self.opponents and (played["player"] != self._seat).any():  # an opponent made a game's last move
             frame["obs"] = self._own_view(call, part, frame)["obs"]
             frame["player"] = np.full_like(played["player"], self._seat)
-            frame.place.mover_indices = self._first_seats + self._seat
+            frame.place.movers = frame["player"].copy()
         frame["rewards"] = np.zeros_like(played["rewards"])
         frame.pop("events", None)
         if played.place.heard is not None:

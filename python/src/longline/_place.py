@@ -33,8 +33,8 @@ class Call:
 class Place:
     seqs: tuple[int, ...]
     """Each server's."""
-    mover_indices: Any = None
-    """Where each env's seat to move is in a flat array by env and seat, or None until a frame has been seen."""
+    movers: Any = None
+    """Each env's seat to move, or None until a frame has been seen."""
     seed: Any = None
     """Of the first games, which the first reset deals again unless they were played. Else FRESH or None."""
     legal: tuple[Array, Array] | None = None

@@ -48,7 +48,7 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
     @whole
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         frame = self._batch.step(self._batch.at, [action])
-        reward = frame["rewards"].take(self._batch.at.mover_indices).item()
+        reward = frame["rewards"].item(self._batch.at.movers.item())
         obs, info = self._show(frame)
         return obs, reward, frame["terminated"].item(), frame["truncated"].item(), info
 

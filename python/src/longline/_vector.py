@@ -17,6 +17,7 @@ from longline._network import Bot
 from longline._spec import Array
 
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
+_USUAL_FLAGS = 5  # the keys of an info without extras
 
 Step = tuple[Any, Array, Array, Array, dict[str, Any]]
 
@@ -97,10 +98,12 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         if type(self) is not VectorEnv:  # a subclass may have its own halves
             self.step_async(actions, **({} if only is None else {"only": only}))
             return self.step_wait()
-        refuse_under_way(self._batch.at)
-        return self._stepped(
-            self._batch.step(self._batch.at, actions, None if only is None else self._some("only", only))
-        )
+        batch, at = self._batch, self._batch.at
+        refuse_under_way(at)
+        call = batch.start(at, actions, None if only is None else self._some("only", only))
+        # What needs no frame is done while the server works.
+        movers, flags = batch.mover_indices(at), [self._everywhere.copy() for _ in range(_USUAL_FLAGS)]
+        return self._stepped(batch.finish(at, call), movers, flags)
 
     @whole
     def step_async(self, actions: Any, only: Any = None) -> None:
@@ -111,11 +114,12 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
     @whole
     def step_wait(self) -> Step:
         """Returns what `step` would have."""
-        return self._stepped(self._batch.step_wait(self._batch.at))
+        batch, at = self._batch, self._batch.at
+        return self._stepped(batch.step_wait(at), batch.mover_indices(at), [])
 
-    def _stepped(self, frame: Frame) -> Step:
-        movers = self._batch.at.mover_indices
-        obs, info = self._show(frame)
+    def _stepped(self, frame: Frame, movers: Array, flags: list[Array]) -> Step:
+        self._batch.at = frame.place
+        obs, info = self._spell(frame, flags)
         if len(frame.get("final_obs", ())):
             self._add_finals(info, frame, movers % self.game_spec.players)
         return obs, frame["rewards"].take(movers), frame["terminated"], frame["truncated"], info
@@ -124,8 +128,9 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         self._batch.at = frame.place
         return self._spell(frame)
 
-    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
-        return self._batch.observer(frame["obs"], frame["action_mask"]), _with_flags(columns(frame), self._everywhere)
+    def _spell(self, frame: Frame, flags: list[Array] | None = None) -> tuple[Any, dict[str, Any]]:
+        info = _with_flags(columns(frame), self._everywhere, flags)
+        return self._batch.observer(frame["obs"], frame["action_mask"]), info
 
     def _add_finals(self, info: dict[str, Any], frame: Frame, actor: Any) -> None:
         done, final_obs = frame.done, np.full(self.num_envs, None, object)
@@ -188,10 +193,10 @@ def _flags(*keys: str) -> list[str]:
     return ["_" + key for key in keys]
 
 
-def _with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
-    """Adds Gymnasium's `_key` for each key: the envs that have it."""
+def _with_flags(info: dict[str, Any], present: Array, copies: list[Array] | None = None) -> dict[str, Any]:
+    """Adds Gymnasium's `_key` for each key: the envs that have it. It uses up any copies of that before it makes more."""
     for flag in _flags(*info):
-        info[flag] = present.copy()
+        info[flag] = copies.pop() if copies else present.copy()
     return info
 
 

@@ -63,14 +63,16 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
 
     @whole
     def step_wait(self) -> Any:
-        movers, frame = self._batch.at.mover_indices, self._batch.step_wait(self._batch.at)
-        reward, done, cut = frame["rewards"].take(movers), frame.done, frame["truncated"] & ~frame["terminated"]
+        at = self._batch.at
+        frame = self._batch.step_wait(at)
+        reward = frame["rewards"].take(self._batch.mover_indices(at))
+        done, cut = frame.done, frame["truncated"] & ~frame["terminated"]
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": one} for one in cut.tolist()]
         for i, row in zip(np.flatnonzero(done), frame["final_obs"], strict=True):
             infos[i] |= {"terminal_observation": self._batch.observer.final(row), "illegal": bool(frame["illegal"][i])}
             infos[i] |= of_env({name: frame[name] for name in ("score", *self._batch.extras)}, int(i))
             if "winners" in frame and has_winners(self.game_spec):
-                infos[i]["is_success"] = bool(frame["winners"][i] >> movers[i] % self.game_spec.players & 1)
+                infos[i]["is_success"] = bool(frame["winners"][i] >> at.movers[i] & 1)
         if each_step := {name: frame[name] for name in ("state", "events") if name in frame}:
             infos = [info | of_env(each_step, i) for i, info in enumerate(infos)]
         return self._show(frame), reward, done, infos
