@@ -54,10 +54,19 @@ func (m Mask) Count() int {
 
 // Only returns the set's action, if it has just one.
 func (m Mask) Only() (action int, only bool) {
-	if m.Count() != 1 { // one branch, where a look at each word in turn would be mispredicted often
+	var all uint64
+	for _, word := range m { // one branch, where a look at each word in turn would be mispredicted often
+		all |= word
+	}
+	if all&(all-1) != 0 {
 		return 0, false
 	}
-	return m.Nth(0), true
+	words := 0
+	for i, word := range m {
+		used := int(bitset.Bit(word != 0))
+		words, action = words+used, action+64*i*used
+	}
+	return action + bits.TrailingZeros64(all), words == 1
 }
 
 // Nth returns the action that has n others below it, or -1.

@@ -33,6 +33,8 @@ type rules struct {
 	forSale  []uint8
 	layouts  []layouts // by drill, rod and open slots
 
+	cardFits, gearFits []fits
+
 	clockwise env.Clockwise
 
 	act      actions
@@ -53,6 +55,7 @@ func newRules(c Config) (*rules, error) {
 			return nil, fmt.Errorf("content: %w", err)
 		}
 	}
+	r.cardFits, r.gearFits = planFits(r.cards), planFits(r.gear)
 	return r, nil
 }
 

@@ -25,16 +25,12 @@ func (p *player) free() uint64 {
 func (s *state) offerPlaces(p *player, m env.Mask) {
 	r := s.rules
 	if s.Decision == placingDrill {
-		for o, anchors := range &r.layoutsOf(p.Trip.Gear[drill]-1, p.Trip.Gear[rod]-1, p.Slots).anchors {
-			m.AddBits(r.act.place+o*squares, uint64(anchors))
-		}
+		r.layoutsOf(p.Trip.Gear[drill]-1, p.Trip.Gear[rod]-1, p.Slots).drill.offer(m, r.act.place)
 		return
 	}
 	m[0] = uint64(bitset.Bit(s.Decision >= placingFish)) << env.Pass
-	poses, free := r.piece(&p.Trip, s.placing()).Poses, p.free()
-	for i := range poses {
-		m.AddBits(r.act.place+poses[i].Orientation*squares, poses[i].Fits(free))
-	}
+	found := r.fitsOf(&p.Trip, s.placing()).on(p.free())
+	found.offer(m, r.act.place)
 }
 
 // fish takes one decision of a trip.
@@ -51,8 +47,7 @@ func (s *state) fish(action int, c *env.Chance) {
 		s.tell(c, tookGear, action-r.act.take, 0)
 		t.Gear[s.Decision-takingDrill] = uint8(action - r.act.take + 1)
 	case action != env.Pass:
-		at := action - r.act.place
-		t.Packed[s.placing()] = uint32(r.piece(t, s.placing()).Covers(at/squares, at%squares))
+		t.Packed[s.placing()] = r.fitsOf(t, s.placing()).covered(action - r.act.place)
 	}
 	s.Decision++
 	if s.Decision == r.cardsShownAt() {

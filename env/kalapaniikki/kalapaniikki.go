@@ -89,6 +89,10 @@ func (r *rules) cardNames() []string {
 	return names
 }
 
+func (r *rules) tableSize() int64 {
+	return int64(len(raw.Bytes(r.layouts)) + len(raw.Bytes(r.cardFits)) + len(raw.Bytes(r.gearFits)))
+}
+
 func (r *rules) maxScore() int {
 	best := 0
 	for _, quest := range r.Content.Quests {
@@ -121,7 +125,7 @@ func New(c Config) (*env.Game, error) {
 		Search:        env.Search{Sims: 600, Horizon: 60},
 		NetworkSearch: env.Search{Sims: 800, Horizon: 14},
 		Study:         &study,
-		Memory:        env.Memory{LongGame: 10 * c.Players * min(c.MaxDays, 60), Rules: int64(len(raw.Bytes(r.layouts)))},
+		Memory:        env.Memory{LongGame: 10 * c.Players * min(c.MaxDays, 60), Rules: r.tableSize()},
 		PositionV1:    new(positionV1),
 	}
 	g.Grid, g.Menu = backpack.Spec(r.act.place), r.menu(g.Actions)

@@ -3,6 +3,7 @@ package kalapaniikki
 import (
 	"fmt"
 
+	"longline/env"
 	"longline/env/bitset"
 	"longline/env/polyomino"
 	"longline/env/prose"
@@ -11,8 +12,8 @@ import (
 // layouts is the ways to carry one drill and one rod in one backpack. Working
 // them out takes far longer than any step, so it is done once for each config.
 type layouts struct {
-	// anchors has, by orientation, where the drill leaves room for the rod.
-	anchors [polyomino.Orientations]uint32
+	// drill has the places where the drill leaves room for the rod.
+	drill places
 	// best is the drill's place in the layout that leaves the most room.
 	best, room uint8
 }
@@ -47,7 +48,7 @@ func (l *layouts) plan(drillPiece, rodPiece *polyomino.Piece, free uint64) {
 	for at := range drillPiece.Placements(free) {
 		_, room := roomiest(rodPiece, free&^at.Cells)
 		if room > 0 {
-			l.anchors[at.Orientation] |= 1 << at.Anchor
+			env.Mask(l.drill[:]).Add(placeIndex(at))
 		}
 		if room > int(l.room) {
 			l.best, l.room = uint8(placeIndex(at)), uint8(room)

@@ -81,16 +81,6 @@ func (p *Piece) Placements(free uint64) iter.Seq[Placement] {
 	}
 }
 
-// Covers returns the squares under the piece, or none if it cannot lie so.
-func (p *Piece) Covers(orientation, anchor int) uint64 {
-	for i := range p.Poses {
-		if pose := &p.Poses[i]; pose.Orientation == orientation && pose.Anchors>>anchor&1 != 0 {
-			return pose.Cells << anchor
-		}
-	}
-	return 0
-}
-
 // Find returns the placement that covers exactly these squares, or the zero one.
 func (p *Piece) Find(cells uint64) Placement {
 	for at := range p.Placements(cells) {

@@ -1,0 +1,73 @@
+package kalapaniikki
+
+import (
+	"longline/env"
+	"longline/env/polyomino"
+)
+
+// places is a set of ways to place a piece, in the order of the place actions.
+type places [(polyomino.Orientations*squares + 63) / 64]uint64
+
+// offer writes the places to a mask that has none yet. Their actions are its last, from first on.
+func (p *places) offer(m env.Mask, first int) {
+	m, shift := m[uint(first)/64:], uint(first)%64
+	m[0] |= p[0] << shift
+	m[1] = p[1]<<shift | p[0]>>1>>(63-shift)
+	m[2] = p[2]<<shift | p[1]>>1>>(63-shift)
+	m[3] = p[3]<<shift | p[2]>>1>>(63-shift)
+	if len(m) > len(p) {
+		m[4] = p[3] >> 1 >> (63 - shift)
+	}
+}
+
+// rowChoices is how many sets of squares one row of the backpack has.
+const rowChoices = 1 << side
+
+// fits looks up where a piece can lie. To try its poses one by one makes a step 6% slower.
+type fits struct {
+	// byRow has, by row of the backpack and that row's free squares, the places that need no other square of the row.
+	byRow [side][rowChoices]places
+	// cells has the squares under each orientation, at anchor 0.
+	cells [polyomino.Orientations]uint32
+}
+
+func planFits(pieces []polyomino.Piece) []fits {
+	all := make([]fits, len(pieces))
+	for i := range pieces {
+		for _, pose := range pieces[i].Poses {
+			all[i].add(&pose)
+		}
+	}
+	return all
+}
+
+func (f *fits) add(pose *polyomino.Pose) {
+	f.cells[pose.Orientation] = uint32(pose.Cells)
+	for row := range side {
+		for free := range uint64(rowChoices) {
+			taken := (rowChoices - 1 - free) << (row * side)
+			env.Mask(f.byRow[row][free][:]).AddBits(pose.Orientation*squares, pose.Fits(^taken))
+		}
+	}
+}
+
+// on returns the places that cover only free squares.
+func (f *fits) on(free uint64) (all places) {
+	row := func(i int) *places { return &f.byRow[i][free>>(i*side)%rowChoices] }
+	a, b, c, d, e := row(0), row(1), row(2), row(3), row(4)
+	for i := range all {
+		all[i] = a[i] & b[i] & c[i] & d[i] & e[i]
+	}
+	return all
+}
+
+// covered returns the squares under the piece at a place where it can lie.
+func (f *fits) covered(place int) uint32 { return f.cells[place/squares] << (place % squares) }
+
+// fitsOf is for the i-th piece of the day, which must be known.
+func (r *rules) fitsOf(t *trip, i int) *fits {
+	if i < firstFish {
+		return &r.gearFits[t.Gear[i]-1]
+	}
+	return &r.cardFits[t.Cards[i-firstFish]-1]
+}
