@@ -194,7 +194,7 @@ def _flags(*keys: str) -> list[str]:
 
 
 def _with_flags(info: dict[str, Any], present: Array, copies: list[Array] | None = None) -> dict[str, Any]:
-    """Adds Gymnasium's `_key` for each key: the envs that have it. It uses up any copies of that before it makes more."""
+    """Adds Gymnasium's `_key` for each key: the envs that have it. It uses up `copies` of those first."""
     for flag in _flags(*info):
         info[flag] = copies.pop() if copies else present.copy()
     return info
