@@ -33,7 +33,8 @@ type rules struct {
 	forSale  []uint8
 	layouts  []layouts // by drill, rod and open slots
 
-	cardFits, gearFits []fits
+	cardFits, gearFits []*fits
+	ownFits            int // how many of those no other config shares
 
 	clockwise env.Clockwise
 
@@ -55,7 +56,7 @@ func newRules(c Config) (*rules, error) {
 			return nil, fmt.Errorf("content: %w", err)
 		}
 	}
-	r.cardFits, r.gearFits = planFits(r.cards), planFits(r.gear)
+	r.cardFits, r.gearFits = r.planFits(r.cards), r.planFits(r.gear)
 	return r, nil
 }
 

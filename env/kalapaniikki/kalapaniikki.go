@@ -3,6 +3,8 @@
 package kalapaniikki
 
 import (
+	"reflect"
+
 	"longline/env"
 	"longline/env/polyomino"
 	"longline/env/prose"
@@ -90,7 +92,7 @@ func (r *rules) cardNames() []string {
 }
 
 func (r *rules) tableSize() int64 {
-	return int64(len(raw.Bytes(r.layouts)) + len(raw.Bytes(r.cardFits)) + len(raw.Bytes(r.gearFits)))
+	return int64(len(raw.Bytes(r.layouts)) + r.ownFits*int(reflect.TypeFor[fits]().Size()))
 }
 
 func (r *rules) maxScore() int {

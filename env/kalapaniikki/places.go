@@ -1,6 +1,9 @@
 package kalapaniikki
 
 import (
+	"slices"
+	"sync"
+
 	"longline/env"
 	"longline/env/polyomino"
 )
@@ -27,28 +30,51 @@ const rowChoices = 1 << side
 type fits struct {
 	// byRow has, by row of the backpack and that row's free squares, the places that need no other square of the row.
 	byRow [side][rowChoices]places
-	// cells has the squares under each orientation, at anchor 0.
-	cells [polyomino.Orientations]uint32
+	cells outline
 }
 
-func planFits(pieces []polyomino.Piece) []fits {
-	all := make([]fits, len(pieces))
+// outline has the squares under each orientation of a piece, at anchor 0.
+type outline [polyomino.Orientations]uint32
+
+func outlineOf(piece *polyomino.Piece) (cells outline) {
+	for _, pose := range piece.Poses {
+		cells[pose.Orientation] = uint32(pose.Cells)
+	}
+	return cells
+}
+
+func newFits(piece *polyomino.Piece) *fits {
+	f := &fits{cells: outlineOf(piece)}
+	for _, pose := range piece.Poses {
+		for row := range side {
+			for free := range uint64(rowChoices) {
+				taken := (rowChoices - 1 - free) << (row * side)
+				env.Mask(f.byRow[row][free][:]).AddBits(pose.Orientation*squares, pose.Fits(^taken))
+			}
+		}
+	}
+	return f
+}
+
+// defaultFits is shared by all configs: these tables outweigh the rest of a small session.
+var defaultFits = sync.OnceValue(func() map[outline]*fits {
+	parts, _ := DefaultParts() // on an error there is less to share
+	all := map[outline]*fits{}
+	for _, piece := range slices.Concat(parts.Cards, parts.Drills, parts.Rods) {
+		all[outlineOf(&piece)] = newFits(&piece)
+	}
+	return all
+})
+
+func (r *rules) planFits(pieces []polyomino.Piece) []*fits {
+	all := make([]*fits, len(pieces))
 	for i := range pieces {
-		for _, pose := range pieces[i].Poses {
-			all[i].add(&pose)
+		if all[i] = defaultFits()[outlineOf(&pieces[i])]; all[i] == nil {
+			all[i] = newFits(&pieces[i])
+			r.ownFits++
 		}
 	}
 	return all
-}
-
-func (f *fits) add(pose *polyomino.Pose) {
-	f.cells[pose.Orientation] = uint32(pose.Cells)
-	for row := range side {
-		for free := range uint64(rowChoices) {
-			taken := (rowChoices - 1 - free) << (row * side)
-			env.Mask(f.byRow[row][free][:]).AddBits(pose.Orientation*squares, pose.Fits(^taken))
-		}
-	}
 }
 
 // on returns the places that cover only free squares.
@@ -67,7 +93,7 @@ func (f *fits) covered(place int) uint32 { return f.cells[place/squares] << (pla
 // fitsOf is for the i-th piece of the day, which must be known.
 func (r *rules) fitsOf(t *trip, i int) *fits {
 	if i < firstFish {
-		return &r.gearFits[t.Gear[i]-1]
+		return r.gearFits[t.Gear[i]-1]
 	}
-	return &r.cardFits[t.Cards[i-firstFish]-1]
+	return r.cardFits[t.Cards[i-firstFish]-1]
 }

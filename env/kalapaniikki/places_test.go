@@ -10,9 +10,26 @@ import (
 	"longline/env/polyomino"
 )
 
-func TestTheTablesFindWhatTryingEachPoseDoes(t *testing.T) {
-	r, err := newRules(Defaults())
+// withANewFish has one shape that the default content lacks.
+func withANewFish(t *testing.T) *rules {
+	c := Defaults()
+	c.Content.Fish[0].Shape = []string{"#####", "#...."}
+	r, err := newRules(c)
 	require.NoError(t, err)
+	return r
+}
+
+func TestOnlyNewShapesTakeMemoryForTables(t *testing.T) {
+	usual, err := newRules(Defaults())
+	require.NoError(t, err)
+	other := withANewFish(t)
+	require.Same(t, usual.gearFits[0], other.gearFits[0])
+	require.Zero(t, usual.ownFits)
+	require.InDelta(t, 2*5<<10, other.tableSize()-usual.tableSize(), 100, "the fish, with and without an arrow")
+}
+
+func TestTheTablesFindWhatTryingEachPoseDoes(t *testing.T) {
+	r := withANewFish(t)
 	pieces, tables, random := slices.Concat(r.gear, r.cards), slices.Concat(r.gearFits, r.cardFits), env.Rand(1)
 	for i := range pieces {
 		for range 100 {
