@@ -12,6 +12,7 @@ import (
 
 // withANewFish has one shape that the default content lacks.
 func withANewFish(t *testing.T) *rules {
+	t.Helper()
 	c := Defaults()
 	c.Content.Fish[0].Shape = []string{"#####", "#...."}
 	r, err := newRules(c)
@@ -33,7 +34,8 @@ func TestTheTablesFindWhatTryingEachPoseDoes(t *testing.T) {
 	pieces, tables, random := slices.Concat(r.gear, r.cards), slices.Concat(r.gearFits, r.cardFits), env.Rand(1)
 	for i := range pieces {
 		for range 100 {
-			free := (random.Uint64() | random.Uint64() | random.Uint64()) & usable(slotChoices-1)
+			a, b, c := random.Uint64(), random.Uint64(), random.Uint64()
+			free := (a | b | c) & usable(slotChoices-1)
 			var want places
 			for at := range pieces[i].Placements(free) {
 				env.Mask(want[:]).Add(placeIndex(at))
