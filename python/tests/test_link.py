@@ -240,9 +240,9 @@ def test_an_idle_server_sleeps_and_a_closed_env_leaves_nothing_in_it(make):
 
     def eventually(holds):
         deadline = time.monotonic() + 10
-        while not holds() and time.monotonic() < deadline:
+        while not (held := holds()) and time.monotonic() < deadline:
             time.sleep(0.01)
-        return holds()
+        return held  # a second look may see an idle server give back memory
 
     assert eventually(lambda: mapped() == len(_link._links))
     before, envs = mapped(), make("local", n=1)
