@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -58,3 +59,11 @@ def longline_says(*args, **options):
 
 def run_example(name, *args, **options):
     return run(sys.executable, ROOT / "python" / "examples" / name, *args, **options)
+
+
+def eventually(holds, seconds=10):
+    """Whether it holds once in that time. It may not hold again: even an idle server runs now and then."""
+    deadline = time.monotonic() + seconds
+    while not (held := holds()) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return held

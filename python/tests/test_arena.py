@@ -7,7 +7,7 @@ import time
 import numpy as np
 import pytest
 from numpy.testing import assert_equal
-from support import SHORT, highest, scatter
+from support import SHORT, eventually, highest, scatter
 from test_networks import NETWORK, in_python
 from test_processes import running
 
@@ -118,10 +118,7 @@ def test_the_command_ends_with_a_killed_python(tmp_path):
             time.sleep(0.01)
         host = int(subprocess.check_output(["pgrep", "-P", str(python.pid)]))
         python.kill()
-    deadline = time.monotonic() + 20
-    while running(host) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    assert not running(host)
+    assert eventually(lambda: not running(host), seconds=20)
 
 
 def failing(obs, mask):

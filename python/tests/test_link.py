@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_equal
-from support import GAMES, MODES, SHORT, run, trace
+from support import GAMES, MODES, SHORT, eventually, run, trace
 
 import longline
 from longline import _link
@@ -237,12 +237,6 @@ def test_an_idle_server_sleeps_and_a_closed_env_leaves_nothing_in_it(make):
         before = ticks()
         time.sleep(0.1)
         return ticks() != before
-
-    def eventually(holds):
-        deadline = time.monotonic() + 10
-        while not (held := holds()) and time.monotonic() < deadline:
-            time.sleep(0.01)
-        return held  # a second look may see an idle server give back memory
 
     assert eventually(lambda: mapped() == len(_link._links))
     before, envs = mapped(), make("local", n=1)

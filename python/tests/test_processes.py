@@ -15,7 +15,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 from numpy.testing import assert_equal
-from support import longline_says, run, trace
+from support import eventually, longline_says, run, trace
 
 import longline
 from longline._binary import BINARY
@@ -60,10 +60,7 @@ def test_the_server_dies_with_a_killed_trainer(fork, tmp_path):
         pid = int(trainer.stdout.readline())
         assert running(pid)
         trainer.send_signal(signal.SIGKILL)
-        deadline = time.monotonic() + 5
-        while running(pid) and time.monotonic() < deadline:
-            time.sleep(0.02)
-        assert not running(pid)
+        assert eventually(lambda: not running(pid), seconds=5)
     assert list(tmp_path.iterdir()) == [], "it takes its socket's folder with it"
 
 
