@@ -117,10 +117,13 @@ def test_an_interrupted_arena_keeps_its_games_where_that_replaces_nothing(how, e
     command = [BINARY, "arena", "fleet", "heuristic", "random", "--games=1000000000", f"--out={link}"]
     usual = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)}  # also under nohup
     with subprocess.Popen(command, stdout=-1, stderr=-1, text=True, **usual) as arena:
-        while arena.poll() is None and not any(part.stat().st_size for part in tmp_path.glob(".*.part")):
-            time.sleep(0.002)
-        arena.send_signal(getattr(signal, how))
-        out, complaints = arena.communicate()
+        try:
+            while arena.poll() is None and not any(part.stat().st_size for part in tmp_path.glob(".*.part")):
+                time.sleep(0.002)
+            arena.send_signal(getattr(signal, how))
+            out, complaints = arena.communicate(timeout=30)
+        finally:
+            arena.kill()  # or it would fill the disk
     assert (arena.returncode, complaints.splitlines()[-1]) == (1, "longline: interrupted")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["games.jsonl", "latest"]
     if earlier:
