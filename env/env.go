@@ -8,6 +8,8 @@ package env
 
 import (
 	"context"
+	"encoding/binary"
+	"longline/env/raw"
 	"slices"
 
 	"longline/env/bitset"
@@ -25,6 +27,12 @@ const (
 
 // Scores holds one score per seat. Seats that the game lacks stay at 0.
 type Scores [MaxPlayers]int16
+
+// NewScores writes all four as one word. Whoever copies them next would else wait for four writes to reach the cache.
+func NewScores(a, b, c, d int16) (all Scores) {
+	binary.LittleEndian.PutUint64(raw.Bytes(all[:]), uint64(uint16(a))|uint64(uint16(b))<<16|uint64(uint16(c))<<32|uint64(uint16(d))<<48)
+	return all
+}
 
 // State is one position, and the rules: what may be done, what follows, and who
 // sees what. Every state is also a [Texter], a [Drawer], an [Explainer] and a [Storer].

@@ -48,7 +48,7 @@ func (p *player) variety() int {
 }
 
 func (s *state) Scores() env.Scores {
-	return env.Scores{s.Players[0].Score, s.Players[1].Score, s.Players[2].Score, s.Players[3].Score}
+	return env.NewScores(s.Players[0].Score, s.Players[1].Score, s.Players[2].Score, s.Players[3].Score)
 }
 
 // Outcome breaks ties by most boats, then by most crates on boats.

@@ -29,7 +29,8 @@ func (s *state) offerPlaces(p *player, m env.Mask) {
 		return
 	}
 	m[0] = uint64(bitset.Bit(s.Decision >= placingFish)) << env.Pass
-	found := r.fitsOf(&p.Trip, s.placing()).on(p.free())
+	var found places
+	r.fitsOf(&p.Trip, s.placing()).find(p.free(), &found)
 	found.offer(m, r.act.place)
 }
 

@@ -91,10 +91,9 @@ func (s *state) Observe(seat int, row []byte) {
 	s.fillSets(seat, &sets)
 	bitset.Scatter(row, at.sets[:], sets[:])
 
-	*(*[6]uint8)(row[at.toMove:]) = [...]uint8{
-		env.SeenFrom(seat, s.Seat, r.Players) * bitset.Bit(s.Decision != over), env.SeenFrom(seat, s.Start, r.Players),
-		uint8(s.Day), uint8(s.Day >> 8), s.Due, s.Buying + bitset.Bit(s.Due > 0),
-	}
+	turn := row[at.toMove:][:6]
+	turn[0], turn[1] = env.SeenFrom(seat, s.Seat, r.Players)*bitset.Bit(s.Decision != over), env.SeenFrom(seat, s.Start, r.Players)
+	turn[2], turn[3], turn[4], turn[5] = uint8(s.Day), uint8(s.Day>>8), s.Due, s.Buying+bitset.Bit(s.Due > 0)
 	s.Demand.put(row[at.demand:])
 	me.Stock.put(row[at.stock:])
 	points, boards, size := row[at.vp:at.lakes], row[at.boards:], freshDays*len(r.fishNames)

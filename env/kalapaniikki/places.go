@@ -77,14 +77,13 @@ func (r *rules) planFits(pieces []polyomino.Piece) []*fits {
 	return all
 }
 
-// on returns the places that cover only free squares.
-func (f *fits) on(free uint64) (all places) {
+// find sets all to the places that cover only free squares.
+func (f *fits) find(free uint64, all *places) {
 	row := func(i int) *places { return &f.byRow[i][free>>(i*side)%rowChoices] }
 	a, b, c, d, e := row(0), row(1), row(2), row(3), row(4)
 	for i := range all {
 		all[i] = a[i] & b[i] & c[i] & d[i] & e[i]
 	}
-	return all
 }
 
 // covered returns the squares under the piece at a place where it can lie.

@@ -36,12 +36,13 @@ func TestTheTablesFindWhatTryingEachPoseDoes(t *testing.T) {
 		for range 100 {
 			a, b, c := random.Uint64(), random.Uint64(), random.Uint64()
 			free := (a | b | c) & usable(slotChoices-1)
-			var want places
+			var want, found places
 			for at := range pieces[i].Placements(free) {
 				env.Mask(want[:]).Add(placeIndex(at))
 				require.EqualValues(t, at.Cells, tables[i].covered(placeIndex(at)))
 			}
-			require.Equal(t, want, tables[i].on(free), "piece %d on %025b", i, free)
+			tables[i].find(free, &found)
+			require.Equal(t, want, found, "piece %d on %025b", i, free)
 		}
 	}
 }

@@ -108,7 +108,7 @@ func (s *state) Apply(action int, c *env.Chance) {
 }
 
 func (s *state) Scores() env.Scores {
-	return env.Scores{int16(s.Players[0].VP), int16(s.Players[1].VP), int16(s.Players[2].VP)}
+	return env.NewScores(int16(s.Players[0].VP), int16(s.Players[1].VP), int16(s.Players[2].VP), 0)
 }
 
 func (s *state) Outcome() env.Outcome {
