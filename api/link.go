@@ -44,7 +44,7 @@ func (r *request) serveLink(layout local.Layout) error {
 	if err := r.call.Loan.Take(int64(layout.Size), "shared memory"); err != nil {
 		return err
 	}
-	link, err := local.Open(layout)
+	link, err := local.Open(layout, r.session.Threads > 1)
 	if err != nil {
 		return err
 	}
@@ -57,6 +57,7 @@ func (r *request) serveLink(layout local.Layout) error {
 	if err := errors.Join(err, conn.Close()); err != nil {
 		return err
 	}
+	r.job.End() // each signal is a job of its own
 	return link.Serve(r.server.linkHandler(r, layout.FrameSize()))
 }
 

@@ -4,20 +4,25 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"io"
 	"net"
+	"os"
 	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"longline/env/pace"
 )
 
-// Link is the server's end. Its socket is not one of Go's, whose poller would be woken by
-// every signal, and so each link takes a thread while it waits.
+// Link is the server's end. It waits for a signal in one of two ways, so that just one thread stays awake beside the client's.
+//
+// If its steps have helpers, those stand by. The link sleeps in Go's poller, and is woken on the core that the
+// client is about to leave. Otherwise it polls for itself, and keeps out of Go's poller, which every signal would wake.
 type Link struct {
 	layout Layout
 	memory []byte
-	socket int
+	socket *os.File
+	polled []unix.PollFd // nil if its steps have helpers
 	// theirs are the descriptors for the client, until it has them.
 	theirs []int
 	// eager is set if the last signal came soon enough to have been worth polling for.
@@ -26,13 +31,19 @@ type Link struct {
 }
 
 // Open makes the memory and the socket.
-func Open(layout Layout) (*Link, error) {
+func Open(layout Layout, helped bool) (*Link, error) {
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
 	}
-	l := &Link{layout: layout, socket: pair[0], theirs: pair[1:]}
-	if err := l.makeMemory(); err != nil {
+	l := &Link{layout: layout, theirs: pair[1:]}
+	if helped {
+		err = unix.SetNonblock(pair[0], true) // which is what makes NewFile use the poller
+	} else {
+		l.polled = []unix.PollFd{{Fd: int32(pair[0]), Events: unix.POLLIN}}
+	}
+	l.socket = os.NewFile(uintptr(pair[0]), "link")
+	if err := errors.Join(err, l.makeMemory()); err != nil {
 		l.Close()
 		return nil, err
 	}
@@ -61,7 +72,7 @@ func (l *Link) Offer(conn *net.UnixConn, message string) error {
 	defer l.closeTheirs()
 	layout, err := json.Marshal(l.layout)
 	if err == nil {
-		err = l.send(layout)
+		_, err = l.socket.Write(layout)
 	}
 	if err == nil {
 		_, _, err = conn.WriteMsgUnix([]byte(message), unix.UnixRights(l.theirs...), nil)
@@ -79,7 +90,7 @@ func (l *Link) closeTheirs() {
 // Close lets go of the memory, which stays the client's.
 func (l *Link) Close() {
 	l.closeTheirs()
-	_ = unix.Close(l.socket)
+	_ = l.socket.Close()
 	_ = unix.Munmap(l.memory)
 }
 
@@ -103,15 +114,7 @@ func (l *Link) Serve(handle Handler) error {
 			finished, failure = handle(&request)
 		}
 		reply = binary.LittleEndian.AppendUint32(append(reply[:0], signal[:ticketSize]...), uint32(finished))
-		if err := l.send(append(reply, failure...)); err != nil {
-			return err
-		}
-	}
-}
-
-func (l *Link) send(message []byte) error {
-	for {
-		if err := unix.Sendto(l.socket, message, unix.MSG_NOSIGNAL, nil); !errors.Is(err, unix.EINTR) {
+		if _, err := l.socket.Write(append(reply, failure...)); err != nil {
 			return err
 		}
 	}
@@ -126,25 +129,16 @@ const (
 // receive polls first if the client has been quick, since to be woken takes longer than a small step. It
 // yields meanwhile, so it takes no core that another thread wants.
 func (l *Link) receive(room []byte) ([]byte, error) {
-	start, polled := time.Now(), []unix.PollFd{{Fd: int32(l.socket), Events: unix.POLLIN}}
+	start := time.Now()
 	patience := min(max(2*start.Sub(l.received), shortestPoll), longestPoll)
 	for l.eager && time.Since(start) < patience {
-		if ready, _ := unix.Poll(polled, 0); ready > 0 {
+		if ready, _ := unix.Poll(l.polled, 0); ready > 0 {
 			break
 		}
-		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+		pace.Yield()
 	}
-	n, err := unix.Read(l.socket, room)
-	for errors.Is(err, unix.EINTR) {
-		n, err = unix.Read(l.socket, room)
-	}
+	n, err := l.socket.Read(room)
 	l.received = time.Now()
-	l.eager = l.received.Sub(start) < patience && runtime.NumCPU() > 1
-	switch {
-	case err != nil:
-		return nil, err
-	case n == 0:
-		return nil, io.EOF
-	}
-	return room[:n], nil
+	l.eager = l.polled != nil && l.received.Sub(start) < patience && runtime.NumCPU() > 1
+	return room[:n], err
 }

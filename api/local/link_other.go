@@ -11,7 +11,7 @@ import (
 type Link struct{}
 
 // Open fails.
-func Open(Layout) (*Link, error) { return nil, errors.ErrUnsupported }
+func Open(Layout, bool) (*Link, error) { return nil, errors.ErrUnsupported }
 
 // Offer fails.
 func (*Link) Offer(*net.UnixConn, string) error { return errors.ErrUnsupported }

@@ -37,6 +37,8 @@ type Session struct {
 	Bots []string
 	// Searches is set if its resets and steps run a search.
 	Searches bool
+	// Threads is how many share its resets and steps.
+	Threads int
 	// Columns describes its frames, and has no data.
 	Columns  []batch.Column
 	networks []*network.File

@@ -153,5 +153,8 @@ func (b *Batch) copyEnvs(from *Batch) {
 	b.obsLag = from.obsLag
 }
 
+// Threads is how many share a reset or step.
+func (b *Batch) Threads() int { return b.workers.threads }
+
 // Searches reports whether resets and steps run a search.
 func (b *Batch) Searches() bool { return b.searches }

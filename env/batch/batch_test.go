@@ -139,7 +139,7 @@ func TestAnEnvPlaysAlikeInAnyBatch(t *testing.T) {
 		for _, b := range []*Batch{one, two, lone} {
 			advance(t, b, 150)
 		}
-		assert.Equal(t, 2, two.workers.threads)
+		assert.Equal(t, 2, two.Threads())
 		assert.Equal(t, one.Frame, two.Frame, name)
 		assert.Equal(t, one.Records(), two.Records(), name)
 		assert.Equal(t, lone.Frame.Obs, row(two.Frame.Obs, 300, g.ObsSize), name)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"longline/env"
+	"longline/env/pace"
 )
 
 const (
@@ -22,17 +23,19 @@ const (
 	longestSpin = 100 * time.Microsecond
 )
 
-// workers spreads one call over threads. The goroutines live for that call only, so
+// workers spreads one call over threads. None of them belongs to the batch, so
 // an idle batch costs nothing and needs no Close.
 type workers struct {
 	batch         *Batch
 	threads, step int
-	help          func() // made once: starting it as a goroutine allocates nothing
+	help          func() // made once: handing it to a thread allocates nothing
 
 	// Each thread works through its own share first, so that the same envs stay in
 	// the same cache from step to step, and then helps with the others.
-	shares  []share
-	helpers atomic.Int32
+	shares []share
+	// vacant counts the shares that no thread has come for, and coming the threads that were called and have yet to come.
+	vacant, coming atomic.Int32
+
 	busy    sync.WaitGroup
 	working atomic.Int32
 
@@ -48,7 +51,7 @@ type share struct {
 
 // divide decides how many threads the batch is worth.
 func (w *workers) divide(b *Batch) {
-	w.batch, w.step, w.help = b, chunk, func() { w.work(int(w.helpers.Add(1))) }
+	w.batch, w.step, w.help = b, chunk, w.join
 	worthwhile := len(b.slots) / envsPerThread
 	if b.searches {
 		w.step, worthwhile = 1, len(b.slots)
@@ -74,24 +77,34 @@ func (w *workers) run() Counts {
 	for t := range w.shares {
 		w.shares[t].next.Store(int64(w.start(t)))
 	}
-	w.helpers.Store(0)
 	w.busy.Add(w.threads)
 	w.working.Store(int32(w.threads))
-	for range w.threads - 1 {
-		go w.help()
-	}
-	// The runtime keeps the newest goroutine for this thread, and lets another take it only after a sleep of some 60 µs.
-	go func() {}()
+	w.vacant.Store(int32(w.threads - 1))
+	more := int32(w.threads-1) - w.coming.Load()
+	w.coming.Add(more)
+	pace.Go(w.batch.call.ctx, int(more), w.help)
 	w.work(0)
+	// Nothing is left for a thread that comes now, so nobody waits for it. It may be in time for the next call.
+	absent := max(w.vacant.Swap(0), 0)
+	w.working.Add(-absent)
+	w.busy.Add(-int(absent))
 	// The others are at most a chunk behind, which is less than it takes to be woken.
 	for start := time.Now(); w.working.Load() > 0 && time.Since(start) < longestSpin; {
-		runtime.Gosched()
+		pace.Yield()
 	}
 	w.busy.Wait()
 	if w.panicked != nil {
 		panic(w.panicked)
 	}
 	return w.counts
+}
+
+// join takes a vacant share of the call under way, if there is one.
+func (w *workers) join() {
+	w.coming.Add(-1)
+	if left := w.vacant.Add(-1); left >= 0 {
+		w.work(int(left) + 1)
+	}
 }
 
 func (w *workers) work(thread int) {

@@ -3,6 +3,8 @@
 //
 // Long work runs only while it holds a [Turn], and offers it up every so often. The
 // job that has had least goes next. While light work is about, one core is left to it.
+//
+// A job that has the processor to itself finds its helpers awake: see [Go].
 package pace
 
 import (
@@ -22,7 +24,8 @@ const (
 
 // Budget is the cores that some jobs share.
 type Budget struct {
-	cores int
+	cores   int
+	helpers helpers
 
 	mu      sync.Mutex
 	running int
@@ -31,6 +34,9 @@ type Budget struct {
 	// so that it goes soon, but a stream of new ones cannot starve the old.
 	level     time.Duration
 	lastLight time.Time
+	// jobs counts those under way, and lastCrowd is when one last began beside another.
+	jobs      int
+	lastCrowd time.Time
 }
 
 type waiter struct {
@@ -39,20 +45,29 @@ type waiter struct {
 }
 
 // NewBudget returns a budget of so many cores.
-func NewBudget(cores int) *Budget { return &Budget{cores: cores} }
+func NewBudget(cores int) *Budget {
+	b := &Budget{cores: cores}
+	b.helpers.tasks, b.helpers.start = make(chan func(), cores), b.help
+	return b
+}
 
 // Job is the context of one request, whose threads count as one. It is light unless it takes a turn.
 type Job struct {
 	context.Context //nolint:containedctx // it is a context
 	budget          *Budget
 	start           time.Time
-	had             time.Duration // guarded by the budget's mu, as is long
-	long            bool
+	had             time.Duration // guarded by the budget's mu, as are long and ended
+	long, ended     bool
 }
 
 type jobKey struct{}
 
-// Value lets For find the job.
+func jobOf(ctx context.Context) *Job {
+	job, _ := ctx.Value(jobKey{}).(*Job)
+	return job
+}
+
+// Value lets jobOf find the job.
 func (j *Job) Value(key any) any {
 	if key == (jobKey{}) {
 		return j
@@ -62,14 +77,24 @@ func (j *Job) Value(key any) any {
 
 // Begin starts a job, which must be ended.
 func (b *Budget) Begin(ctx context.Context) Job {
-	return Job{Context: ctx, budget: b, start: time.Now()}
+	now := time.Now()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.jobs++; b.jobs > 1 {
+		b.lastCrowd = now
+	}
+	return Job{Context: ctx, budget: b, start: now}
 }
 
-// End notes a light job that had long work beside it.
+// End notes a light job that had long work beside it. A second End does nothing.
 func (j *Job) End() {
 	b := j.budget
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if j.ended {
+		return
+	}
+	j.ended, b.jobs = true, b.jobs-1
 	if !j.long && b.running > 0 {
 		b.lastLight = time.Now()
 	}
@@ -102,8 +127,7 @@ type Turn struct {
 
 // For returns a turn that is not held yet: the first Next waits for it.
 func For(ctx context.Context) Turn {
-	job, _ := ctx.Value(jobKey{}).(*Job)
-	return Turn{ctx: ctx, job: job}
+	return Turn{ctx: ctx, job: jobOf(ctx)}
 }
 
 // Next waits for the next turn if this one is over. It returns an error once the work should stop.

@@ -19,6 +19,7 @@ from longline import _link
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems use HTTP")
 LARGE = 300  # envs whose observations and masks are lent, and not copied
+SIZES = [LARGE, 2 * LARGE]  # on one thread and on two, whose links wait in different ways
 
 
 def shard(envs):
@@ -137,18 +138,20 @@ def raw_link(envs):
 @pytest.mark.parametrize(
     "signal", [b"x", bytes(999), bytes(4) + b"\xff" * 4 + bytes(9), bytes(8) + b"\2" + bytes(8), bytes(16) + b"\4"]
 )
-def test_a_broken_signal_ends_only_its_link(signal, make):
-    signals, memory = raw_link(envs := make("local"))
+@pytest.mark.parametrize("n", SIZES)
+def test_a_broken_signal_ends_only_its_link(signal, n, make):
+    signals, memory = raw_link(envs := make("local", n=n))
     with signals, memory:
         signals.send(bytes(17))
         assert b"invalid_request" in signals.recv(1000), "a sound signal for an empty body"
         signals.send(signal)
         assert signals.recv(1000) == b""
-    assert_equal(trace(envs, 3), trace(make("http"), 3))
+    assert_equal(trace(envs, 3), trace(make("http", n=n), 3))
 
 
-def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(make):
-    signals, memory = raw_link(envs := make("local"))
+@pytest.mark.parametrize("n", SIZES)
+def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(n, make):
+    signals, memory = raw_link(envs := make("local", n=n))
     with signals, memory:
         with pytest.raises(PermissionError):
             memory.truncate(0)
@@ -156,7 +159,7 @@ def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(make)
         with pytest.raises(TimeoutError):  # noqa: PT012
             while True:
                 signals.send(bytes(17))
-        assert_equal(trace(envs, 3), trace(make("http"), 3))
+        assert_equal(trace(envs, 3), trace(make("http", n=n), 3))
 
 
 @pytest.mark.parametrize("when", ["send", "receive"])
@@ -223,7 +226,8 @@ def test_it_is_never_offered_over_tcp(serve):
     envs.close()
 
 
-def test_an_idle_server_sleeps_and_a_closed_env_leaves_nothing_in_it(make):
+@pytest.mark.parametrize("n", [1, 2 * LARGE])
+def test_an_idle_server_sleeps_and_a_closed_env_leaves_nothing_in_it(n, make):
     plain = make("http")
     process = Path("/proc", str(longline._server.shared().process.pid))
 
@@ -239,7 +243,7 @@ def test_an_idle_server_sleeps_and_a_closed_env_leaves_nothing_in_it(make):
         return ticks() != before
 
     assert eventually(lambda: mapped() == len(_link._links))
-    before, envs = mapped(), make("local", n=1)
+    before, envs = mapped(), make("local", n=n)
     for _ in range(200):
         envs.reset()
     assert mapped() == before + 1
