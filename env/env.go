@@ -9,11 +9,11 @@ package env
 import (
 	"context"
 	"encoding/binary"
-	"longline/env/raw"
 	"slices"
 
 	"longline/env/bitset"
 	"longline/env/picture"
+	"longline/env/raw"
 )
 
 const (

@@ -39,7 +39,7 @@ func TestEveryTaskRunsAsOftenAsAskedAndThenTheHelpersGo(t *testing.T) {
 	}
 	callers.Wait()
 	require.Eventually(t, func() bool { return alive.Load() == 0 }, patience, poll)
-	assert.EqualValues(t, [2]int32{4 * 100 * (1 + 2 + 3 + 4), 0}, [2]int32{runs.Load(), b.helpers.idle.Load()})
+	assert.Equal(t, [2]int32{4 * 100 * (1 + 2 + 3 + 4), 0}, [2]int32{runs.Load(), b.helpers.idle.Load()})
 }
 
 func TestAHelperThatStandsByTakesTheNextTask(t *testing.T) {
