@@ -8,7 +8,6 @@ package env
 
 import (
 	"context"
-	"encoding/binary"
 	"slices"
 
 	"longline/env/bitset"
@@ -30,7 +29,7 @@ type Scores [MaxPlayers]int16
 
 // NewScores writes all four as one word. Whoever copies them next would else wait for four writes to reach the cache.
 func NewScores(a, b, c, d int16) (all Scores) {
-	binary.LittleEndian.PutUint64(raw.Bytes(all[:]), uint64(uint16(a))|uint64(uint16(b))<<16|uint64(uint16(c))<<32|uint64(uint16(d))<<48)
+	*raw.Word((*[MaxPlayers]int16)(&all)) = uint64(uint16(a)) | uint64(uint16(b))<<16 | uint64(uint16(c))<<32 | uint64(uint16(d))<<48
 	return all
 }
 

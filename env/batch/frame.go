@@ -1,8 +1,6 @@
 package batch
 
 import (
-	"encoding/binary"
-
 	"longline/env"
 	"longline/env/raw"
 )
@@ -98,17 +96,20 @@ func observe(obs []byte, slots []slot, seats []int8) {
 	}
 }
 
-// packMasks takes masks of so many words to rows of so many bytes. Whole words are quicker than a call
-// to copy. It goes from each mask's last word to its first, which overwrites what the row before had too much.
+// packMasks takes masks of so many words to rows of so many bytes. Whole blocks are quicker than a call
+// to copy. It goes from each mask's last block to its first, which overwrites what the row before had too much.
 func packMasks(rows []byte, masks env.Mask, words, size int) {
-	roomy := max((len(rows)-8*words)/size, 0)
-	for k := words - 1; k >= 0; k-- {
-		for from, to := k, 8*k; from < roomy*words; from, to = from+words, to+size {
-			binary.LittleEndian.PutUint64(rows[to:to+8:to+8], masks[from])
+	const block = 16
+	all, stride := raw.Bytes(masks), 8*words
+	roomy := max((len(rows)-stride-block)/size, 0)
+	for k := (size - 1) &^ (block - 1); k >= 0; k -= block {
+		for from, to := k, k; from < roomy*stride; from, to = from+stride, to+size {
+			moved := [block]byte(all[from : from+block : from+block])
+			*(*[block]byte)(rows[to : to+block : to+block]) = moved
 		}
 	}
 	for i := roomy; i*size < len(rows); i++ {
-		copy(row(rows, i, size), raw.Bytes(row(masks, i, words)))
+		copy(row(rows, i, size), row(all, i, stride))
 	}
 }
 

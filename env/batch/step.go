@@ -188,8 +188,17 @@ func (b *Batch) play(first int, slots []slot, counts *Counts) {
 	if b.waiting != nil && !c.reset {
 		b.moveTogether(first, first+len(slots))
 	}
+	// With no bots and nothing to pay before the end, most of step falls away.
+	plain := !c.reset && c.only == nil && b.Bots == [env.MaxPlayers]env.Bot{} && b.Game.Reward == env.RewardWin
 	for k := range slots {
 		switch i, s := first+k, &slots[k]; {
+		case plain && s.End == env.Running && s.Legal.Has(int(c.actions[i])):
+			counts.Steps++
+			if s.Step(int(c.actions[i])); s.Over() {
+				b.finish(i, s, counts)
+			} else {
+				s.Viewer = uint8(s.Seat)
+			}
 		case c.only != nil && !c.only[i]:
 		case c.reset || s.End != env.Running && b.Options.Autoreset == NextStep:
 			b.deal(i, s)

@@ -12,7 +12,7 @@ func (s *state) draw(p *player, n int, c *env.Chance) bool {
 		if !t.Late {
 			t.endEarly(p)
 		}
-		kind := env.Draw(c, boatPile, s.Deck[:])
+		kind := s.topCard(c)
 		s.Deck[kind]--
 		p.Hand[kind]++
 		p.HandSize++
@@ -20,6 +20,15 @@ func (s *state) draw(p *player, n int, c *env.Chance) bool {
 		s.tell(c, drew, kind, 0)
 	}
 	return true
+}
+
+// topCard is [env.Draw] from the deck, which without a tape takes no loop.
+func (s *state) topCard(c *env.Chance) int {
+	if c.Tape != nil {
+		return env.Draw(c, boatPile, s.Deck[:])
+	}
+	deck, stream := s.Deck.pile(), c.Stream(boatPile)
+	return kindAt(uint64(deck)*eachByte, stream.IntN(deck.total()))
 }
 
 // reshuffle makes the discards the deck, and reports whether there were any.

@@ -39,12 +39,17 @@ func (p pile) worth(cash *prices) int {
 	return int(uint16((uint64(p&evenKinds)*cash.lanes[0] + uint64(p>>8&evenKinds)*cash.lanes[1]) >> 32))
 }
 
-// take draws n cards at random, as [env.Weighted] would one by one. Byte k of upTo counts the cards of
-// kinds 0 to k, so the kind of the card at some place is the number of those bytes that are not above it.
+// kindAt is the kind of the card at some place of a sorted pile. Byte k of upTo counts the cards of
+// kinds 0 to k, so that is the number of those bytes that are not above the place.
+func kindAt(upTo uint64, place int) int {
+	return bitset.Count(bitset.AtLeast(uint64(place)*eachByte, upTo) & allKinds)
+}
+
+// take draws n cards at random, as [env.Weighted] would one by one.
 func (p *pile) take(n int, r *env.Rand) (taken pile) {
 	upTo, total, rand := uint64(*p)*eachByte, p.total(), *r
 	for i := range n {
-		kind := bitset.Count(bitset.AtLeast(uint64(rand.IntN(total-i))*eachByte, upTo) & allKinds)
+		kind := kindAt(upTo, rand.IntN(total-i))
 		upTo -= eachByte << (8 * kind & 63)
 		taken += oneOf(kind)
 	}

@@ -26,30 +26,43 @@ func (s *state) Deal(c *env.Chance) {
 // first: they are the ones left over. Each card is standard or premium in
 // proportion to how many of each the deck still needs, and then any unused copy.
 func (s *state) shuffleLicenses(c *env.Chance) {
-	var unused [licenseKinds]uint32
-	var copies [2]uint32
-	needed := [2]uint32{uint32(s.standard), uint32(s.premium)}
+	var unused [2]licensesOfSort
+	needed := [2]int{s.standard, s.premium}
 	for kind, license := range s.licenses {
-		unused[kind] = uint32(license.Copies)
-		copies[sortOf(kind)] += uint32(license.Copies)
+		unused[sortOf(kind)] += oneOfSort(kind) * pile(license.Copies)
 	}
 	for i := range s.licenseDeck() {
 		if i >= int(s.Turned) {
-			perCopy := [2]uint32{needed[0] * max(copies[1], 1), needed[1] * max(copies[0], 1)}
+			perCopy := [2]int{needed[0] * max(unused[1].total(), 1), needed[1] * max(unused[0].total(), 1)}
 			if i < s.onTop {
 				perCopy[1] = 0
 			}
-			var weights [licenseKinds]uint32
-			for kind := range weights {
-				weights[kind] = unused[kind] * perCopy[sortOf(kind)]
-			}
-			s.LicenseDeck[i] = uint8(env.Draw(c, licensePile, weights[:]))
+			s.LicenseDeck[i] = uint8(drawLicense(c, &unused, &perCopy))
 		}
 		kind := int(s.LicenseDeck[i])
-		unused[kind]--
-		copies[sortOf(kind)]--
+		unused[sortOf(kind)] -= oneOfSort(kind)
 		needed[sortOf(kind)]--
 	}
+}
+
+// licensesOfSort counts the standard or the premium licenses, from that sort's first kind.
+type licensesOfSort = pile
+
+func oneOfSort(kind int) licensesOfSort { return oneOf(kind % standardKinds) }
+
+// drawLicense gives each copy the weight of its sort. As in topCard, only a tape takes a loop.
+func drawLicense(c *env.Chance, unused *[2]licensesOfSort, perCopy *[2]int) int {
+	if c.Tape != nil {
+		var weights [licenseKinds]uint32
+		for kind := range weights {
+			weights[kind] = uint32(unused[sortOf(kind)].count(kind%standardKinds) * perCopy[sortOf(kind)])
+		}
+		return env.Draw(c, licensePile, weights[:])
+	}
+	standard, stream := unused[0].total()*perCopy[0], c.Stream(licensePile)
+	at := stream.IntN(standard + unused[1].total()*perCopy[1])
+	sort := int(bitset.Bit(at >= standard))
+	return sort*standardKinds + kindAt(uint64(unused[sort])*eachByte, (at-sort*standard)/perCopy[sort])
 }
 
 // sortOf is 0 for a standard license, and 1 for a premium one.

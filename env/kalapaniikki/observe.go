@@ -100,7 +100,11 @@ func (s *state) Observe(seat int, row []byte) {
 	for i := range points {
 		p := &s.Players[r.clockwise[seat][i]]
 		points[i] = p.VP
-		copy(boards[i*size:], p.Board[:size])
+		if to := boards[i*size:]; len(to) >= len(p.Board) { // as in put
+			*(*[len(p.Board)]uint8)(to) = p.Board
+		} else {
+			copy(to, p.Board[:size])
+		}
 	}
 	if s.Decision == marketing || s.Decision == paying {
 		for place, other := range s.Order[:r.Players] {

@@ -19,3 +19,8 @@ func Slice[T any](data []byte) []T {
 func Struct[T any](data []byte) *T {
 	return (*T)(unsafe.Pointer(&data[:unsafe.Sizeof(*new(T))][0])) //nolint:gosec // slicing has checked the length
 }
+
+// Word is the memory of four numbers as one.
+func Word(four *[4]int16) *uint64 {
+	return (*uint64)(unsafe.Pointer(four)) //nolint:gosec // the same size
+}
