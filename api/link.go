@@ -20,14 +20,14 @@ const (
 )
 
 // linkRoute is private to the Python package, which comes with its own server.
-var linkRoute = route{method: http.MethodPost, path: "/v1/envs/:id/link", name: "link", handle: (*request).link}
+var linkRoute = route{method: http.MethodPost, path: "/v1/envs/:id/link", name: "link", query: []string{"scaled"}, handle: (*request).link}
 
 // link serves the session through shared memory until the client lets go. If it
 // cannot, it answers with no content, and the client goes on with HTTP.
 func (r *request) link() error {
 	defer r.server.links.Add(-1)
 	events := r.session.Options.Has(batch.Events) // whose rows have no bound
-	layout := local.NewLayout(r.session.Game, r.session.Options.NumEnvs, r.session.Columns)
+	layout := local.NewLayout(r.session.Game, r.session.Options.NumEnvs, r.session.Columns, r.query.Has("scaled"))
 	_, nearby := r.Request.Context().Value(http.LocalAddrContextKey).(*net.UnixAddr)
 	r.Status(http.StatusNoContent)
 	// A search gains nothing here, and only HTTP stops one when its client goes.

@@ -61,6 +61,14 @@ type Layout struct {
 	Fields  []Field `json:"fields"`
 }
 
+// High returns the most that each byte can be, which scaled observations are divided by.
+func (l *Layout) High() (high []float32) {
+	for _, f := range l.Fields {
+		high = append(high, slices.Repeat([]float32{float32(f.Max)}, f.Size())...)
+	}
+	return high
+}
+
 // Field is a run of bytes in an observation, in C order, each at most Max.
 type Field struct {
 	Name   string `json:"name"`

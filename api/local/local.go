@@ -42,13 +42,13 @@ type Column struct {
 }
 
 // NewLayout lays out the memory for so many envs.
-func NewLayout(g *env.Game, envs int, columns []batch.Column) Layout {
+func NewLayout(g *env.Game, envs int, columns []batch.Column, scaled bool) Layout {
 	const bodyPerEnv, bodyFixed = 18, 256 // a seed, an instance and a bool; the keys
 	aligned := func(size int) int { return (size + 63) &^ 63 }
 	l := Layout{Body: aligned(bodyFixed + bodyPerEnv*envs)}
 	l.Size = l.Body
 	for _, c := range columns {
-		c = c.Mirrored(g)
+		c = c.Mirrored(g, scaled)
 		column := Column{Name: c.Name, Group: c.Group, Type: c.Type.String(), Shape: []int{envs}, Finished: c.Finished, size: envs * c.RowSize}
 		if c.Width > 0 {
 			column.Shape = append(column.Shape, c.Width)

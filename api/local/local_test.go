@@ -17,7 +17,7 @@ func fleet(tb testing.TB) (l Layout, memory []byte) {
 	require.NoError(tb, err)
 	o := batch.Defaults()
 	o.NumEnvs, o.Autoreset = 3, batch.SameStep
-	l = NewLayout(g, o.NumEnvs, batch.Columns(g, o))
+	l = NewLayout(g, o.NumEnvs, batch.Columns(g, o), false)
 	return l, make([]byte, l.Size)
 }
 

@@ -32,6 +32,8 @@ type Batch struct {
 	searches bool
 	// obsLag is set if the latest observations went to a mirror, and not to the frame.
 	obsLag bool
+	// high is the layout's, once a mirror has needed it.
+	high []float32
 	// waiting is room to list the envs in which a bot is to move, if they move together.
 	waiting []*env.Match
 

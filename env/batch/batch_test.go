@@ -232,7 +232,7 @@ func TestResetStepAndObserveAllocateNothing(t *testing.T) {
 			o.Autoreset, o.Opponents, o.Threads = SameStep, []string{"heuristic"}, 2
 		})
 		ctx, actions, view := t.Context(), choose(b, nil), new(Frame)
-		for _, b.Mirror = range []Mirror{nil, newMirror(b)} {
+		for _, b.Mirror = range []Mirror{nil, newMirror(b, false), newMirror(b, true)} {
 			assert.Zero(t, testing.AllocsPerRun(3, func() {
 				_ = b.Reset(ctx, nil, nil, nil)
 				for range 60 {

@@ -5,17 +5,22 @@ import (
 
 	"longline/env"
 	"longline/env/bitset"
+	"longline/env/raw"
 )
 
 // Mirror is memory outside the batch that gets the frame: a buffer for each column, in the shape
 // that [Column.Mirrored] gives. Nothing in it ever reaches a game, so anyone may change it.
 //
 // Observations are written to the mirror alone, which spares a tenth of a step. The batch's own frame
-// then lags until [Batch.Current].
+// then lags until [Batch.Current]. Scaled ones, which the size of their buffer tells, are made from the frame's.
 type Mirror [][]byte
 
-// Mirrored is the column as a mirror has it. There, the mask takes a byte for each action.
-func (c Column) Mirrored(g *env.Game) Column {
+// Mirrored is the column as a mirror has it. There, the mask takes a byte for each action, and
+// scaled observations are float32 from 0 to 1.
+func (c Column) Mirrored(g *env.Game, scaled bool) Column {
+	if scaled && c.Name == "obs" {
+		c.Type, c.RowSize = reflect.Float32, 4*c.RowSize
+	}
 	if c.Packed {
 		c.Name, c.Type, c.Width, c.RowSize = Mask, reflect.Int8, len(g.Actions), len(g.Actions)
 	}
@@ -23,6 +28,15 @@ func (c Column) Mirrored(g *env.Game) Column {
 }
 
 func (m Mirror) obs() []byte { return m[len(m)-1] }
+
+// scales reports whether the mirror takes scaled observations, and readies the batch for them.
+func (b *Batch) scales(m Mirror) bool {
+	scaled := len(m.obs()) > len(b.Frame.Obs)
+	if scaled && b.high == nil {
+		b.high = b.Game.High()
+	}
+	return scaled
+}
 
 // Current returns the frame, with its observations up to date.
 func (b *Batch) Current() *Frame {
@@ -35,14 +49,19 @@ func (b *Batch) Current() *Frame {
 
 // Reflect writes the whole frame to the mirror.
 func (b *Batch) Reflect(m Mirror) {
-	copy(m.obs(), b.Current().Obs)
+	if obs := b.Current().Obs; !b.scales(m) {
+		copy(m.obs(), obs)
+	}
 	b.reflectEnvs(m, 0, len(b.slots))
 	b.reflectFinished(m)
 }
 
-// reflectEnvs writes all but the observations of the envs from first up to last. The thread that
+// reflectEnvs writes all but the plain observations of the envs from first up to last. The thread that
 // has just stepped them does that, while they are in its cache.
 func (b *Batch) reflectEnvs(m Mirror, first, last int) {
+	if size := b.Game.ObsSize; b.scales(m) {
+		scale(raw.Slice[float32](m.obs())[first*size:], b.Frame.Obs[first*size:last*size], b.high)
+	}
 	for i, to := range m[:len(m)-1] {
 		c := &b.Frame.Columns[i]
 		switch from := c.Data[first*c.RowSize : last*c.RowSize]; {

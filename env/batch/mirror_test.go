@@ -9,12 +9,13 @@ import (
 	"longline/env"
 	"longline/env/bitset"
 	"longline/env/games"
+	"longline/env/raw"
 )
 
 // newMirror is full of bytes that no frame has.
-func newMirror(b *Batch) (m Mirror) {
+func newMirror(b *Batch, scaled bool) (m Mirror) {
 	for _, c := range b.Frame.Columns {
-		m = append(m, bytes.Repeat([]byte{0xee}, b.Options.NumEnvs*c.Mirrored(b.Game).RowSize))
+		m = append(m, bytes.Repeat([]byte{0xee}, b.Options.NumEnvs*c.Mirrored(b.Game, scaled).RowSize))
 	}
 	return m
 }
@@ -28,24 +29,31 @@ func TestAMirrorGetsTheWholeFrameEvenOfEnvsThatDidNotMove(t *testing.T) {
 	for _, name := range games.Names() {
 		b := start(t, game(t, name, env.RewardMargin), envs, From(0), func(o *Options) { o.Autoreset, o.Threads = SameStep, 2 })
 		twin := b.Clone()
-		for range 20 {
-			actions := choose(twin, nil)
-			b.Mirror = newMirror(b)
+		for step := range 20 {
+			actions, scaled := choose(twin, nil), step%3 == 1
+			b.Mirror = newMirror(b, scaled)
 			_, err := b.Step(t.Context(), actions, only)
 			require.NoError(t, err)
 			_, err = twin.Step(t.Context(), actions, only)
 			require.NoError(t, err)
-			again := newMirror(b)
+			again := newMirror(b, scaled)
 			b.Clone().Reflect(again)
 			for k := range twin.Frame.Columns {
-				want := plainly(twin, &twin.Frame.Columns[k])
+				want := plainly(twin, &twin.Frame.Columns[k], scaled)
 				require.True(t, bytes.HasPrefix(b.Mirror[k], want) && bytes.HasPrefix(again[k], want), "%s, column %d", name, k)
 			}
 		}
 	}
 }
 
-func plainly(b *Batch, c *Column) (column []byte) {
+func plainly(b *Batch, c *Column, scaled bool) (column []byte) {
+	if scaled && c.Name == "obs" {
+		high, shares := b.Game.High(), make([]float32, len(c.Data))
+		for i, n := range c.Data {
+			shares[i] = float32(n) / high[i%len(high)]
+		}
+		return raw.Bytes(shares)
+	}
 	if !c.Packed {
 		return b.Frame.Used(c)
 	}

@@ -111,7 +111,7 @@ func (b *Batch) do(c call) (Counts, error) {
 	if interruptible {
 		b.spare.copyEnvs(b)
 	}
-	if b.Mirror == nil {
+	if b.Mirror == nil || b.scales(b.Mirror) {
 		c.obs = b.Current().Obs
 	} else {
 		c.obs, b.obsLag = b.Mirror.obs(), true

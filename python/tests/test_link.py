@@ -60,6 +60,32 @@ def test_frames_are_those_of_http_and_never_change(game, mode, n, make):
     assert shard(linked)._link
 
 
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        *((game, {"autoreset": "same_step"}) for game in GAMES),
+        ("fleet", {"copy": False}),
+        ("fleet", {"max_episode_steps": 5, "autoreset": "same_step"}),
+        ("fleet", {"opponents": lambda obs, mask: np.where(obs.max() <= 1, mask.argmax(1), -1)}),
+    ],
+)
+def test_scaled_observations_are_those_of_http_and_never_change(game, options, make):
+    def story(envs):
+        steps = [envs.reset()[0]]
+        for _ in range(30):
+            obs, *_, info = envs.step(envs.suggest())
+            steps += [obs, *(row for row in info.get("final_obs", ()) if row is not None)]
+        assert {obs.dtype.name for obs in steps} == {"float32"}
+        return [*steps, envs.observe()[0]]
+
+    linked, plain = (make(way, game, scaled=True, **options) for way in ("local", "http"))
+    assert_equal(story(linked), story(plain))
+
+
+def test_the_server_scales_the_observations(make):
+    assert not make("local", scaled=True).reset()[0].flags.owndata
+
+
 def counters(envs):
     text = bytes(shard(envs)._client.call("GET", "/metrics")).decode()
     wanted = r"^longline_((?:steps|episodes|illegal|errors|engine_seconds_count|\w*count.route=.(?:step|reset))\S*) "

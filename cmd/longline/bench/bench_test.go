@@ -20,7 +20,7 @@ func BenchmarkBatch(b *testing.B) {
 			require.NoError(b, err)
 			own := p.(*batchPlayer).b // as a link has it
 			for _, c := range own.Frame.Columns {
-				own.Mirror = append(own.Mirror, make([]byte, envs*c.Mirrored(g).RowSize))
+				own.Mirror = append(own.Mirror, make([]byte, envs*c.Mirrored(g, false).RowSize))
 			}
 			var r run
 			for b.Loop() {

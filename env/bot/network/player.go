@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 
@@ -55,10 +54,8 @@ func (n *Network) Player(g *env.Game, temperature float64) (*Player, error) {
 			p.worth[b] = float32(math.Log1p(float64(b))) // a test holds the rounded values equal everywhere
 		}
 	}
-	for _, f := range layout.Fields {
-		if n.Input == "scaled" {
-			p.high = append(p.high, slices.Repeat([]float32{float32(f.Max)}, f.Size())...)
-		}
+	if n.Input == "scaled" {
+		p.high = layout.High()
 	}
 	p.scratch.New = func() any { return p.newScratch(layout.ObsSize) }
 	return p, nil

@@ -29,6 +29,8 @@ class Batch:
 
     at: Place
     """Where the adapter that holds this batch stands."""
+    _needs_bytes = False
+    """Whether it does more with a frame's observations than give them to an `Observer`."""
 
     def __init__(
         self, shards: Iterable[tuple[Any, ...]], scaled: bool, dict_obs: bool, copy: bool, networks: dict[str, bytes]
@@ -38,7 +40,7 @@ class Batch:
         self.shards: list[Shard] = []
         try:
             for arguments in shards:
-                self.shards.append(Shard(*arguments, files=networks))
+                self.shards.append(Shard(*arguments, files=networks, scaled=scaled and not self._needs_bytes))
             self.spec, self._options = self.shards[0].spec, self.shards[0].created
             if any(shard.spec != self.spec for shard in self.shards[1:]):
                 raise LonglineError("bad_reply", f"the servers play different versions of {self.spec.game}")

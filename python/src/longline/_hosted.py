@@ -24,6 +24,8 @@ class HostedBatch(Batch):
     it is their turn. So one call here is many there, and it notes each part in its `Call` as that is done.
     """
 
+    _needs_bytes = True
+
     def __init__(
         self,
         shards: Any,

@@ -37,7 +37,8 @@ class _Column:
     def __init__(self, layout: dict[str, Any], memory: mmap.mmap) -> None:
         self.name: str = RENAMED.get(layout["name"], layout["name"])
         self.finished: bool = layout["finished"]
-        self.fresh = always_copied(layout["name"], bool(layout["group"]))
+        scaled = (self.name, layout["dtype"]) == ("obs", "float32")  # which over HTTP are a new array each time
+        self.fresh = scaled or always_copied(layout["name"], bool(layout["group"]))
         self.buffers = [np.ndarray(layout["shape"], layout["dtype"], memory, at) for at in layout["offsets"]]
         self.lends = not self.finished and self.buffers[0].nbytes >= _WORTH_LENDING
         self._retired: dict[int, Array] = {}
@@ -150,14 +151,14 @@ def wanted() -> bool:
     return transport != "http" and sys.platform == "linux"
 
 
-def connect(url: str, path: str) -> Link | None:
+def connect(url: str, path: str, scaled: bool) -> Link | None:
     """Returns the link of the session at that path, if one can be had."""
     if not url.startswith("unix:") or len(_mappings) >= _MOST_MAPPINGS:
         return None
     with suppress(OSError), socket.socket(socket.AF_UNIX) as http, ExitStack() as stack:
         http.settimeout(None)
         http.connect(url.removeprefix("unix:"))
-        http.sendall(f"POST {path}/link HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        http.sendall(f"POST {path}/link{'?scaled' * scaled} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
         files = socket.recv_fds(http, _LONGEST_REPLY, 2)[1]
         for file in files:
             stack.callback(os.close, file)

@@ -29,7 +29,7 @@ class Observer:
         return spaces.Dict({"observation": box, "action_mask": spaces.Box(0, 1, (len(spec.actions),), np.int8)})
 
     def __call__(self, obs: Array, mask: Array) -> Any:
-        if self._high is not None:
+        if self._high is not None and obs.dtype.char == "B":  # or else the server has scaled them
             obs = obs / self._high
         return {"observation": obs, "action_mask": mask.copy()} if self.dict_obs else obs
 

@@ -30,8 +30,12 @@ class Shard:
         source: "tuple[str, Spec] | None" = None,
         *,
         files: dict[str, bytes],
+        scaled: bool,
     ) -> None:
-        """`files` has the networks that the body may name. A fork has its route and its spec as `source`."""
+        """`files` has the networks that the body may name. A fork has its route and its spec as `source`.
+
+        With `scaled`, the frames that come through shared memory have their observations scaled.
+        """
         route, spec = source or ("/v1/envs", None)
         self.url, self.timeout, linked = url, timeout, url is None and _link.wanted()
         self._client = client = Client(url, token, timeout)
@@ -52,13 +56,13 @@ class Shard:
         closers.callback(client.close, self._path)
         self.close = weakref.finalize(self, closers.close)
         self._link: _link.Link | None = None
-        self._may_link = linked
+        self._may_link, self._scaled = linked, scaled
         if not source:  # a link takes longer than a fork, which may never be stepped
             self._connect()
 
     def _connect(self) -> None:
         if self._may_link and self.close.alive:
-            self._may_link, self._link = False, _link.connect(self._client.url, self._path)
+            self._may_link, self._link = False, _link.connect(self._client.url, self._path, self._scaled)
             if self._link:
                 self._closers.callback(self._link.close)
 
