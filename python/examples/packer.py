@@ -146,7 +146,7 @@ def train(config: dict[str, Any], minutes: float, shortlist: int, seed: int) -> 
                     0.02 * ((logits.sigmoid() * boards[rows] - targets[rows]).sum((1, 2)) ** 2).mean()
                 )  # what decides
                 optimizer.zero_grad()
-                loss.backward()  # type: ignore[no-untyped-call,unused-ignore]
+                loss.backward()
                 optimizer.step()
             bar.set_postfix_str(f"packs {score:.1f}", refresh=False)
             bar.update(done - bar.n)

@@ -137,7 +137,7 @@ class Muon(torch.optim.Adam):
         self.hidden = list(agent.parameters())[:-2:2]
 
     @torch.no_grad()
-    def step(self, closure: None = None) -> None:
+    def step(self, closure: None = None) -> None:  # type: ignore[override,unused-ignore]
         for weight in self.hidden:
             if weight not in self.state:  # kept there for a resumed run, and Adam expects a step beside it
                 self.state[weight] = {"momentum": torch.zeros_like(weight), "step": torch.tensor(0.0)}
