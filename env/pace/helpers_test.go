@@ -50,7 +50,7 @@ func TestAHelperThatStandsByTakesTheNextTask(t *testing.T) {
 	Go(&job, 1, func() { close(done) })
 	b.help()
 	<-done
-	assert.Zero(t, started.Load())
+	assert.Never(t, func() bool { return started.Load() > 0 }, 20*poll, poll)
 }
 
 func TestAHelperStandsByOnlyForAQuickCallerThatIsAlone(t *testing.T) {
