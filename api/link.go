@@ -13,7 +13,7 @@ import (
 	"longline/env/batch"
 )
 
-// A link costs the server a thread and its client two descriptors, and holds four frames.
+// A link holds four frames and two of its client's descriptors, and may hold one of the server's threads.
 const (
 	mostLinks   = 32
 	largestLink = 1 << 30

@@ -14,7 +14,7 @@ import (
 	"longline/env/pace"
 )
 
-// Link is the server's end. It waits for a signal in one of two ways, so that just one thread stays awake beside the client's.
+// Link is the server's end. It waits for a signal in one of two ways, so that the threads that stay awake leave the client a core.
 //
 // If its steps have helpers, those stand by. The link sleeps in Go's poller, and is woken on the core that the
 // client is about to leave. Otherwise it polls for itself, and keeps out of Go's poller, which every signal would wake.
@@ -30,7 +30,7 @@ type Link struct {
 	received time.Time
 }
 
-// Open makes the memory and the socket.
+// Open makes the memory and the socket. Set helped if the session's steps take several threads.
 func Open(layout Layout, helped bool) (*Link, error) {
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
@@ -126,8 +126,8 @@ const (
 	longestPoll  = 2 * time.Millisecond
 )
 
-// receive polls first if the client has been quick, since to be woken takes longer than a small step. It
-// yields meanwhile, so it takes no core that another thread wants.
+// receive polls first if it has no helpers and the client has been quick, since to be woken takes longer than a
+// small step. It yields meanwhile, so it takes no core that another thread wants.
 func (l *Link) receive(room []byte) ([]byte, error) {
 	start := time.Now()
 	patience := min(max(2*start.Sub(l.received), shortestPoll), longestPoll)

@@ -11,8 +11,8 @@ import (
 // Mirror is memory outside the batch that gets the frame: a buffer for each column, in the shape
 // that [Column.Mirrored] gives. Nothing in it ever reaches a game, so anyone may change it.
 //
-// Observations are written to the mirror alone, which spares a tenth of a step. The batch's own frame
-// then lags until [Batch.Current]. Scaled ones, which the size of their buffer tells, are made from the frame's.
+// Plain observations are written to the mirror alone, which spares a tenth of a step. The batch's own frame
+// then lags until [Batch.Current]. A buffer of four times their size gets them scaled, from the batch's frame.
 type Mirror [][]byte
 
 // Mirrored is the column as a mirror has it. There, the mask takes a byte for each action, and

@@ -23,7 +23,7 @@ const (
 	longestSpin = 100 * time.Microsecond
 )
 
-// workers spreads one call over threads. None of them belongs to the batch, so
+// workers spreads one call over threads. It gets them from [pace.Go] for each call, so
 // an idle batch costs nothing and needs no Close.
 type workers struct {
 	batch         *Batch
@@ -90,7 +90,7 @@ func (w *workers) run() Counts {
 	w.busy.Add(-int(absent))
 	// The others are at most a chunk behind, which is less than it takes to be woken.
 	for start := time.Now(); w.working.Load() > 0 && time.Since(start) < longestSpin; {
-		pace.Yield()
+		runtime.Gosched()
 	}
 	w.busy.Wait()
 	if w.panicked != nil {

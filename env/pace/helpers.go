@@ -20,11 +20,14 @@ type helpers struct {
 	idle atomic.Int32
 	// start is made once, so that starting a helper allocates nothing.
 	start func()
+	// mayWait is not set under a quota of processor time, which a helper would use up however much it yields.
+	mayWait bool
 	// lastEnd is when the latest task ended. The budget's mu guards it.
 	lastEnd time.Time
 }
 
 // Go runs the task on n more goroutines. Within a job, those are helpers that stand by, if there are any.
+// With more tasks on their way than there are cores, it waits until some are taken.
 func Go(ctx context.Context, n int, task func()) {
 	job, woken := jobOf(ctx), false
 	for range n {
@@ -82,7 +85,7 @@ func (b *Budget) standBy(start, end time.Time) (until time.Time) {
 	h, patience := &b.helpers, min(standbyFactor*end.Sub(start), longestStandby)
 	gap, idle := start.Sub(h.lastEnd), h.idle.Add(1)
 	h.lastEnd = end
-	if canYield && int(idle) < b.cores && gap < patience && end.Sub(b.lastCrowd) > lull {
+	if h.mayWait && int(idle) < b.cores && gap < patience && end.Sub(b.lastCrowd) > lull {
 		return end.Add(patience)
 	}
 	return end

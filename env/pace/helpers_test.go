@@ -2,6 +2,7 @@ package pace
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -26,6 +27,7 @@ func countHelpers(b *Budget) (started, alive *atomic.Int32) {
 func TestEveryTaskRunsAsOftenAsAskedAndThenTheHelpersGo(t *testing.T) {
 	b, callers, runs := NewBudget(3), new(sync.WaitGroup), new(atomic.Int32)
 	_, alive := countHelpers(b)
+	b.helpers.mayWait = true
 	job := b.Begin(t.Context())
 	for _, ctx := range []context.Context{&job, &job, &job, t.Context()} {
 		callers.Go(func() {
@@ -38,8 +40,8 @@ func TestEveryTaskRunsAsOftenAsAskedAndThenTheHelpersGo(t *testing.T) {
 		})
 	}
 	callers.Wait()
-	require.Eventually(t, func() bool { return alive.Load() == 0 }, patience, poll)
-	assert.Equal(t, [2]int32{4 * 100 * (1 + 2 + 3 + 4), 0}, [2]int32{runs.Load(), b.helpers.idle.Load()})
+	require.Eventually(t, func() bool { return alive.Load() == 0 && b.helpers.idle.Load() == 0 }, patience, poll)
+	assert.EqualValues(t, 4*100*(1+2+3+4), runs.Load())
 }
 
 func TestAHelperThatStandsByTakesTheNextTask(t *testing.T) {
@@ -56,14 +58,15 @@ func TestAHelperThatStandsByTakesTheNextTask(t *testing.T) {
 func TestAHelperStandsByOnlyForAQuickCallerThatIsAlone(t *testing.T) {
 	const micro = time.Microsecond
 	for name, c := range map[string]struct {
-		gap, took, want time.Duration
-		idle            int32
-		together        bool
+		gap, took, want   time.Duration
+		idle              int32
+		together, limited bool
 	}{
 		"a quick caller":         {gap: 500 * micro, took: 100 * micro, want: 800 * micro},
 		"a long task":            {gap: 500 * micro, took: time.Second, want: longestStandby},
 		"a slow caller":          {gap: 900 * micro, took: 100 * micro},
 		"no core for one more":   {gap: 500 * micro, took: 100 * micro, idle: 1},
+		"a quota":                {gap: 500 * micro, took: 100 * micro, limited: true},
 		"two jobs at a time too": {gap: 500 * micro, took: 100 * micro, together: true},
 	} {
 		b, start := NewBudget(2), time.Now()
@@ -75,12 +78,15 @@ func TestAHelperStandsByOnlyForAQuickCallerThatIsAlone(t *testing.T) {
 		b.Begin(t.Context())
 		b.helpers.lastEnd = start.Add(-c.gap)
 		b.helpers.idle.Store(c.idle)
-		if !canYield {
-			c.want = 0
-		}
+		b.helpers.mayWait = !c.limited
 		end := start.Add(c.took)
 		assert.Equal(t, c.want, b.standBy(start, end).Sub(end), name)
 		assert.Equal(t, c.together, b.jobs == 2, name)
 		assert.Positive(t, b.jobs, name)
 	}
+}
+
+func TestFewerCoresThanTheMachineHasCountAsAQuota(t *testing.T) {
+	assert.False(t, NewBudget(runtime.NumCPU()-1).helpers.mayWait)
+	assert.Equal(t, canYield, NewBudget(runtime.NumCPU()).helpers.mayWait)
 }

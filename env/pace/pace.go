@@ -10,6 +10,7 @@ package pace
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -48,6 +49,7 @@ type waiter struct {
 func NewBudget(cores int) *Budget {
 	b := &Budget{cores: cores}
 	b.helpers.tasks, b.helpers.start = make(chan func(), cores), b.help
+	b.helpers.mayWait = canYield && cores >= runtime.NumCPU()
 	return b
 }
 

@@ -86,6 +86,11 @@ def test_the_server_scales_the_observations(make):
     assert not make("local", scaled=True).reset()[0].flags.owndata
 
 
+def test_a_batch_that_is_only_partly_in_shared_memory_is_scaled_throughout(make, serve):
+    split = make("local", scaled=True, url=[None, serve().url])
+    assert_equal(trace(split, 3), trace(make("http", scaled=True), 3))
+
+
 def counters(envs):
     text = bytes(shard(envs)._client.call("GET", "/metrics")).decode()
     wanted = r"^longline_((?:steps|episodes|illegal|errors|engine_seconds_count|\w*count.route=.(?:step|reset))\S*) "

@@ -38,9 +38,11 @@ class Batch:
         """Takes the arguments of each `Shard`, and the files of the opponents that are networks."""
         self.networks = networks
         self.shards: list[Shard] = []
+        shards = list(shards)
+        scaled_there = scaled and len(shards) == 1 and not self._needs_bytes  # of several, some might send bytes
         try:
             for arguments in shards:
-                self.shards.append(Shard(*arguments, files=networks, scaled=scaled and not self._needs_bytes))
+                self.shards.append(Shard(*arguments, files=networks, scaled=scaled_there))
             self.spec, self._options = self.shards[0].spec, self.shards[0].created
             if any(shard.spec != self.spec for shard in self.shards[1:]):
                 raise LonglineError("bad_reply", f"the servers play different versions of {self.spec.game}")
