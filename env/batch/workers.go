@@ -88,9 +88,11 @@ func (w *workers) run() Counts {
 	absent := max(w.vacant.Swap(0), 0)
 	w.working.Add(-absent)
 	w.busy.Add(-int(absent))
-	// The others are at most a chunk behind, which is less than it takes to be woken.
-	for start := time.Now(); w.working.Load() > 0 && time.Since(start) < longestSpin; {
-		runtime.Gosched()
+	// The others are at most a chunk behind, which is less than it takes to be woken. To yield here costs Kalapaniikki 4%.
+	for start := time.Now(); w.working.Load() > 0; {
+		if time.Since(start) > longestSpin {
+			break
+		}
 	}
 	w.busy.Wait()
 	if w.panicked != nil {
