@@ -7,6 +7,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -81,13 +82,13 @@ def training() -> None:
 
 def memory() -> None:
     envs = make_vec("fleet", ENVS, opponents=None)
-    processes, sizes = (os.getpid(), _server.shared().process.pid), []
-    for steps in 10**6, 10**8:
-        for _ in range(steps // ENVS):
+    processes, rows = (os.getpid(), _server.shared().process.pid), []
+    for before, millions in pairwise((0, 1, 100, 200)):
+        for _ in range((millions - before) * 10**6 // ENVS):
             envs.step(envs.suggest("random"))
-        sizes.append([int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024 for pid in processes])
-    rows = [[name, *(f"{size:.1f}" for size in row)] for name, row in zip(("before", "after"), sizes, strict=True)]
-    write(PAGE, "memory", table(["resident MiB, around 100 million steps", "Python", "the server"], rows))
+        sizes = [int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024 for pid in processes]
+        rows.append([f"{millions} million steps", *(f"{size:.1f}" for size in sizes)])
+    write(PAGE, "memory", table(["resident MiB after", "Python", "the server"], rows))
 
 
 if __name__ == "__main__":
