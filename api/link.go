@@ -13,7 +13,7 @@ import (
 	"longline/env/batch"
 )
 
-// A link holds four frames and two of its client's descriptors, and may hold one of the server's threads.
+// A link holds four frames and three of its client's descriptors, and may hold one of the server's threads.
 const (
 	mostLinks   = 32
 	largestLink = 1 << 30
@@ -58,7 +58,7 @@ func (r *request) serveLink(layout local.Layout) error {
 		return err
 	}
 	r.job.End() // each signal is a job of its own
-	return link.Serve(r.server.linkHandler(r, layout.FrameSize()))
+	return link.Serve(r.server.sessions.Processor, r.server.linkHandler(r, layout.FrameSize()))
 }
 
 // linkHandler does for a link what [Server.handler] does for a route.
@@ -77,6 +77,7 @@ func (s *Server) linkHandler(opened *request, frameSize int) local.Handler {
 	return func(asked *local.Request) (finished int, failure []byte) {
 		start, verb := time.Now(), &verbs[asked.Verb]
 		r.exchange = exchange{server: s, session: opened.session, call: session.Request{Loan: s.sessions.Memory.Loan()}, job: s.sessions.Processor.Begin(ctx)}
+		r.job.Relay = asked.Relay
 		var err error
 		defer func() {
 			if cause := recover(); cause != nil {

@@ -3,26 +3,29 @@ package local
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"net"
 	"os"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"longline/env/pace"
+	"longline/env/raw"
 )
 
 // Link is the server's end. It waits for a signal in one of two ways, so that the threads that stay awake leave the client a core.
 //
 // If its steps have helpers, those stand by. The link sleeps in Go's poller, and is woken on the core that the
-// client is about to leave. Otherwise it polls for itself, and keeps out of Go's poller, which every signal would wake.
+// client is about to leave. It trades places with a helper, and so can give that core back just before the step ends.
+// Otherwise it polls for itself, and keeps out of Go's poller, which every signal would wake.
 type Link struct {
 	layout Layout
 	memory []byte
-	socket *os.File
-	polled []unix.PollFd // nil if its steps have helpers
+	// Replies have a socket to themselves. On one in Go's poller, each that the client reads would wake the server.
+	signals, replies *os.File
+	polled           []unix.PollFd // nil if its steps have helpers
 	// theirs are the descriptors for the client, until it has them.
 	theirs []int
 	// eager is set if the last signal came soon enough to have been worth polling for.
@@ -30,24 +33,34 @@ type Link struct {
 	received time.Time
 }
 
-// Open makes the memory and the socket. Set helped if the session's steps take several threads.
+// Open makes the memory and the sockets. Set helped if the session's steps take several threads.
 func Open(layout Layout, helped bool) (*Link, error) {
+	l := &Link{layout: layout}
+	var err error
+	if l.signals, err = l.makeSocket(helped); err == nil {
+		l.replies, err = l.makeSocket(false)
+	}
+	if err == nil {
+		err = l.makeMemory()
+	}
+	if err != nil {
+		l.Close()
+		return nil, err
+	}
+	if !helped {
+		l.polled = []unix.PollFd{{Fd: int32(l.signals.Fd()), Events: unix.POLLIN}}
+	}
+	return l, nil
+}
+
+func (l *Link) makeSocket(inPoller bool) (*os.File, error) {
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
 	}
-	l := &Link{layout: layout, theirs: pair[1:]}
-	if helped {
-		err = unix.SetNonblock(pair[0], true) // which is what makes NewFile use the poller
-	} else {
-		l.polled = []unix.PollFd{{Fd: int32(pair[0]), Events: unix.POLLIN}}
-	}
-	l.socket = os.NewFile(uintptr(pair[0]), "link")
-	if err := errors.Join(err, l.makeMemory()); err != nil {
-		l.Close()
-		return nil, err
-	}
-	return l, nil
+	l.theirs = append(l.theirs, pair[1])
+	err = unix.SetNonblock(pair[0], inPoller) // which is what NewFile goes by
+	return os.NewFile(uintptr(pair[0]), "link"), err
 }
 
 func (l *Link) makeMemory() error {
@@ -67,12 +80,12 @@ func (l *Link) makeMemory() error {
 	return err
 }
 
-// Offer sends the message with the client's socket and memory attached.
+// Offer sends the message with the client's sockets and memory attached.
 func (l *Link) Offer(conn *net.UnixConn, message string) error {
 	defer l.closeTheirs()
 	layout, err := json.Marshal(l.layout)
 	if err == nil {
-		_, err = l.socket.Write(layout)
+		_, err = l.replies.Write(layout)
 	}
 	if err == nil {
 		_, _, err = conn.WriteMsgUnix([]byte(message), unix.UnixRights(l.theirs...), nil)
@@ -90,31 +103,52 @@ func (l *Link) closeTheirs() {
 // Close lets go of the memory, which stays the client's.
 func (l *Link) Close() {
 	l.closeTheirs()
-	_ = l.socket.Close()
+	_ = l.signals.Close()
+	_ = l.replies.Close()
 	_ = unix.Munmap(l.memory)
 }
 
 // Serve answers signals, one by one, until the client goes or sends a broken one.
-func (l *Link) Serve(handle Handler) error {
+func (l *Link) Serve(processor *pace.Budget, handle Handler) error {
 	var (
-		room    = make([]byte, buffersAt+len(l.layout.Columns)+1)
-		request Request
-		reply   []byte
+		room           = make([]byte, buffersAt+len(l.layout.Columns)+1)
+		done           = raw.Slice[atomic.Uint32](l.memory[l.layout.Done:])
+		request        Request
+		ticket         uint32
+		finished       int
+		failure, reply []byte
 	)
+	apply := func() {
+		if finished, failure = handle(&request); failure == nil {
+			done[1].Store(uint32(finished))
+			done[0].Store(ticket)
+		}
+	}
+	request.Relay = processor.NewRelay(apply)
 	for {
 		signal, err := l.receive(room)
+		request.Relay.Wait()
 		if err != nil {
 			return err
 		}
-		finished, failure := 0, []byte(nil)
+		whole := true
 		if len(signal) != ticketSize {
 			if err := l.layout.read(signal, l.memory, &request); err != nil {
 				return err
 			}
-			finished, failure = handle(&request)
+			ticket = binary.LittleEndian.Uint32(signal)
+			// Python has no way to order its reads of the memory, which only amd64 does unasked.
+			if l.polled == nil && runtime.GOARCH == "amd64" {
+				whole = request.Relay.Run()
+			} else {
+				apply()
+			}
 		}
-		reply = binary.LittleEndian.AppendUint32(append(reply[:0], signal[:ticketSize]...), uint32(finished))
-		if _, err := l.socket.Write(append(reply, failure...)); err != nil {
+		if reply = append(reply[:0], signal[:ticketSize]...); whole {
+			reply = append(binary.LittleEndian.AppendUint32(reply, uint32(finished)), failure...)
+		}
+		if _, err := l.replies.Write(reply); err != nil {
+			request.Relay.Wait()
 			return err
 		}
 	}
@@ -137,7 +171,7 @@ func (l *Link) receive(room []byte) ([]byte, error) {
 		}
 		pace.Yield()
 	}
-	n, err := l.socket.Read(room)
+	n, err := l.signals.Read(room)
 	l.received = time.Now()
 	l.eager = l.polled != nil && l.received.Sub(start) < patience && runtime.NumCPU() > 1
 	return room[:n], err

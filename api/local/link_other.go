@@ -5,6 +5,8 @@ package local
 import (
 	"errors"
 	"net"
+
+	"longline/env/pace"
 )
 
 // Link cannot be had on this system.
@@ -17,7 +19,7 @@ func Open(Layout, bool) (*Link, error) { return nil, errors.ErrUnsupported }
 func (*Link) Offer(*net.UnixConn, string) error { return errors.ErrUnsupported }
 
 // Serve fails.
-func (*Link) Serve(Handler) error { return errors.ErrUnsupported }
+func (*Link) Serve(*pace.Budget, Handler) error { return errors.ErrUnsupported }
 
 // Close does nothing.
 func (*Link) Close() {}

@@ -1,5 +1,5 @@
 // Package local carries a session's resets and steps through memory that the server and
-// one client both map. A socket carries only the signals. It needs Linux.
+// one client both map. Two sockets carry only the signals and their replies. It needs Linux.
 //
 // The memory has room for a request's body, which is the msgpack that HTTP would take, and a
 // few buffers for each column of the frame. A signal says which buffer each column is to go
@@ -16,15 +16,18 @@ import (
 
 	"longline/env"
 	"longline/env/batch"
+	"longline/env/pace"
 )
 
 // buffers is how many each column has: one to copy from, one that every step overwrites, and two to lend.
 const buffers = 4
 
-// Layout is the first message on the socket, as JSON. The body is at the start of the memory.
+// Layout is the first of the replies, as JSON. The body is at the start of the memory.
 type Layout struct {
-	Size    int      `json:"size"`
-	Body    int      `json:"body"`
+	Size int `json:"size"`
+	Body int `json:"body"`
+	// Done is where the ticket and the finished rows of the last request that succeeded are.
+	Done    int      `json:"done"`
 	Columns []Column `json:"columns"`
 }
 
@@ -46,7 +49,7 @@ func NewLayout(g *env.Game, envs int, columns []batch.Column, scaled bool) Layou
 	const bodyPerEnv, bodyFixed = 18, 256 // a seed, an instance and a bool; the keys
 	aligned := func(size int) int { return (size + 63) &^ 63 }
 	l := Layout{Body: aligned(bodyFixed + bodyPerEnv*envs)}
-	l.Size = l.Body
+	l.Done, l.Size = l.Body, l.Body+aligned(2*ticketSize)
 	for _, c := range columns {
 		c = c.Mirrored(g, scaled)
 		column := Column{Name: c.Name, Group: c.Group, Type: c.Type.String(), Shape: []int{envs}, Finished: c.Finished, size: envs * c.RowSize}
@@ -72,7 +75,10 @@ func (l *Layout) FrameSize() (size int) {
 
 // A signal has a ticket and the body's size as uint32, a byte for the verb, and one for each column's
 // buffer. Its reply has the ticket and the finished rows as uint32, and then any error as JSON.
-// Numbers are little-endian. A signal that is only a ticket asks for nothing but its reply.
+// Numbers are little-endian. A signal that is only a ticket asks for the last reply again, with that ticket.
+//
+// A reply that is only a ticket says that the step is nearly done, so that the client wakes while it ends. Then
+// the client watches [Layout.Done]. If its ticket does not soon appear there, it asks for the reply.
 const (
 	ticketSize = 4
 	verbAt     = 8
@@ -93,6 +99,8 @@ type Request struct {
 	Verb   Verb
 	Body   []byte
 	Mirror batch.Mirror
+	// Relay is for the request's job.
+	Relay *pace.Relay
 }
 
 // Handler applies a request. It returns the frame's finished rows, or an error's reply.

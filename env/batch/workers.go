@@ -19,6 +19,8 @@ const (
 	chunk = env.MostAtOnce
 	// envsPerThread is the least work that pays for waking a thread.
 	envsPerThread = 256
+	// lastChunks is how many of each share a borrowed thread leaves to the others. They take about as long as it takes to wake a client.
+	lastChunks = 2
 	// longestSpin is how long the caller waits for the others before it sleeps.
 	longestSpin = 100 * time.Microsecond
 )
@@ -28,7 +30,8 @@ const (
 type workers struct {
 	batch         *Batch
 	threads, step int
-	help          func() // made once: handing it to a thread allocates nothing
+	// These are made once: handing them to a thread allocates nothing.
+	help, helpBriefly func()
 
 	// Each thread works through its own share first, so that the same envs stay in
 	// the same cache from step to step, and then helps with the others.
@@ -51,7 +54,8 @@ type share struct {
 
 // divide decides how many threads the batch is worth.
 func (w *workers) divide(b *Batch) {
-	w.batch, w.step, w.help = b, chunk, w.join
+	w.batch, w.step = b, chunk
+	w.help, w.helpBriefly = func() { w.join(0) }, func() { w.join(lastChunks * w.step) }
 	worthwhile := len(b.slots) / envsPerThread
 	if b.searches {
 		w.step, worthwhile = 1, len(b.slots)
@@ -82,8 +86,11 @@ func (w *workers) run() Counts {
 	w.vacant.Store(int32(w.threads - 1))
 	more := int32(w.threads-1) - w.coming.Load()
 	w.coming.Add(more)
+	if more > 0 && pace.Borrow(w.batch.call.ctx, w.helpBriefly) {
+		more--
+	}
 	pace.Go(w.batch.call.ctx, int(more), w.help)
-	w.work(0)
+	w.work(0, 0)
 	// Nothing is left for a thread that comes now, so nobody waits for it. It may be in time for the next call.
 	absent := max(w.vacant.Swap(0), 0)
 	w.working.Add(-absent)
@@ -102,14 +109,15 @@ func (w *workers) run() Counts {
 }
 
 // join takes a vacant share of the call under way, if there is one.
-func (w *workers) join() {
+func (w *workers) join(leave int) {
 	w.coming.Add(-1)
 	if left := w.vacant.Add(-1); left >= 0 {
-		w.work(int(left) + 1)
+		w.work(int(left)+1, leave)
 	}
 }
 
-func (w *workers) work(thread int) {
+// work goes through the shares, from the thread's own on, until each has at most leave envs unclaimed.
+func (w *workers) work(thread, leave int) {
 	var counts Counts
 	defer func() {
 		w.mu.Lock()
@@ -126,7 +134,7 @@ func (w *workers) work(thread int) {
 	}()
 	for i := range w.threads {
 		t := (thread + i) % w.threads
-		for end := w.start(t + 1); ; {
+		for end := w.start(t + 1); int(w.shares[t].next.Load()) < end-leave; {
 			first := int(w.shares[t].next.Add(int64(w.step))) - w.step
 			if first >= end {
 				break

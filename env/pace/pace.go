@@ -56,10 +56,13 @@ func NewBudget(cores int) *Budget {
 // Job is the context of one request, whose threads count as one. It is light unless it takes a turn.
 type Job struct {
 	context.Context //nolint:containedctx // it is a context
-	budget          *Budget
-	start           time.Time
-	had             time.Duration // guarded by the budget's mu, as are long and ended
-	long, ended     bool
+	// Relay, if set, is the one that runs the job.
+	Relay *Relay
+
+	budget      *Budget
+	start       time.Time
+	had         time.Duration // guarded by the budget's mu, as are long and ended
+	long, ended bool
 }
 
 type jobKey struct{}

@@ -82,6 +82,31 @@ def test_scaled_observations_are_those_of_http_and_never_change(game, options, m
     assert_equal(story(linked), story(plain))
 
 
+@pytest.mark.parametrize("in_time", [True, False])
+def test_a_client_that_is_woken_early_gets_the_whole_frame(in_time, make, monkeypatch):
+    linked, plain = (make(way, n=2048, autoreset="same_step") for way in ("local", "http"))
+    ends_soon, woken = _link.Link._ends_soon, []
+    monkeypatch.setattr(_link, "_LONGEST_POLL", 1)
+    monkeypatch.setattr(_link.Link, "_ends_soon", lambda link: woken.append(1) or (in_time and ends_soon(link)))
+    plain.reset()
+    moves, frames = [], []
+    for _ in range(150):
+        moves.append(plain.suggest("random"))
+        frames.append(shard_frame(plain, moves[-1]))
+    linked.reset()
+    assert_equal([shard_frame(linked, actions) for actions in moves], frames)
+    assert any(len(frame["final_obs"]) for frame in frames)
+    if not woken:
+        pytest.skip("no helper stood by: that takes amd64, two cores and no quota")
+
+
+def shard_frame(envs, actions):
+    """A step without the adapter's work, so that the next follows closely."""
+    batch = envs._batch
+    batch.at = (frame := batch.step(batch.at, actions)).place
+    return frame
+
+
 def test_the_server_scales_the_observations(make):
     assert not make("local", scaled=True).reset()[0].flags.owndata
 
@@ -161,9 +186,9 @@ def raw_link(envs):
     with socket.socket(socket.AF_UNIX) as http:
         http.connect(shard(envs)._client.url.removeprefix("unix:"))
         http.sendall(f"POST {shard(envs)._path}/link HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-        signals, memory = socket.recv_fds(http, 1000, 2)[1]
-    (signals := socket.socket(fileno=signals)).recv(1 << 16)
-    return signals, os.fdopen(memory, "r+b")
+        signals, replies, memory = socket.recv_fds(http, 1000, 3)[1]
+    (replies := socket.socket(fileno=replies)).recv(1 << 16)
+    return socket.socket(fileno=signals), replies, os.fdopen(memory, "r+b")
 
 
 @pytest.mark.parametrize(
@@ -171,19 +196,19 @@ def raw_link(envs):
 )
 @pytest.mark.parametrize("n", SIZES)
 def test_a_broken_signal_ends_only_its_link(signal, n, make):
-    signals, memory = raw_link(envs := make("local", n=n))
-    with signals, memory:
+    signals, replies, memory = raw_link(envs := make("local", n=n))
+    with signals, replies, memory:
         signals.send(bytes(17))
-        assert b"invalid_request" in signals.recv(1000), "a sound signal for an empty body"
+        assert b"invalid_request" in replies.recv(1000), "a sound signal for an empty body"
         signals.send(signal)
-        assert signals.recv(1000) == b""
+        assert replies.recv(1000) == b""
     assert_equal(trace(envs, 3), trace(make("http", n=n), 3))
 
 
 @pytest.mark.parametrize("n", SIZES)
 def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(n, make):
-    signals, memory = raw_link(envs := make("local", n=n))
-    with signals, memory:
+    signals, replies, memory = raw_link(envs := make("local", n=n))
+    with signals, replies, memory:
         with pytest.raises(PermissionError):
             memory.truncate(0)
         signals.settimeout(0.2)
@@ -197,13 +222,13 @@ def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(n, ma
 def test_a_link_that_breaks_leaves_the_step_to_http(when, make):
     envs, twin = make("local"), make("http")
     envs.reset(), twin.reset()
-    actions, signals = twin.suggest(), shard(envs)._link._socket
+    actions, link = twin.suggest(), shard(envs)._link
     if when == "send":
-        signals.shutdown(socket.SHUT_RDWR)
+        link._signals.shutdown(socket.SHUT_RDWR)
     envs.step_async(actions)
     if when == "receive":
-        signals.recv(1000)
-        signals.shutdown(socket.SHUT_RDWR)
+        link._replies.recv(1000)
+        link._replies.shutdown(socket.SHUT_RDWR)
     assert_equal(envs.step_wait(), twin.step(actions))
     assert shard(envs)._link is None
 

@@ -76,16 +76,17 @@ class _Plan:
 class Link:
     """One session's memory. Failures raise OSError, after which the same request can go by HTTP."""
 
-    def __init__(self, signals: socket.socket, file: int) -> None:
-        layout = json.loads(signals.recv(_LONGEST_REPLY))
+    def __init__(self, signals: socket.socket, replies: socket.socket, file: int) -> None:
+        layout = json.loads(replies.recv(_LONGEST_REPLY))
         memory = mmap.mmap(file, layout["size"])  # never closed: it goes with the last array that is over it
         _mappings.add(memory)
         self._body = memoryview(memory)[: layout["body"]]
+        self._done = memoryview(memory)[layout["done"] :][: _REPLY.size].cast("I")
         self._columns = [_Column(column, memory) for column in layout["columns"]]
         self._finished = [column.name for column in self._columns if column.finished]
         self._plans = [_Plan(self._columns, reuse) for reuse in (False, True)]
-        self._socket, self._poller, self._owner = signals, select.poll(), os.getpid()
-        self._poller.register(signals, select.POLLIN)
+        self._signals, self._replies, self._poller, self._owner = signals, replies, select.poll(), os.getpid()
+        self._poller.register(replies, select.POLLIN)
         self._reply = bytearray(_LONGEST_REPLY)
         self._takes: dict[str, Take] = {}
         self._ticket, self._waiting, self._eager = 0, False, False
@@ -103,7 +104,7 @@ class Link:
         for i, column in plan.lenders:
             plan.buffers[i], self._takes[column.name] = column.lend()
         self._waiting, self._ticket = True, (self._ticket + 1) % 2**32
-        self._socket.send(_SIGNAL.pack(self._ticket, len(data), _VERBS[verb]) + plan.buffers, socket.MSG_NOSIGNAL)
+        self._signals.send(_SIGNAL.pack(self._ticket, len(data), _VERBS[verb]) + plan.buffers, socket.MSG_NOSIGNAL)
 
     def receive(self) -> Frame:
         finished, size = self._wait()
@@ -118,29 +119,49 @@ class Link:
     def settle(self) -> None:
         """Waits until the server is done with a request that was interrupted, if there is one."""
         if self._waiting:
-            self._ticket = (self._ticket + 1) % 2**32
-            self._socket.send(_TICKET.pack(self._ticket), socket.MSG_NOSIGNAL)
+            self._ask_again()
             self._wait()
+
+    def _ask_again(self) -> None:
+        self._ticket = (self._ticket + 1) % 2**32
+        self._signals.send(_TICKET.pack(self._ticket), socket.MSG_NOSIGNAL)
 
     def _wait(self) -> tuple[int, int]:
         """Returns the finished rows and the size of the last signal's reply. After a quick one, it polls first."""
         start = perf_counter()
         while self._eager and not self._poller.poll(0) and perf_counter() - start < _LONGEST_POLL:
             os.sched_yield()
-        while self._waiting and (size := self._socket.recv_into(self._reply)):
+        while self._waiting and (size := self._replies.recv_into(self._reply)):
             ticket, finished = _REPLY.unpack_from(self._reply)
-            if ticket == self._ticket:
-                self._waiting, self._eager = False, self._may_poll and perf_counter() - start < _LONGEST_POLL
-                return finished, size
+            if ticket != self._ticket:
+                continue
+            if size == _TICKET.size:
+                if not self._ends_soon():
+                    self._ask_again()
+                    continue
+                finished = self._done[1]
+            self._waiting, self._eager = False, self._may_poll and perf_counter() - start < _LONGEST_POLL
+            return finished, size
         raise ConnectionResetError("no reply will come")
 
+    def _ends_soon(self) -> bool:
+        """Watches the memory for the end of a request that is nearly done."""
+        start = perf_counter()
+        while self._done[0] != self._ticket:
+            if perf_counter() - start > _LONGEST_POLL:
+                return False
+            os.sched_yield()
+        return True
+
     def close(self) -> None:
-        if self._owner == os.getpid():
-            with suppress(OSError):  # a forked child's copy of the socket would keep it open
-                self._socket.shutdown(socket.SHUT_RDWR)
-        self._socket.close()
+        for end in (self._signals, self._replies):
+            if self._owner == os.getpid():
+                with suppress(OSError):  # a forked child's copy of the socket would keep it open
+                    end.shutdown(socket.SHUT_RDWR)
+            end.close()
         _links.discard(self)
-        self._waiting, self._body, self._columns, self._takes = False, memoryview(b""), [], {}
+        self._waiting, self._columns, self._takes = False, [], {}
+        self._body = self._done = memoryview(b"")
         self._plans = [_Plan([], False)] * 2
 
 
@@ -159,17 +180,18 @@ def connect(url: str, path: str, scaled: bool) -> Link | None:
         http.settimeout(None)
         http.connect(url.removeprefix("unix:"))
         http.sendall(f"POST {path}/link{'?scaled' * scaled} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-        files = socket.recv_fds(http, _LONGEST_REPLY, 2)[1]
+        files = socket.recv_fds(http, _LONGEST_REPLY, 3)[1]
         for file in files:
             stack.callback(os.close, file)
-        if len(files) == 2:
-            signals = socket.socket(fileno=os.dup(files[0]))  # unlike the original, no child inherits it
-            try:
+        if len(files) == 3:
+            with ExitStack() as unless_linked:
+                # Unlike the originals, no child inherits these.
+                signals, replies = (unless_linked.enter_context(socket.socket(fileno=os.dup(f))) for f in files[:2])
                 signals.settimeout(None)
-                return Link(signals, files[1])
-            except BaseException:
-                signals.close()
-                raise
+                replies.settimeout(None)
+                link = Link(signals, replies, files[2])
+                unless_linked.pop_all()
+                return link
     return None
 
 
