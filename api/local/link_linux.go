@@ -18,8 +18,8 @@ import (
 // Link is the server's end. It waits for a signal in one of two ways, so that the threads that stay awake leave the client a core.
 //
 // If its steps have helpers, those stand by. The link sleeps in Go's poller, and is woken on the core that the
-// client is about to leave. It trades places with a helper, and so can give that core back just before the step ends.
-// Otherwise it polls for itself, and keeps out of Go's poller, which every signal would wake.
+// client is about to leave. On amd64 it trades places with a helper that is awake, and so can give that core back just
+// before the step ends. Without helpers it polls for itself, and keeps out of Go's poller, which every signal would wake.
 type Link struct {
 	layout Layout
 	memory []byte

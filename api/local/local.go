@@ -26,7 +26,7 @@ const buffers = 4
 type Layout struct {
 	Size int `json:"size"`
 	Body int `json:"body"`
-	// Done is where the ticket and the finished rows of the last request that succeeded are.
+	// Done is the offset of two uint32: the ticket and the finished rows of the last request that succeeded. The ticket is stored last.
 	Done    int      `json:"done"`
 	Columns []Column `json:"columns"`
 }

@@ -25,7 +25,7 @@ const (
 	longestSpin = 100 * time.Microsecond
 )
 
-// workers spreads one call over threads. It gets them from [pace.Go] for each call, so
+// workers spreads one call over threads. It gets them from [pace.Borrow] and [pace.Go] for each call, so
 // an idle batch costs nothing and needs no Close.
 type workers struct {
 	batch         *Batch

@@ -2,19 +2,28 @@ package pace
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 )
 
-// longestLook is how long a relay's caller looks for a task before it sleeps.
-const longestLook = 200 * time.Microsecond
+const (
+	// longestOffer is how long a helper has to take the work. One that is slower has lost its core, perhaps for milliseconds.
+	longestOffer = 10 * time.Microsecond
+	// longestLook is how long a relay's caller then looks for a task before it sleeps.
+	longestLook = 100 * time.Microsecond
+)
 
 // Relay lets a goroutine trade places with a helper that stands by: the helper does the goroutine's work, and
 // the goroutine is its helper. So the goroutine can leave before the end. It is for one goroutine at a time.
 type Relay struct {
 	budget *Budget
 	work   func()
+	// patience is longestOffer, but for tests.
+	patience time.Duration
 	// lead is made once, so that handing it over allocates nothing.
 	lead func()
+	// offered is cleared by whoever takes the work.
+	offered atomic.Bool
 	// tasks carries the task from [Borrow], if there is one, and then nil once the work is done.
 	tasks chan func()
 	// pending is set until that nil is taken. free is set while a helper does the work and has not borrowed yet.
@@ -23,8 +32,11 @@ type Relay struct {
 
 // NewRelay returns a relay for work that is done again and again. The work's job must have it as its Relay.
 func (b *Budget) NewRelay(work func()) *Relay {
-	r := &Relay{budget: b, work: work, tasks: make(chan func(), 2)}
+	r := &Relay{budget: b, work: work, patience: longestOffer, tasks: make(chan func(), 2)}
 	r.lead = func() {
+		if !r.offered.Swap(false) {
+			return
+		}
 		r.free = true
 		work()
 		r.free = false
@@ -33,18 +45,14 @@ func (b *Budget) NewRelay(work func()) *Relay {
 	return r
 }
 
-// Run does the work, or has it done. It returns when the work is done, or the task that was borrowed for it,
-// and reports whether the work is. If not, call Wait before the next Run.
+// Run does the work or has it done, and returns true. But if the work borrows this goroutine, Run
+// returns false when that task ends. Then call Wait before the next Run.
 func (r *Relay) Run() (done bool) {
-	h := &r.budget.helpers
-	if !h.claim() {
+	if !r.handOver() {
 		r.work()
 		return true
 	}
-	h.tasks <- r.lead
-	for start := time.Now(); len(r.tasks) == 0 && time.Since(start) < longestLook; {
-		Yield()
-	}
+	spin(longestLook, func() bool { return len(r.tasks) > 0 })
 	task := <-r.tasks
 	if task == nil {
 		return true
@@ -52,6 +60,27 @@ func (r *Relay) Run() (done bool) {
 	task()
 	r.pending = true
 	return false
+}
+
+// handOver reports whether a helper has taken the work.
+func (r *Relay) handOver() bool {
+	h := &r.budget.helpers
+	if !h.claim() {
+		return false
+	}
+	r.offered.Store(true)
+	h.tasks <- r.lead
+	spin(r.patience, func() bool { return !r.offered.Load() })
+	return !r.offered.Swap(false)
+}
+
+// spin waits without yielding, which could cost the core for much longer.
+func spin(longest time.Duration, over func() bool) {
+	for start := time.Now(); !over(); {
+		if time.Since(start) > longest {
+			return
+		}
+	}
 }
 
 // Wait returns once the work is done.

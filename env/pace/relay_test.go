@@ -14,6 +14,7 @@ func relayed(t *testing.T, work func(*Job)) *Relay {
 	b, helper := NewBudget(2), new(sync.WaitGroup)
 	job := b.Begin(t.Context())
 	job.Relay = b.NewRelay(func() { work(&job) })
+	job.Relay.patience = patience
 	b.standBy(time.Now(), time.Now())
 	helper.Go(func() { (<-b.helpers.tasks)() })
 	t.Cleanup(helper.Wait)
@@ -51,4 +52,14 @@ func TestWorkThatBorrowsNothingIsDoneWhenRunReturns(t *testing.T) {
 		r.Wait()
 	}
 	assert.False(t, Borrow(t.Context(), func() {}))
+}
+
+func TestAHelperThatHasLostItsCoreHoldsUpNoWork(t *testing.T) {
+	b, runs := NewBudget(2), 0
+	r := b.NewRelay(func() { runs++ })
+	b.standBy(time.Now(), time.Now())
+	assert.True(t, r.Run())
+	assert.Equal(t, 1, runs)
+	(<-b.helpers.tasks)()
+	assert.Equal(t, 1, runs, "the helper comes too late, and does nothing")
 }

@@ -218,6 +218,14 @@ def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(n, ma
         assert_equal(trace(envs, 3), trace(make("http", n=n), 3))
 
 
+def test_a_link_that_is_closed_as_its_reply_comes_still_gives_the_frame(make, monkeypatch):
+    envs, twin = make("local", autoreset="same_step"), make("http", autoreset="same_step")
+    link, wait = shard(envs)._link, _link.Link._wait
+    monkeypatch.setattr(link, "_wait", lambda: (wait(link), link.close())[0])  # as a signal handler may
+    assert_equal(envs.reset(), twin.reset())
+    assert not link._ends_soon()
+
+
 @pytest.mark.parametrize("when", ["send", "receive"])
 def test_a_link_that_breaks_leaves_the_step_to_http(when, make):
     envs, twin = make("local"), make("http")

@@ -107,10 +107,10 @@ class Link:
         self._signals.send(_SIGNAL.pack(self._ticket, len(data), _VERBS[verb]) + plan.buffers, socket.MSG_NOSIGNAL)
 
     def receive(self) -> Frame:
-        finished, size = self._wait()
+        takes, (finished, size) = self._takes, self._wait()  # a signal handler may close the link meanwhile
         if size > _REPLY.size:
             raise LonglineError(**json.loads(self._reply[_REPLY.size : size]))
-        frame = Frame({name: take() for name, take in self._takes.items()})
+        frame = Frame({name: take() for name, take in takes.items()})
         self._takes = {}  # it refers to the buffers
         for name in self._finished:
             frame[name] = frame[name][:finished].copy()
@@ -161,7 +161,7 @@ class Link:
             end.close()
         _links.discard(self)
         self._waiting, self._columns, self._takes = False, [], {}
-        self._body = self._done = memoryview(b"")
+        self._body, self._done = memoryview(b""), memoryview(bytes(_REPLY.size)).cast("I")
         self._plans = [_Plan([], False)] * 2
 
 
