@@ -125,12 +125,13 @@ func (l *Link) Serve(processor *pace.Budget, handle Handler) error {
 		}
 	}
 	request.Relay = processor.NewRelay(apply)
+	defer request.Relay.Wait() // the memory must outlast the step
 	for {
 		signal, err := l.receive(room)
-		request.Relay.Wait()
 		if err != nil {
 			return err
 		}
+		request.Relay.Wait()
 		whole := true
 		if len(signal) != ticketSize {
 			if err := l.layout.read(signal, l.memory, &request); err != nil {
@@ -148,7 +149,6 @@ func (l *Link) Serve(processor *pace.Budget, handle Handler) error {
 			reply = append(binary.LittleEndian.AppendUint32(reply, uint32(finished)), failure...)
 		}
 		if _, err := l.replies.Write(reply); err != nil {
-			request.Relay.Wait()
 			return err
 		}
 	}

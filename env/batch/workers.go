@@ -96,11 +96,7 @@ func (w *workers) run() Counts {
 	w.working.Add(-absent)
 	w.busy.Add(-int(absent))
 	// The others are at most a chunk behind, which is less than it takes to be woken. To yield here costs Kalapaniikki 4%.
-	for start := time.Now(); w.working.Load() > 0; {
-		if time.Since(start) > longestSpin {
-			break
-		}
-	}
+	pace.Spin(longestSpin, func() bool { return w.working.Load() <= 0 })
 	w.busy.Wait()
 	if w.panicked != nil {
 		panic(w.panicked)

@@ -90,3 +90,12 @@ func (b *Budget) standBy(start, end time.Time) (until time.Time) {
 	}
 	return end
 }
+
+// Spin waits until over says so, or for longest. It does not yield, which could cost the core for much longer.
+func Spin(longest time.Duration, over func() bool) {
+	for start := time.Now(); !over(); {
+		if time.Since(start) > longest {
+			return
+		}
+	}
+}

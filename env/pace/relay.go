@@ -52,7 +52,7 @@ func (r *Relay) Run() (done bool) {
 		r.work()
 		return true
 	}
-	spin(longestLook, func() bool { return len(r.tasks) > 0 })
+	Spin(longestLook, func() bool { return len(r.tasks) > 0 })
 	task := <-r.tasks
 	if task == nil {
 		return true
@@ -70,17 +70,8 @@ func (r *Relay) handOver() bool {
 	}
 	r.offered.Store(true)
 	h.tasks <- r.lead
-	spin(r.patience, func() bool { return !r.offered.Load() })
+	Spin(r.patience, func() bool { return !r.offered.Load() })
 	return !r.offered.Swap(false)
-}
-
-// spin waits without yielding, which could cost the core for much longer.
-func spin(longest time.Duration, over func() bool) {
-	for start := time.Now(); !over(); {
-		if time.Since(start) > longest {
-			return
-		}
-	}
 }
 
 // Wait returns once the work is done.
