@@ -43,19 +43,19 @@ func row[T any](rows []T, i, size int) []T { return rows[i*size : (i+1)*size] }
 // report writes how the episodes of these envs stand, from row first on. Like show, it fills a column at
 // a time, which takes half the instructions of a row at a time.
 func (f *Frame) report(first int, slots []slot) {
-	var scores [(chunk + 1) * env.MaxPlayers]int16 // every row gets four, of which the next overwrites the spare ones
+	var scores [chunk]env.Scores
 	players, last := slots[0].Game.Players, first+len(slots)
 	clear(f.Terminated[first:last])
 	clear(f.Truncated[first:last])
 	clear(f.Illegal[first:last])
 	for i := range slots {
 		s := &slots[i]
-		*(*env.Scores)(scores[uint8(i*players):]) = s.State.Scores()
+		scores[i] = s.State.Scores()
 		if at := first + i; s.End != env.Running {
 			f.Terminated[at], f.Truncated[at], f.Illegal[at] = s.End != env.Truncated, s.End == env.Truncated, s.End == env.Forfeit
 		}
 	}
-	copy(f.Score[first*players:last*players], scores[:])
+	raw.CopyRows(raw.Bytes(f.Score[first*players:last*players]), raw.Bytes(scores[:len(slots)]), len(slots))
 	for k, column := range f.Extras {
 		for i := range slots {
 			column[first+i] = slots[i].Extras[k]
@@ -68,7 +68,7 @@ func (f *Frame) report(first int, slots []slot) {
 func (b *Batch) show(f *Frame, obs []byte, first, last, seat int) {
 	g, slots, seats := b.Game, b.slots[first:last], f.Player[first:last]
 	words, size := len(slots[0].Legal), maskSize(g)
-	packMasks(f.Mask[first*size:last*size], b.legal[first*words:last*words], words, size)
+	raw.CopyRows(f.Mask[first*size:last*size], raw.Bytes(b.legal[first*words:last*words]), len(slots))
 	for i := range slots {
 		s, viewer := &slots[i], seat
 		if seat == env.Nobody {
@@ -93,23 +93,6 @@ func observe(obs []byte, slots []slot, seats []int8) {
 	size := len(obs) / len(slots)
 	for i, seat := range seats[:len(slots)] {
 		slots[i].State.Observe(int(seat), obs[i*size:][:size:size])
-	}
-}
-
-// packMasks takes masks of so many words to rows of so many bytes. Whole blocks are quicker than a call
-// to copy. It goes from each mask's last block to its first, which overwrites what the row before had too much.
-func packMasks(rows []byte, masks env.Mask, words, size int) {
-	const block = 16
-	all, stride := raw.Bytes(masks), 8*words
-	roomy := max((len(rows)-stride-block)/size, 0)
-	for k := (size - 1) &^ (block - 1); k >= 0; k -= block {
-		for from, to := k, k; from < roomy*stride; from, to = from+stride, to+size {
-			moved := [block]byte(all[from : from+block : from+block])
-			*(*[block]byte)(rows[to : to+block : to+block]) = moved
-		}
-	}
-	for i := roomy; i*size < len(rows); i++ {
-		copy(row(rows, i, size), row(all, i, stride))
 	}
 }
 

@@ -60,31 +60,34 @@ func (r *rules) layOut() env.Layout {
 }
 
 func (s *state) Observe(viewer int, row []byte) {
-	v, me := raw.Struct[tableView](row), &s.Players[viewer]
+	r, v, me := s.rules, raw.At[tableView](row, 0), &s.Players[viewer]
 	v.Decision, v.Lot, v.ToMove = [over]uint8{}, [licenseKinds]uint8{}, 0
 	if s.Decision < over {
-		v.Decision[s.Decision], v.ToMove = 1, env.SeenFrom(viewer, s.Seat, s.players)
+		v.Decision[s.Decision], v.ToMove = 1, env.SeenFrom(viewer, s.Seat, r.players)
 	}
-	v.Start = env.SeenFrom(viewer, s.Start, s.players)
+	v.Start = env.SeenFrom(viewer, s.Start, r.players)
 	v.Table = s.Table
-	v.LicenseDeck = uint8(s.licenseDeck()) - s.Turned
+	v.LicenseDeck = uint8(r.licenseDeck()) - s.Turned
 	v.Deck = uint8(s.Deck.total())
 	v.Lot[s.Lot] = bitset.Bit(s.onSale())
 	v.LowestBid = uint8(s.lowestBid()) * bitset.Bit(s.Bidders != 0)
 	v.Secrets = me.Secrets
-	v.Funds = uint8(min(s.funds(me), 255))
+	v.Funds = uint8(min(r.funds(me), 255))
 
-	seats, status := &s.clockwise[viewer], s.statusBySeat()
-	views := raw.Slice[seatView](row[unsafe.Sizeof(*v):])
-	for i := range min(len(views), len(seats)) {
-		v, seat := &views[i], seats[i]%env.MaxPlayers
+	seats, status := &r.clockwise[viewer], s.statusBySeat()
+	for i := range min(r.players, env.MaxPlayers) {
+		v, seat := seatViewIn(row, i), seats[i]%env.MaxPlayers
 		p := &s.Players[seat]
 		v.Holdings = p.Holdings
 		v.Score, v.Status, v.Bid = uint8(min(p.Score, 255)), status[seat], p.Bid
 	}
-	for i := 1; s.sealed && i < len(views); i++ {
-		views[i].Bid = 0
+	for i := 1; r.sealed && i < r.players; i++ {
+		seatViewIn(row, i).Bid = 0
 	}
+}
+
+func seatViewIn(row []byte, i int) *seatView {
+	return raw.At[seatView](row, int(unsafe.Sizeof(tableView{}))+i*int(unsafe.Sizeof(seatView{})))
 }
 
 // statusBySeat adds up two sets of seats for all seats at once, a byte for each.

@@ -3,6 +3,7 @@ package kalapaniikki
 import (
 	"longline/env"
 	"longline/env/bitset"
+	"longline/env/raw"
 )
 
 // offsets says where each field of an observation starts.
@@ -91,20 +92,16 @@ func (s *state) Observe(seat int, row []byte) {
 	s.fillSets(seat, &sets)
 	bitset.Scatter(row, at.sets[:], sets[:])
 
-	turn := row[at.toMove:][:6]
+	turn := raw.At[[6]byte](row, at.toMove)
 	turn[0], turn[1] = env.SeenFrom(seat, s.Seat, r.Players)*bitset.Bit(s.Decision != over), env.SeenFrom(seat, s.Start, r.Players)
 	turn[2], turn[3], turn[4], turn[5] = uint8(s.Day), uint8(s.Day>>8), s.Due, s.Buying+bitset.Bit(s.Due > 0)
-	s.Demand.put(row[at.demand:])
-	me.Stock.put(row[at.stock:])
-	points, boards, size := row[at.vp:at.lakes], row[at.boards:], freshDays*len(r.fishNames)
-	for i := range points {
-		p := &s.Players[r.clockwise[seat][i]]
-		points[i] = p.VP
-		if to := boards[i*size:]; len(to) >= len(p.Board) { // as in put
-			*(*[len(p.Board)]uint8)(to) = p.Board
-		} else {
-			copy(to, p.Board[:size])
-		}
+	s.Demand.put(row, at.demand)
+	me.Stock.put(row, at.stock)
+	size := freshDays * len(r.fishNames)
+	for i, other := range r.clockwise[seat][:r.Players] {
+		p := &s.Players[other]
+		row[at.vp+i] = p.VP
+		raw.Put(row, at.boards+i*size, p.Board[:size])
 	}
 	if s.Decision == marketing || s.Decision == paying {
 		for place, other := range s.Order[:r.Players] {
@@ -116,12 +113,12 @@ func (s *state) Observe(seat int, row []byte) {
 }
 
 // put writes the counts, and zeroes after them up to [maxSpecies]: to copy them all takes no call.
-func (s *stock) put(to []byte) {
-	if len(to) < len(s) {
-		copy(to, s[:])
+func (s *stock) put(row []byte, at int) {
+	if at+len(s) > len(row) {
+		copy(row[at:], s[:])
 		return
 	}
-	*(*stock)(to) = *s
+	*raw.At[stock](row, at) = *s
 }
 
 func (s *state) fillSets(seat int, sets *[setCount]uint32) {

@@ -1,4 +1,4 @@
-// Package raw views memory as another type, without a copy. Every platform that
+// Package raw views memory as another type, and copies short runs of it. Every platform that
 // Longline is built for is little-endian, as the wire and the files are.
 package raw
 
@@ -15,9 +15,10 @@ func Slice[T any](data []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(zero))) //nolint:gosec // the same memory
 }
 
-// Struct is the start of data as a struct of bytes.
-func Struct[T any](data []byte) *T {
-	return (*T)(unsafe.Pointer(&data[:unsafe.Sizeof(*new(T))][0])) //nolint:gosec // slicing has checked the length
+// At is the struct or array of bytes that begins at data[i]. It takes half the instructions of slicing.
+func At[T any](data []byte, i int) *T {
+	_ = data[i+int(unsafe.Sizeof(*new(T)))-1]
+	return (*T)(unsafe.Pointer(&data[i])) //nolint:gosec // indexing has checked both ends
 }
 
 // Word is the memory of four numbers as one.
