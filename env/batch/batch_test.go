@@ -146,6 +146,26 @@ func TestAnEnvPlaysAlikeInAnyBatch(t *testing.T) {
 	}
 }
 
+// Only a batch that refuses illegal actions steps plainly.
+func TestPlainStepsDoWhatTheOthersDo(t *testing.T) {
+	for _, mode := range []string{NextStep, SameStep, Disabled} {
+		g, episodes := game(t, "fleet", env.RewardWin), 0
+		plain := start(t, g, 70, From(3), func(o *Options) { o.Autoreset = mode })
+		other := start(t, g, 70, From(3), func(o *Options) { o.Autoreset, o.OnIllegal = mode, Forfeit })
+		for range 300 {
+			actions := choose(other, nil)
+			want, err := other.Step(t.Context(), actions, nil)
+			require.NoError(t, err)
+			got, err := plain.Step(t.Context(), actions, nil)
+			require.NoError(t, err)
+			require.Equal(t, want, got, mode)
+			require.Equal(t, other.Frame.memory, plain.Frame.memory, mode)
+			episodes += got.Episodes
+		}
+		assert.GreaterOrEqual(t, episodes, 70, mode)
+	}
+}
+
 func TestNoEpisodeRepeatsAnother(t *testing.T) {
 	b, seen := start(t, game(t, "fleet", env.RewardWin), 256, From(0), nil), map[uint64]bool{}
 	for range 20 {

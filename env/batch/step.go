@@ -188,16 +188,15 @@ func (b *Batch) play(first int, slots []slot, counts *Counts) {
 	if b.waiting != nil && !c.reset {
 		b.moveTogether(first, first+len(slots))
 	}
-	// With no bots and nothing to pay before the end, most of step falls away.
-	plain := !c.reset && c.only == nil && b.Bots == [env.MaxPlayers]env.Bot{} && b.Game.Reward == env.RewardWin
-	for k := range slots {
+	// Where illegal actions are refused, those that have come this far are legal.
+	plain := !c.reset && c.only == nil && b.Bots == [env.MaxPlayers]env.Bot{} && b.Game.Reward == env.RewardWin && b.Options.OnIllegal == Refuse
+	for k := 0; k < len(slots); k++ {
 		switch i, s := first+k, &slots[k]; {
-		case plain && s.End == env.Running && s.Legal.Has(int(c.actions[i])):
-			counts.Steps++
-			if s.Step(int(c.actions[i])); s.Over() {
-				b.finish(i, s, counts)
-			} else {
-				s.Viewer = uint8(s.Seat)
+		case plain && s.End == env.Running && !s.Over():
+			steps := stepPlainly(slots[k:], c.actions[i:])
+			counts.Steps, k = counts.Steps+steps, k+steps-1
+			if s = &slots[k]; s.Over() {
+				b.finish(first+k, s, counts)
 			}
 		case c.only != nil && !c.only[i]:
 		case c.reset || s.End != env.Running && b.Options.Autoreset == NextStep:
@@ -206,6 +205,24 @@ func (b *Batch) play(first int, slots []slot, counts *Counts) {
 			b.step(i, s, counts)
 		}
 	}
+}
+
+// stepPlainly is step for legal actions, with no bots and nothing to pay before the end. It stops
+// after a game that ends, or before one that has, and returns how many it has stepped.
+//
+//go:noinline
+func stepPlainly(slots []slot, actions []int64) int {
+	for i, action := range actions[:len(slots)] {
+		s := &slots[i]
+		if s.End != env.Running || s.Over() {
+			return i
+		}
+		if s.Step(int(action)); s.Over() {
+			return i + 1
+		}
+		s.Viewer = uint8(s.Seat)
+	}
+	return len(slots)
 }
 
 func (b *Batch) deal(i int, s *slot) {
