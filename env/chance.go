@@ -56,6 +56,21 @@ func Draw[W uint8 | uint32](c *Chance, pile int, weights []W) int {
 	return outcome
 }
 
+// DrawOf is Draw for a caller that knows the weights' total, and so spares most of the work.
+func DrawOf(c *Chance, pile int, weights []uint8, total int) int {
+	if c.Tape != nil {
+		return Draw(c, pile, weights)
+	}
+	stream := c.Stream(pile)
+	left := stream.IntN(total)
+	for outcome, w := range weights {
+		if left -= int(w); left < 0 {
+			return outcome
+		}
+	}
+	panic("the weights fall short of their total")
+}
+
 // Weighted returns i with a chance in proportion to weights[i].
 func Weighted[W uint8 | uint32](r *Rand, weights []W) int {
 	total := 0

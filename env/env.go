@@ -39,7 +39,7 @@ func NewScores(a, b, c, d int16) (all Scores) {
 type State interface {
 	// Deal starts a new game.
 	Deal(c *Chance)
-	// Legal adds the legal actions to the empty mask and returns the seat to move.
+	// Legal overwrites the mask with the legal actions, and returns the seat to move.
 	Legal(m Mask) (seat int)
 	// Apply takes an action that Legal offered.
 	Apply(action int, c *Chance)

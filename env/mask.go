@@ -54,19 +54,16 @@ func (m Mask) Count() int {
 
 // Only returns the set's action, if it has just one.
 func (m Mask) Only() (action int, only bool) {
-	var all uint64
-	for _, word := range m { // one branch, where a look at each word in turn would be mispredicted often
-		all |= word
-	}
-	if all&(all-1) != 0 {
-		return 0, false
-	}
-	words := 0
 	for i, word := range m {
-		used := int(bitset.Bit(word != 0))
-		words, action = words+used, action+64*i*used
+		if word == 0 {
+			continue
+		}
+		if only || word&(word-1) != 0 {
+			return 0, false
+		}
+		action, only = 64*i+bits.TrailingZeros64(word), true
 	}
-	return action + bits.TrailingZeros64(all), words == 1
+	return action, only
 }
 
 // Nth returns the action that has n others below it, or -1.

@@ -80,7 +80,6 @@ func (m *Match) Luck() *Rand {
 // Settle plays on to the next step. Call it after changing State directly.
 func (m *Match) Settle() {
 	for {
-		m.Legal.Clear()
 		m.Seat = m.State.Legal(m.Legal)
 		if m.Over() {
 			return

@@ -10,7 +10,7 @@ func (s *state) Check() error {
 		again.Worth[seat] = s.Worth[seat]
 		c.That(s.value(seat) >= 1 && s.value(seat) <= s.Values, "a value is out of range")
 	}
-	for legal := env.NewMask(actBid + maxValues + 1); c.Err == nil && again.position != s.position; legal.Clear() {
+	for legal := env.NewMask(actBid + maxValues + 1); c.Err == nil && again.position != s.position; {
 		if !c.That(again.Legal(legal) != env.Nobody, "its bids are not those of any game") {
 			break
 		}

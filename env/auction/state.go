@@ -78,6 +78,7 @@ func (s *state) bids() (low, high int) {
 }
 
 func (s *state) Legal(m env.Mask) int {
+	m.Clear()
 	if s.over() {
 		return env.Nobody
 	}

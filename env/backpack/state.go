@@ -75,6 +75,7 @@ func (s *state) allowed(at polyomino.Spot) bool {
 }
 
 func (s *state) Legal(m env.Mask) int {
+	m.Clear()
 	switch {
 	case s.Next == s.Count:
 		return env.Nobody

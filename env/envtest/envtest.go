@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -142,6 +143,9 @@ func checkBounds(t *testing.T, g *env.Game) {
 	positions(t, g, 12, 1, func(m *env.Match) {
 		require.NoError(t, m.State.(env.Storer).Check(), "%s", lazy{m})
 		require.True(t, m.Over() || m.Legal.Count() >= 2 || g.ForcedSteps, "a step offers no choice")
+		dirty := env.Mask(slices.Repeat([]uint64{math.MaxUint64}, len(m.Legal)))
+		m.State.Legal(dirty)
+		require.Equal(t, m.Legal, dirty, "Legal keeps some of the mask before")
 		for seat := range g.Players {
 			requireWithin(t, &g.Layout, observe(m, seat))
 			require.LessOrEqual(t, int(m.State.Scores()[seat]), g.MaxScore)
@@ -214,7 +218,6 @@ func checkRedraws(t *testing.T, g *env.Game, r bot.Resources) {
 	redraw := func(m *env.Match, seat int) *env.Match {
 		other := clone(m)
 		other.State.Redraw(seat, &env.Chance{Key: key})
-		clear(other.Legal)
 		other.Seat = other.State.Legal(other.Legal)
 		return other
 	}

@@ -127,7 +127,7 @@ func (s *state) nextLot(c *env.Chance) {
 		s.Decision, s.Seat = choosing, s.firstOf(s.Buyers, s.Start)
 		return
 	}
-	if nobodyBought := bitset.Sum(s.Row[:]) == s.players; nobodyBought {
+	if nobodyBought := licenseTotal(&s.Row) == s.players; nobodyBought {
 		for kind, n := range s.Row {
 			s.Gone[kind] += n
 			for range n {
@@ -143,8 +143,6 @@ func (s *state) nextLot(c *env.Chance) {
 
 // firstOf is the first of the seats, going clockwise from the given one.
 func (s *state) firstOf(seats env.Seats, from uint8) uint8 {
-	if later := seats >> from << from; later != 0 {
-		seats = later
-	}
-	return uint8(bits.TrailingZeros8(uint8(seats)))
+	twice := uint8(seats | seats<<env.MaxPlayers) // two rounds of the table
+	return (from + uint8(bits.TrailingZeros8(twice>>(from%env.MaxPlayers)))) % env.MaxPlayers
 }

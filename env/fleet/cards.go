@@ -25,7 +25,14 @@ func (c *cards) set(word uint64) {
 	binary.LittleEndian.PutUint16(c[4:], uint16(word>>32))
 }
 
-func (c *cards) add(more cards) { c.set(c.word() + more.word()) }
+// add and remove write all six counts. To read the word just after a write of one byte would stall.
+func (c *cards) add(more pile)    { c.set(c.word() + uint64(more)) }
+func (c *cards) remove(some pile) { c.set(c.word() - uint64(some)) }
+
+// licenseTotal counts the licenses.
+func licenseTotal(counts *[licenseKinds]uint8) int {
+	return bitset.SumBytes(binary.LittleEndian.Uint64(counts[:])) + int(counts[pub])
+}
 
 // licenseSet has a bit for each kind of license that is there.
 func licenseSet(counts *[licenseKinds]uint8) uint64 {

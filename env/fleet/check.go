@@ -45,7 +45,8 @@ func (s *state) checkCards(c *env.Checks) bool {
 		p := &s.Players[seat]
 		c.That(seat < s.players || *p == player{}, "an empty seat is in use")
 		c.That(bitset.Sum(p.Hand[:]) == int(p.HandSize), "a hand has the wrong size")
-		c.That(bitset.Sum(p.Captains[:]) == p.captained() && bitset.Sum(p.Boats[:]) == p.captained()+int(p.Idle), "boats and captains do not add up")
+		captained := bitset.Sum(p.Loads[:]) // which, unlike the method, cannot wrap round
+		c.That(bitset.Sum(p.Captains[:]) == captained && bitset.Sum(p.Boats[:]) == captained+int(p.Idle), "boats and captains do not add up")
 		c.That(p.Score == s.score(p) && int(p.Processed) <= s.maxCrates(), "a score is wrong")
 		c.That(p.Bid <= maxBid && p.LastBid <= maxBid && (p.Bid == 0 || s.Decision == bidding && s.Buyers.Has(seat)), "a bid is out of place")
 		c.That((p.Drawn != cards{}) == s.Discarders.Has(seat) && bitset.Sum(p.Drawn[:]) <= 4, "drawn cards are out of place")

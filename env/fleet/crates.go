@@ -1,18 +1,15 @@
 package fleet
 
-import (
-	"longline/env"
-	"longline/env/bitset"
-)
+import "longline/env"
 
 // fish gives a crate to every captained boat with room.
 func (s *state) fish(c *env.Chance) {
 	landed := 0
 	for seat := range s.players {
 		p := &s.Players[seat]
-		l := p.Loads
-		catch := bitset.Sum(l[:fullLoad])
-		p.Loads = [...]uint8{0, l[0], l[1], l[2], l[3] + l[4]}
+		l := &p.Loads
+		catch := int(l[0] + l[1] + l[2] + l[3])
+		l[0], l[1], l[2], l[3], l[4] = 0, l[0], l[1], l[2], l[3]+l[4]
 		s.rescore(p, catch)
 		landed += catch
 		if c.Log != nil && catch > 0 {

@@ -6,15 +6,15 @@ import "longline/env"
 func (s *state) draw(p *player, n int, c *env.Chance) bool {
 	t := s.trail()
 	for range n {
-		if s.Deck == (cards{}) && !s.reshuffle(c) {
+		if s.Deck.pile() == 0 && !s.reshuffle(c) {
 			return false
 		}
 		if !t.Late {
 			t.endEarly(p)
 		}
 		kind := s.topCard(c)
-		s.Deck[kind]--
-		p.Hand[kind]++
+		s.Deck.remove(oneOf(kind))
+		p.Hand.add(oneOf(kind))
 		p.HandSize++
 		t.noteDraw(kind)
 		s.tell(c, drew, kind, 0)
@@ -40,7 +40,7 @@ func (s *state) reshuffle(c *env.Chance) bool {
 	for seat := range s.players {
 		p := &s.Players[seat]
 		s.Trails[seat].noteReshuffle(p)
-		s.Deck.add(p.Spent)
+		s.Deck.add(p.Spent.pile())
 		p.Spent = cards{}
 	}
 	s.Discards = 0
@@ -56,12 +56,10 @@ var tunaDraws = [...]struct {
 func (s *state) drawPhase(c *env.Chance) {
 	for more := true; more; more = s.passTurn() {
 		p := s.mover()
-		due, before := tunaDraws[min(int(p.Licenses[tuna]), len(tunaDraws)-1)], p.Hand
+		due, before := tunaDraws[min(int(p.Licenses[tuna]), len(tunaDraws)-1)], p.Hand.pile()
 		if s.draw(p, due.cards, c) && due.discard {
 			s.Discarders |= 1 << s.Seat
-			for kind := range boatKinds {
-				p.Drawn[kind] = p.Hand[kind] - before[kind]
-			}
+			p.Drawn.set(uint64(p.Hand.pile() - before))
 		}
 	}
 	s.offerDiscard(c)

@@ -32,12 +32,14 @@ func (s *state) pay(action int, c *env.Chance) {
 
 // credit lowers the sum due, with no change, and goes on once it is covered.
 func (s *state) credit(amount int, c *env.Chance) {
-	s.Due = uint8(max(int(s.Due)-amount, 0))
-	switch {
-	case s.Due > 0:
-	case s.Decision == payingLicense:
+	if amount < int(s.Due) {
+		s.Due -= uint8(amount)
+		return
+	}
+	s.Due = 0
+	if s.Decision == payingLicense {
 		s.takeLicense(c)
-	default:
+	} else {
 		s.offerLaunch(c)
 	}
 }
@@ -50,8 +52,8 @@ func (s *state) spend(kind int) {
 
 func (s *state) give(kind int, to *cards) {
 	p, t := s.mover(), s.trail()
-	p.Hand[kind]--
+	p.Hand.remove(oneOf(kind))
 	p.HandSize--
 	to[kind]++
-	t.Kept = min(t.Kept, p.HandSize)
+	t.Kept = uint8(min(int(t.Kept), int(p.HandSize))) // of bytes, min would branch
 }

@@ -19,7 +19,7 @@ func TestARedrawKnowsAStartingHandAfterAPayment(t *testing.T) {
 		p := other.Players[0]
 		hands[p.Hand] = true
 		assert.Equal(t, uint8(1), p.Spent[tuna], "two cards make $5 only with the tuna")
-		p.Hand.add(p.Spent)
+		p.Hand.add(p.Spent.pile())
 		assert.Equal(t, cards{1, 1, 1, 1, 1, 1}, p.Hand)
 	}
 	assert.Len(t, hands, 3, "the other was any of the three that are worth $2")

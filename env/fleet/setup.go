@@ -70,7 +70,7 @@ func sortOf(kind int) uint8 { return bitset.Bit(kind >= standardKinds) }
 
 // fillRow turns up licenses. A deck that cannot fill the row ends the game.
 func (s *state) fillRow(c *env.Chance) {
-	for range s.players - bitset.Sum(s.Row[:]) {
+	for range s.players - licenseTotal(&s.Row) {
 		if int(s.Turned) == s.licenseDeck() {
 			s.LastRound = true
 			c.Tell(lastRound, env.Nobody, 0, 0)

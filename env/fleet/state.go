@@ -1,6 +1,8 @@
 package fleet
 
 import (
+	"encoding/binary"
+
 	"longline/env"
 	"longline/env/bitset"
 )
@@ -91,12 +93,13 @@ func (s *state) Position() any            { return &s.position }
 
 func (s *state) Legal(m env.Mask) int {
 	p := s.mover()
+	m[1] = 0 // which only bids reach
 	switch s.Decision {
 	case choosing:
 		m[0] = 1<<env.Pass | s.affordableLicenses(p)<<actOpen
 	case opening, bidding:
-		m[0] = uint64(bitset.Bit(s.Decision == bidding)) << env.Pass
-		m.AddBits(actBid, s.possibleBids(p))
+		bids := s.possibleBids(p)
+		m[0], m[1] = uint64(bitset.Bit(s.Decision == bidding))<<env.Pass|bids<<actBid, bids>>(64-actBid)
 	case payingLicense, payingLaunch:
 		m[0] = p.Hand.kinds()<<actPay | uint64(bitset.Bit(p.Processed > 0))<<actPayCrate
 	case launching:
@@ -104,12 +107,13 @@ func (s *state) Legal(m env.Mask) int {
 	case hiring:
 		m[0] = 1<<env.Pass | p.Hand.kinds()<<actHire
 	case processingCrates:
-		m[0] = 1<<env.Pass | bitset.Present(s.Fresh[:])<<actProcess
+		m[0] = 1<<env.Pass | bitset.Nonzero(uint64(binary.LittleEndian.Uint32(s.Fresh[:])))<<actProcess
 	case trading:
 		m[0] = 1<<env.Pass | 1<<actTrade
 	case discarding:
 		m[0] = p.discardable() << actDiscard
 	case over:
+		m[0] = 0
 		return env.Nobody
 	}
 	return int(s.Seat)
@@ -153,7 +157,9 @@ func (s *state) passTurn() bool {
 	return s.Seat != s.Start
 }
 
-func (p *player) captained() int { return bitset.Sum(p.Loads[:]) }
+func (p *player) captained() int {
+	return int(p.Loads[0] + p.Loads[1] + p.Loads[2] + p.Loads[3] + p.Loads[4])
+}
 
 func (p *player) crates() int {
 	return int(p.Loads[1]) + 2*int(p.Loads[2]) + 3*int(p.Loads[3]) + 4*int(p.Loads[4])

@@ -33,6 +33,7 @@ type rules struct {
 	forSale  []uint8
 	layouts  []layouts // by drill, rod and open slots
 
+	deckSizes          [maxLakes]int
 	cardFits, gearFits []*fits
 	ownFits            int // how many of those no other config shares
 
@@ -115,7 +116,7 @@ func (r *rules) readFish() (err error) {
 }
 
 func (r *rules) readLakes() (err error) {
-	r.lakeNames, err = readList("lake", r.Content.Lakes, maxLakes, func(l Lake) string { return l.Name }, func(_ int, l Lake) error {
+	r.lakeNames, err = readList("lake", r.Content.Lakes, maxLakes, func(l Lake) string { return l.Name }, func(i int, l Lake) error {
 		var deck [2 * maxSpecies]uint8
 		for _, entry := range l.Cards {
 			species, err := r.species(entry.Fish)
@@ -127,9 +128,9 @@ func (r *rules) readLakes() (err error) {
 			}
 			deck[2*species], deck[2*species+1] = uint8(entry.Free), uint8(entry.Arrow)
 		}
-		r.decks = append(r.decks, deck)
-		if bitset.Sum(deck[:]) < cardsADay*r.Players {
-			return fmt.Errorf("it has %d cards, but %d players may draw %d", bitset.Sum(deck[:]), r.Players, cardsADay*r.Players)
+		r.decks, r.deckSizes[i] = append(r.decks, deck), bitset.Sum(deck[:])
+		if r.deckSizes[i] < cardsADay*r.Players {
+			return fmt.Errorf("it has %d cards, but %d players may draw %d", r.deckSizes[i], r.Players, cardsADay*r.Players)
 		}
 		return nil
 	})

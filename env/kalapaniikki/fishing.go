@@ -65,16 +65,17 @@ func (r *rules) cardsShownAt() decision {
 
 // drawCards draws from what the day's earlier trips have left in the lake.
 func (s *state) drawCards(t *trip, c *env.Chance) {
-	deck := s.rules.decks[t.Lake-1]
+	deck, size := s.rules.decks[t.Lake-1], s.rules.deckSizes[t.Lake-1]
 	for seat := range s.Players {
 		if other := &s.Players[seat].Trip; other.Lake == t.Lake && other.Cards[0] != 0 {
 			for _, card := range other.Cards {
 				deck[card-1]--
 			}
+			size -= cardsADay
 		}
 	}
 	for i := range t.Cards {
-		card := env.Draw(c, fishPile, deck[:len(s.rules.cards)])
+		card := env.DrawOf(c, fishPile, deck[:len(s.rules.cards)], size-i)
 		deck[card]--
 		t.Cards[i] = uint8(card + 1)
 		s.tell(c, drewCard, card, 0)

@@ -71,8 +71,8 @@ func (s *state) leaveMarket(c *env.Chance) {
 
 func (s *state) fulfil(quest int, c *env.Chance) {
 	r, p := s.rules, s.mover()
+	s.Demand.remove(&r.needs[quest])
 	for species, n := range r.needs[quest] {
-		s.Demand[species] -= n
 		for range n {
 			s.spend(species)
 		}
@@ -152,10 +152,11 @@ func (s *state) night(c *env.Chance) {
 	r := s.rules
 	for seat := range r.Players {
 		p := &s.Players[seat]
-		for species, n := range r.row(p, freshDays-1) {
-			p.Stock[species] -= n
-			if c.Log != nil && n > 0 {
-				c.Tell(spoiled, seat, species, int(n))
+		stale := (*stock)(p.Board[(freshDays-1)*len(r.fishNames):]) // what follows the last row is 0
+		p.Stock.remove(stale)
+		if c.Log != nil {
+			for species := range bitset.Ones(stale.species()) {
+				c.Tell(spoiled, seat, species, int(stale[species]))
 			}
 		}
 		copy(p.Board[len(r.fishNames):freshDays*len(r.fishNames)], p.Board[:])
@@ -176,6 +177,20 @@ func (s *state) night(c *env.Chance) {
 // halves lets eight counts at a time be added or compared as one word.
 func (s *stock) halves() (low, high uint64) {
 	return binary.LittleEndian.Uint64(s[:8]), binary.LittleEndian.Uint64(s[8:])
+}
+
+// species has a bit for each that is there.
+func (s *stock) species() uint64 {
+	low, high := s.halves()
+	return bitset.Nonzero(low) | bitset.Nonzero(high)<<8
+}
+
+// remove takes away fish that are there.
+func (s *stock) remove(fish *stock) {
+	low, high := s.halves()
+	lessLow, lessHigh := fish.halves()
+	binary.LittleEndian.PutUint64(s[:8], low-lessLow)
+	binary.LittleEndian.PutUint64(s[8:], high-lessHigh)
 }
 
 func (s *stock) total() int {

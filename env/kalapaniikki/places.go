@@ -81,9 +81,8 @@ func (r *rules) planFits(pieces []polyomino.Piece) []*fits {
 func (f *fits) find(free uint64, all *places) {
 	row := func(i int) *places { return &f.byRow[i][free>>(i*side)%rowChoices] }
 	a, b, c, d, e := row(0), row(1), row(2), row(3), row(4)
-	for i := range all {
-		all[i] = a[i] & b[i] & c[i] & d[i] & e[i]
-	}
+	word := func(i int) uint64 { return a[i] & b[i] & c[i] & d[i] & e[i] }
+	all[0], all[1], all[2], all[3] = word(0), word(1), word(2), word(3)
 }
 
 // covered returns the squares under the piece at a place where it can lie.

@@ -72,6 +72,7 @@ func (s *state) Position() any            { return &s.position }
 
 func (s *state) Legal(m env.Mask) int {
 	r, p := s.rules, s.mover()
+	m.Clear()
 	switch d := s.Decision; d {
 	case draftingDrill, draftingRod:
 		m.AddBits(r.act.take, uint64(s.undrafted(int(d-draftingDrill))))
@@ -82,7 +83,7 @@ func (s *state) Legal(m env.Mask) int {
 	case marketing:
 		s.offerMarket(p, m)
 	case paying:
-		m.AddBits(r.act.pay, bitset.Present(p.Stock[:len(r.fishNames)]))
+		m.AddBits(r.act.pay, p.Stock.species())
 	case over:
 		return env.Nobody
 	default:
