@@ -2,6 +2,7 @@ package pace
 
 import (
 	"context"
+	"runtime"
 	"sync/atomic"
 	"time"
 )
@@ -11,6 +12,10 @@ const (
 	standbyFactor  = 8
 	longestStandby = 3 * time.Millisecond
 )
+
+// longestRun keeps a helper from being preempted, as goroutines are after 10 ms. While it stands by, that wakes
+// another thread, and often leaves the helper on the client's core for some steps. At the start of a task it is harmless.
+const longestRun = 4 * time.Millisecond
 
 // helpers are goroutines that run a task, and may then stay awake for the next. A thread that has to be
 // woken starts 100 to 400 µs late, which is as long as its share of a large step takes.
@@ -62,10 +67,14 @@ func (h *helpers) claim() bool {
 // help is a helper's life. It begins as one that is claimed.
 func (b *Budget) help() {
 	h := &b.helpers
-	for until := (time.Time{}); ; {
+	for until, scheduled := (time.Time{}), time.Now(); ; {
 		select {
 		case task := <-h.tasks:
 			start := time.Now()
+			if start.Sub(scheduled) > longestRun {
+				runtime.Gosched()
+				scheduled = start
+			}
 			task()
 			until = b.standBy(start, time.Now())
 		default:
