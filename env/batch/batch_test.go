@@ -163,6 +163,11 @@ func TestPlainStepsDoWhatTheOthersDo(t *testing.T) {
 			episodes += got.Episodes
 		}
 		assert.GreaterOrEqual(t, episodes, 70, mode)
+
+		require.NoError(t, other.Reset(t.Context(), nil, nil, nil))
+		counts, err := other.Step(t.Context(), slices.Repeat([]int64{33}, 70), nil)
+		require.NoError(t, err)
+		assert.Equal(t, 70, counts.Illegal, "no game begins with a discard")
 	}
 }
 
