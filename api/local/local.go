@@ -50,8 +50,7 @@ func NewLayout(g *env.Game, envs int, columns []batch.Column, scaled bool) Layou
 	aligned := func(size int) int { return (size + 63) &^ 63 }
 	l := Layout{Body: aligned(bodyFixed + bodyPerEnv*envs)}
 	l.Done, l.Size = l.Body, l.Body+aligned(2*ticketSize)
-	for _, c := range columns {
-		c = c.Mirrored(g, scaled)
+	for _, c := range batch.Mirrored(g, columns, scaled) {
 		column := Column{Name: c.Name, Group: c.Group, Type: c.Type.String(), Shape: []int{envs}, Finished: c.Finished, size: envs * c.RowSize}
 		if c.Width > 0 {
 			column.Shape = append(column.Shape, c.Width)

@@ -32,6 +32,8 @@ type Batch struct {
 	searches bool
 	// obsLag is set if the latest observations went to a mirror, and not to the frame.
 	obsLag bool
+	// paid is the mirror's first column.
+	paid []float32
 	// high is the layout's, once a mirror has needed it.
 	high []float32
 	// waiting is room to list the envs in which a bot is to move, if they move together.
@@ -77,7 +79,7 @@ func (b *Batch) allocate() {
 	g, n, events := b.Game, b.Options.NumEnvs, b.Options.Has(Events)
 	words := len(env.NewMask(len(g.Actions)))
 	b.legal = make(env.Mask, n*words)
-	b.slots = make([]slot, n)
+	b.slots, b.paid = make([]slot, n), make([]float32, n)
 	for i, state := range g.NewStates(n) {
 		b.slots[i].Match = env.Match{Game: g, State: state, Legal: row(b.legal, i, words)}
 		if b.Options.Record > 0 {
@@ -152,6 +154,7 @@ func (b *Batch) copyEnvs(from *Batch) {
 		}
 	}
 	b.Frame.copyFrom(&from.Frame)
+	copy(b.paid, from.paid)
 	b.obsLag = from.obsLag
 }
 

@@ -10,9 +10,9 @@ import (
 // Footprint is the memory that a batch will hold if its games are long. If it
 // searches, it holds as much again, to go back to when a search is interrupted.
 func Footprint(g *env.Game, o Options) int64 {
-	const pointers = 16 + 8 // to the state, and in the list of waiting envs
+	const others = 16 + 8 + 4 // pointers to the state and in the list of waiting envs, and what was paid
 	state := reflect.TypeOf(g.NewStates(1)[0]).Elem().Size()
-	perEnv := int64(state+pointers+reflect.TypeFor[slot]().Size()) + g.Memory.Position + int64(len(raw.Bytes(env.NewMask(len(g.Actions)))))
+	perEnv := int64(state+others+reflect.TypeFor[slot]().Size()) + g.Memory.Position + int64(len(raw.Bytes(env.NewMask(len(g.Actions)))))
 	perTape := int64(reflect.TypeFor[env.Record]().Size()) + g.Memory.TranscriptConfig + longTape(g)
 	if o.Has(Events) {
 		perEnv += HistorySize(g)

@@ -8,24 +8,34 @@ import (
 	"longline/env/raw"
 )
 
-// Mirror is memory outside the batch that gets the frame: a buffer for each column, in the shape
-// that [Column.Mirrored] gives. Nothing in it ever reaches a game, so anyone may change it.
+// Mirror is memory outside the batch that gets the frame: a buffer for each of the
+// columns that [Mirrored] gives. Nothing in it ever reaches a game, so anyone may change it.
 //
 // Plain observations are written to the mirror alone, which spares a tenth of a step. The batch's own frame
 // then lags until [Batch.Current]. A buffer of four times their size gets them scaled, from the batch's frame.
 type Mirror [][]byte
 
-// Mirrored is the column as a mirror has it. There, the mask takes a byte for each action, and
-// scaled observations are float32 from 0 to 1.
-func (c Column) Mirrored(g *env.Game, scaled bool) Column {
-	if scaled && c.Name == "obs" {
-		c.Type, c.RowSize = reflect.Float32, 4*c.RowSize
+// Mirrored lists a frame's columns as a mirror has them. There, the mask takes a byte for each action, and scaled
+// observations are float32 from 0 to 1. Before them comes "paid": the reward of the last frame's player, which
+// Python would take 4% of a step to pick out.
+func Mirrored(g *env.Game, columns []Column, scaled bool) []Column {
+	mirrored := []Column{{Name: "paid", Type: reflect.Float32, RowSize: 4}}
+	for _, c := range columns {
+		if scaled && c.Name == "obs" {
+			c.Type, c.RowSize = reflect.Float32, 4*c.RowSize
+		}
+		if c.Packed {
+			c.Name, c.Type, c.Width, c.RowSize = Mask, reflect.Int8, len(g.Actions), len(g.Actions)
+		}
+		mirrored = append(mirrored, c)
 	}
-	if c.Packed {
-		c.Name, c.Type, c.Width, c.RowSize = Mask, reflect.Int8, len(g.Actions), len(g.Actions)
-	}
-	return c
+	return mirrored
 }
+
+func (m Mirror) paid() []float32 { return raw.Slice[float32](m[0]) }
+
+// between has the frame's columns but the observations.
+func (m Mirror) between() [][]byte { return m[1 : len(m)-1] }
 
 func (m Mirror) obs() []byte { return m[len(m)-1] }
 
@@ -62,7 +72,8 @@ func (b *Batch) reflectEnvs(m Mirror, first, last int) {
 	if size := b.Game.ObsSize; b.scales(m) {
 		scale(raw.Slice[float32](m.obs())[first*size:], b.Frame.Obs[first*size:last*size], b.high)
 	}
-	for i, to := range m[:len(m)-1] {
+	copy(m.paid()[first:], b.paid[first:last])
+	for i, to := range m.between() {
 		c := &b.Frame.Columns[i]
 		switch from := c.Data[first*c.RowSize : last*c.RowSize]; {
 		case c.Packed:
@@ -75,7 +86,7 @@ func (b *Batch) reflectEnvs(m Mirror, first, last int) {
 }
 
 func (b *Batch) reflectFinished(m Mirror) {
-	for i, to := range m {
+	for i, to := range m.between() {
 		if c := &b.Frame.Columns[i]; c.Finished {
 			copy(to, b.Frame.Used(c))
 		}

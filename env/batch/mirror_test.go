@@ -2,6 +2,7 @@ package batch
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,8 +15,8 @@ import (
 
 // newMirror is full of bytes that no frame has.
 func newMirror(b *Batch, scaled bool) (m Mirror) {
-	for _, c := range b.Frame.Columns {
-		m = append(m, bytes.Repeat([]byte{0xee}, b.Options.NumEnvs*c.Mirrored(b.Game, scaled).RowSize))
+	for _, c := range Mirrored(b.Game, b.Frame.Columns, scaled) {
+		m = append(m, bytes.Repeat([]byte{0xee}, b.Options.NumEnvs*c.RowSize))
 	}
 	return m
 }
@@ -34,14 +35,21 @@ func TestAMirrorGetsTheWholeFrameEvenOfEnvsThatDidNotMove(t *testing.T) {
 			b.Mirror = newMirror(b, scaled)
 			_, err := b.Step(t.Context(), actions, only)
 			require.NoError(t, err)
+			movers := slices.Clone(twin.Frame.Player)
 			_, err = twin.Step(t.Context(), actions, only)
 			require.NoError(t, err)
 			again := newMirror(b, scaled)
 			b.Clone().Reflect(again)
 			for k := range twin.Frame.Columns {
 				want := plainly(twin, &twin.Frame.Columns[k], scaled)
-				require.True(t, bytes.HasPrefix(b.Mirror[k], want) && bytes.HasPrefix(again[k], want), "%s, column %d", name, k)
+				require.True(t, bytes.HasPrefix(b.Mirror[1+k], want) && bytes.HasPrefix(again[1+k], want), "%s, column %d", name, k)
 			}
+			paid := make([]float32, envs)
+			for i, seat := range movers {
+				paid[i] = row(twin.Frame.Reward, i, b.Game.Players)[seat]
+			}
+			require.Equal(t, paid, b.Mirror.paid(), name)
+			require.Equal(t, paid, again.paid(), name)
 		}
 	}
 }

@@ -129,7 +129,9 @@ func (b *Batch) do(c call) (Counts, error) {
 	b.Frame.Finished = 0
 	if counts.Episodes > 0 {
 		b.collect()
-		b.reflectFinished(b.Mirror)
+		if b.Mirror != nil {
+			b.reflectFinished(b.Mirror)
+		}
 	}
 	b.markTold()
 	b.Frame.Seq++
@@ -160,6 +162,7 @@ func (b *Batch) work(first, last int, counts *Counts) {
 		return
 	}
 	clear(b.Frame.Reward[first*b.Game.Players : last*b.Game.Players])
+	clear(b.paid[first:last])
 	if c.each != nil {
 		for i := range slots {
 			c.each(first+i, &slots[i])
@@ -308,7 +311,7 @@ func (b *Batch) finish(i int, s *slot, counts *Counts) {
 }
 
 func (b *Batch) pay(i int, s *slot, outcome env.Outcome) {
-	scores := s.State.Scores()
-	b.Game.Pay(row(b.Frame.Reward, i, b.Game.Players), &s.Paid, &scores, s.End, outcome)
-	s.Paid = scores
+	scores, rewards := s.State.Scores(), row(b.Frame.Reward, i, b.Game.Players)
+	b.Game.Pay(rewards, &s.Paid, &scores, s.End, outcome)
+	s.Paid, b.paid[i] = scores, rewards[b.Frame.Player[i]]
 }

@@ -159,16 +159,17 @@ def test_whatever_still_refers_to_an_array_keeps_it(make):
 def test_without_copy_a_step_overwrites_what_it_does_over_http(make):
     def overwritten(envs):
         envs.reset()
-        obs, _, _, _, info = envs.step(envs.suggest())
-        held = {"obs": obs, **info}
+        obs, reward, _, _, info = envs.step(envs.suggest())
+        held = {"obs": obs, "reward": reward, **info}
         copies = {name: array.copy() for name, array in held.items()}
         envs.reset(seed=1)
         envs.step_async(envs.suggest())
         time.sleep(0.02)
         assert_equal(held, copies)
         envs.step_wait()
-        obs, _, _, _, info = envs.step(envs.suggest())
-        return [name for name, array in {"obs": obs, **info}.items() if np.shares_memory(array, held[name])]
+        obs, reward, _, _, info = envs.step(envs.suggest())
+        now = {"obs": obs, "reward": reward, **info}
+        return [name for name, array in now.items() if np.shares_memory(array, held[name])]
 
     assert overwritten(make("local", copy=False)) == overwritten(make("http", copy=False)) != []
 
@@ -191,15 +192,18 @@ def raw_link(envs):
     return socket.socket(fileno=signals), replies, os.fdopen(memory, "r+b")
 
 
+SOUND = bytes(18)  # a step with an empty body
+
+
 @pytest.mark.parametrize(
-    "signal", [b"x", bytes(999), bytes(4) + b"\xff" * 4 + bytes(9), bytes(8) + b"\2" + bytes(8), bytes(16) + b"\4"]
+    "signal", [b"x", bytes(999), SOUND[:4] + b"\xff" * 4 + SOUND[8:], SOUND[:8] + b"\2" + SOUND[9:], SOUND[1:] + b"\4"]
 )
 @pytest.mark.parametrize("n", SIZES)
 def test_a_broken_signal_ends_only_its_link(signal, n, make):
     signals, replies, memory = raw_link(envs := make("local", n=n))
     with signals, replies, memory:
-        signals.send(bytes(17))
-        assert b"invalid_request" in replies.recv(1000), "a sound signal for an empty body"
+        signals.send(SOUND)
+        assert b"invalid_request" in replies.recv(1000)
         signals.send(signal)
         assert replies.recv(1000) == b""
     assert_equal(trace(envs, 3), trace(make("http", n=n), 3))
@@ -214,7 +218,7 @@ def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(n, ma
         signals.settimeout(0.2)
         with pytest.raises(TimeoutError):  # noqa: PT012
             while True:
-                signals.send(bytes(17))
+                signals.send(SOUND)
         assert_equal(trace(envs, 3), trace(make("http", n=n), 3))
 
 

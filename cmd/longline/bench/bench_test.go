@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"longline/encoding/config"
+	"longline/env/batch"
 	"longline/env/games"
 )
 
@@ -19,8 +20,8 @@ func BenchmarkBatch(b *testing.B) {
 			p, err := Batch(b.Context(), g, Case{Envs: envs, Threads: 1})
 			require.NoError(b, err)
 			own := p.(*batchPlayer).b // as a link has it
-			for _, c := range own.Frame.Columns {
-				own.Mirror = append(own.Mirror, make([]byte, envs*c.Mirrored(g, false).RowSize))
+			for _, c := range batch.Mirrored(g, own.Frame.Columns, false) {
+				own.Mirror = append(own.Mirror, make([]byte, envs*c.RowSize))
 			}
 			var r run
 			for b.Loop() {

@@ -114,10 +114,9 @@ class Batch:
         self._send(call, not self.copy)
         return call
 
-    def mover_indices(self, at: Place) -> Array:
-        """Returns where each env's seat to move is in a flat array by env and seat."""
-        indices: Array = self._first_seats + at.movers
-        return indices
+    def paid(self, at: Place, frame: Frame) -> Array:
+        """Returns what a step's frame pays the seats that were to move at that place."""
+        return frame.paid if hasattr(frame, "paid") else frame["rewards"].take(self._first_seats + at.movers)
 
     def step_async(self, at: Place, actions: Any, only: Array | None = None) -> Place:
         self._send(self._begin_step(at, actions, only))

@@ -16,7 +16,9 @@ from longline._spec import Array, Spec
 class Frame(dict[str, Array]):
     """The columns that the server sent, extras among them, by their names in `info`. The mask is unpacked, as int8."""
 
-    __slots__ = ("place",)
+    __slots__ = ("paid", "place")
+    paid: Array
+    """The reward of each env's seat that moved. Only a frame from shared memory has it."""
     place: Place
 
     @property
@@ -42,7 +44,7 @@ _decode_extras = msgspec.msgpack.Decoder(_Extras).decode
 
 def always_copied(column: str, extra: bool) -> bool:
     """Tells the columns that no step overwrites, even with `copy=False`."""
-    return extra or column in ("mask", "final_obs")
+    return extra or column in ("mask", "final_obs", "paid")
 
 
 class FrameReader:

@@ -111,7 +111,7 @@ class Link:
         if size > _REPLY.size:
             raise LonglineError(**json.loads(self._reply[_REPLY.size : size]))
         frame = Frame({name: take() for name, take in takes.items()})
-        self._takes = {}  # it refers to the buffers
+        frame.paid, self._takes = frame.pop("paid"), {}  # the takes refer to the buffers
         for name in self._finished:
             frame[name] = frame[name][:finished].copy()
         return frame

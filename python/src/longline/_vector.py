@@ -14,6 +14,7 @@ from longline._errors import LonglineError, warn
 from longline._fork import fork
 from longline._frames import Frame
 from longline._network import Bot
+from longline._place import Place
 from longline._spec import Array
 
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
@@ -101,9 +102,8 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         batch, at = self._batch, self._batch.at
         refuse_under_way(at)
         call = batch.start(at, actions, None if only is None else self._some("only", only))
-        # What needs no frame is done while the server works.
-        movers, flags = batch.mover_indices(at), [self._everywhere.copy() for _ in range(_USUAL_FLAGS)]
-        return self._stepped(batch.finish(at, call), movers, flags)
+        flags = [self._everywhere.copy() for _ in range(_USUAL_FLAGS)]  # while the server works
+        return self._stepped(at, batch.finish(at, call), flags)
 
     @whole
     def step_async(self, actions: Any, only: Any = None) -> None:
@@ -114,15 +114,15 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
     @whole
     def step_wait(self) -> Step:
         """Returns what `step` would have."""
-        batch, at = self._batch, self._batch.at
-        return self._stepped(batch.step_wait(at), batch.mover_indices(at), [])
+        at = self._batch.at
+        return self._stepped(at, self._batch.step_wait(at), [])
 
-    def _stepped(self, frame: Frame, movers: Array, flags: list[Array]) -> Step:
+    def _stepped(self, at: Place, frame: Frame, flags: list[Array]) -> Step:
         self._batch.at = frame.place
         obs, info = self._spell(frame, flags)
         if len(frame.get("final_obs", ())):
-            self._add_finals(info, frame, movers % self.game_spec.players)
-        return obs, frame["rewards"].take(movers), frame["terminated"], frame["truncated"], info
+            self._add_finals(info, frame, at.movers)
+        return obs, self._batch.paid(at, frame), frame["terminated"], frame["truncated"], info
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         self._batch.at = frame.place

@@ -65,7 +65,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
     def step_wait(self) -> Any:
         at = self._batch.at
         frame = self._batch.step_wait(at)
-        reward = frame["rewards"].take(self._batch.mover_indices(at))
+        reward = self._batch.paid(at, frame)
         done, cut = frame.done, frame["truncated"] & ~frame["terminated"]
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": one} for one in cut.tolist()]
         for i, row in zip(np.flatnonzero(done), frame["final_obs"], strict=True):
