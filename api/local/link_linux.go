@@ -18,8 +18,8 @@ import (
 // Link is the server's end. It waits for a signal in one of two ways, so that the threads that stay awake leave the client a core.
 //
 // If its steps have helpers, those stand by. The link sleeps in Go's poller, and is woken on the core that the
-// client is about to leave. On amd64 it trades places with a helper that is awake, and so can give that core back just
-// before the step ends. Without helpers it polls for itself, and keeps out of Go's poller, which every signal would wake.
+// client is about to leave. On amd64 a helper peeks at the signal and begins the step meanwhile, so the link can give that
+// core back just before the step ends. Without helpers it polls for itself, and keeps out of Go's poller, which every signal would wake.
 type Link struct {
 	layout Layout
 	memory []byte
@@ -114,39 +114,43 @@ func (l *Link) Serve(processor *pace.Budget, handle Handler) error {
 		room           = make([]byte, buffersAt+len(l.layout.Columns)+1)
 		done           = raw.Slice[atomic.Uint32](l.memory[l.layout.Done:])
 		request        Request
-		ticket         uint32
 		finished       int
 		failure, reply []byte
+		broken         error
 	)
-	apply := func() {
+	apply := func(signal []byte) {
+		if broken = l.layout.read(signal, l.memory, &request); broken != nil {
+			return
+		}
 		if finished, failure = handle(&request); failure == nil {
 			done[1].Store(uint32(finished))
-			done[0].Store(ticket)
+			done[0].Store(binary.LittleEndian.Uint32(signal))
 		}
 	}
-	request.Relay = processor.NewRelay(apply)
-	defer request.Relay.Wait() // the memory must outlast the step
+	next, err := newPeeker(l.signals, len(room))
+	if err != nil {
+		return err
+	}
+	request.Relay = processor.NewRelay(func() bool { return next.peek() > ticketSize }, func() { apply(next.signal) })
+	defer request.Relay.Close() // the memory must outlast the step
 	for {
 		signal, err := l.receive(room)
 		if err != nil {
 			return err
 		}
-		request.Relay.Wait()
-		whole := true
-		if len(signal) != ticketSize {
-			if err := l.layout.read(signal, l.memory, &request); err != nil {
-				return err
-			}
-			ticket = binary.LittleEndian.Uint32(signal)
-			// Python has no way to order its reads of the memory, which only amd64 does unasked.
-			if l.polled == nil && runtime.GOARCH == "amd64" {
-				whole = request.Relay.Run()
-			} else {
-				apply()
-			}
+		begun, ended := request.Relay.Withdraw()
+		if !begun && len(signal) != ticketSize {
+			apply(signal)
 		}
-		if reply = append(reply[:0], signal[:ticketSize]...); whole {
+		if reply = append(reply[:0], signal[:ticketSize]...); ended {
+			if broken != nil {
+				return broken
+			}
 			reply = append(binary.LittleEndian.AppendUint32(reply, uint32(finished)), failure...)
+		}
+		// Python has no way to order its reads of the memory, which only amd64 does unasked.
+		if l.polled == nil && runtime.GOARCH == "amd64" {
+			request.Relay.Offer()
 		}
 		if _, err := l.replies.Write(reply); err != nil {
 			return err

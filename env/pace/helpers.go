@@ -23,6 +23,8 @@ type helpers struct {
 	tasks chan func()
 	// idle counts the helpers that wait, less the tasks that are on their way to them.
 	idle atomic.Int32
+	// watched is the relay whose work they look out for, if any.
+	watched atomic.Pointer[Relay]
 	// start is made once, so that starting a helper allocates nothing.
 	start func()
 	// mayWait is not set under a quota of processor time, which a helper would use up however much it yields.
@@ -68,22 +70,34 @@ func (h *helpers) claim() bool {
 func (b *Budget) help() {
 	h := &b.helpers
 	for until, scheduled := (time.Time{}), time.Now(); ; {
-		select {
-		case task := <-h.tasks:
-			start := time.Now()
-			if start.Sub(scheduled) > longestRun {
+		task, now := h.next(), time.Now()
+		switch {
+		case task != nil:
+			if now.Sub(scheduled) > longestRun {
 				runtime.Gosched()
-				scheduled = start
+				scheduled = now
 			}
 			task()
-			until = b.standBy(start, time.Now())
+			until = b.standBy(now, time.Now())
+		case !now.Before(until) && h.claim():
+			return
 		default:
-			if !time.Now().Before(until) && h.claim() {
-				return
-			}
 			Yield()
 		}
 	}
+}
+
+// next returns a task for a helper, or nil.
+func (h *helpers) next() func() {
+	select {
+	case task := <-h.tasks:
+		return task
+	default:
+	}
+	if r := h.watched.Load(); r != nil && r.take() {
+		return r.lead
+	}
+	return nil
 }
 
 // standBy makes a helper idle, and says until when it may wait. It waits only if its task came soon enough

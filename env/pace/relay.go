@@ -2,80 +2,102 @@ package pace
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 )
 
-const (
-	// longestOffer is how long a helper has to take the work. One that is slower has lost its core, perhaps for milliseconds.
-	longestOffer = 10 * time.Microsecond
-	// longestLook is how long a relay's caller then looks for a task before it sleeps.
-	longestLook = 100 * time.Microsecond
-)
+// longestLook is how long a relay's owner looks for a task before it sleeps.
+const longestLook = 100 * time.Microsecond
 
-// Relay lets a goroutine trade places with a helper that stands by: the helper does the goroutine's work, and
-// the goroutine is its helper. So the goroutine can leave before the end. It is for one goroutine at a time.
+// Relay lets a goroutine that sleeps until its work arrives trade places with a helper that stands by. The helper
+// begins the work while its owner wakes, and the owner is then its helper, and so can leave before the end.
+//
+// The owner calls Offer before it sleeps, and Withdraw when it wakes.
 type Relay struct {
-	budget *Budget
-	work   func()
-	// patience is longestOffer, but for tests.
-	patience time.Duration
-	// lead is made once, so that handing it over allocates nothing.
+	helpers *helpers
+	arrived func() bool
+	// lead is made once, so that taking it allocates nothing.
 	lead func()
-	// offered is cleared by whoever takes the work.
-	offered atomic.Bool
+
+	// offer is the number of the open one, or 0. Whoever clears it has the work.
+	offer atomic.Uint64
+	// looking lets one helper at a time call arrived. The owner never waits for it, since a helper may lose its core.
+	looking sync.Mutex
+	// working is set while a helper does the work, and free until it has borrowed the owner.
+	working atomic.Bool
+	free    bool
 	// tasks carries the task from [Borrow], if there is one, and then nil once the work is done.
 	tasks chan func()
-	// pending is set until that nil is taken. free is set while a helper does the work and has not borrowed yet.
-	pending, free bool
+
+	// These are the owner's. pending is set from a task until the nil after it is taken.
+	offers           uint64
+	offered, pending bool
 }
 
 // NewRelay returns a relay for work that is done again and again. The work's job must have it as its Relay.
-func (b *Budget) NewRelay(work func()) *Relay {
-	r := &Relay{budget: b, work: work, patience: longestOffer, tasks: make(chan func(), 2)}
+// Helpers call arrived over and over, but never amid the work that one of them does.
+func (b *Budget) NewRelay(arrived func() bool, work func()) *Relay {
+	r := &Relay{helpers: &b.helpers, arrived: arrived, tasks: make(chan func(), 3)}
 	r.lead = func() {
-		if !r.offered.Swap(false) {
-			return
-		}
 		r.free = true
 		work()
 		r.free = false
 		r.tasks <- nil
+		r.working.Store(false)
 	}
 	return r
 }
 
-// Run does the work or has it done, and returns true. But if the work borrows this goroutine, Run
-// returns false when that task ends. Then call Wait before the next Run.
-func (r *Relay) Run() (done bool) {
-	if !r.handOver() {
-		r.work()
-		return true
+// Offer lets a helper begin the next work once it has arrived. Helpers watch only the latest relay to offer.
+func (r *Relay) Offer() {
+	r.offers, r.offered = r.offers+1, true
+	r.offer.Store(r.offers)
+	r.helpers.watched.Store(r)
+}
+
+// take reports whether the helper that calls it has the work now.
+func (r *Relay) take() bool {
+	if !r.looking.TryLock() {
+		return false
+	}
+	defer r.looking.Unlock()
+	offer := r.offer.Load()
+	if offer == 0 || r.working.Load() || !r.arrived() || !r.helpers.claim() {
+		return false
+	}
+	if !r.offer.CompareAndSwap(offer, 0) {
+		r.helpers.idle.Add(1)
+		return false
+	}
+	r.working.Store(true)
+	return true
+}
+
+// Withdraw ends the offer, and waits for the end of the work before. If no helper has begun the next, that is left to
+// the owner. Else the owner helps with it, and ended says whether that took until its end.
+func (r *Relay) Withdraw() (begun, ended bool) {
+	r.helpers.watched.CompareAndSwap(r, nil)
+	begun, r.offered = r.offered && r.offer.Swap(0) == 0, false
+	r.wait()
+	if !begun {
+		return false, true
 	}
 	Spin(longestLook, func() bool { return len(r.tasks) > 0 })
 	task := <-r.tasks
-	if task == nil {
-		return true
+	if r.pending = task != nil; r.pending {
+		task()
 	}
-	task()
-	r.pending = true
-	return false
+	return true, !r.pending
 }
 
-// handOver reports whether a helper has taken the work.
-func (r *Relay) handOver() bool {
-	h := &r.budget.helpers
-	if !h.claim() {
-		return false
-	}
-	r.offered.Store(true)
-	h.tasks <- r.lead
-	Spin(r.patience, func() bool { return !r.offered.Load() })
-	return !r.offered.Swap(false)
+// Close returns once no helper does the work, and none will.
+func (r *Relay) Close() {
+	r.Withdraw()
+	r.wait()
 }
 
-// Wait returns once the work is done.
-func (r *Relay) Wait() {
+func (r *Relay) wait() {
 	if r.pending {
 		<-r.tasks
 		r.pending = false

@@ -2,28 +2,35 @@ package pace
 
 import (
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
-// relayed returns a relay whose work gets its job, and a helper that stands by for it until the test ends.
-func relayed(t *testing.T, work func(*Job)) *Relay {
+func always() bool { return true }
+
+// relayed returns a relay whose work gets its job. The test plays the one helper that stands by.
+func relayed(t *testing.T, arrived func() bool, work func(*Job)) (*Relay, *helpers) {
 	t.Helper()
-	b, helper := NewBudget(2), new(sync.WaitGroup)
+	b := NewBudget(2)
 	job := b.Begin(t.Context())
-	job.Relay = b.NewRelay(func() { work(&job) })
-	job.Relay.patience = patience
+	job.Relay = b.NewRelay(arrived, func() { work(&job) })
 	b.standBy(time.Now(), time.Now())
-	helper.Go(func() { (<-b.helpers.tasks)() })
-	t.Cleanup(helper.Wait)
-	return job.Relay
+	return job.Relay, &b.helpers
 }
 
-func TestARelaysCallerDoesOneTaskAndLeavesBeforeTheWorkEnds(t *testing.T) {
-	left, helped, ended := make(chan bool), 0, false
-	r := relayed(t, func(job *Job) {
+func requireWithdrawn(t *testing.T, r *Relay, begun, ended bool) {
+	t.Helper()
+	gotBegun, gotEnded := r.Withdraw()
+	require.Equal(t, [2]bool{begun, ended}, [2]bool{gotBegun, gotEnded})
+}
+
+func TestARelaysOwnerDoesOneTaskAndLeavesBeforeTheWorkEnds(t *testing.T) {
+	left, helped, ended, helper := make(chan bool), 0, false, new(sync.WaitGroup)
+	r, h := relayed(t, always, func(job *Job) {
 		time.Sleep(2 * longestLook)
 		assert.True(t, Borrow(job, func() { helped++ }))
 		assert.False(t, Borrow(job, func() { helped++ }), "it is taken")
@@ -31,35 +38,51 @@ func TestARelaysCallerDoesOneTaskAndLeavesBeforeTheWorkEnds(t *testing.T) {
 		time.Sleep(poll)
 		ended = true
 	})
-	assert.False(t, r.Run())
+	r.Offer()
+	helper.Go(h.next())
+	defer helper.Wait()
+	requireWithdrawn(t, r, true, false)
 	assert.Equal(t, 1, helped)
+
+	r.Offer()
+	h.idle.Add(1)
+	assert.Nil(t, h.next(), "no other helper begins the next work amid this")
 	close(left)
-	r.Wait()
+	r.Close()
 	assert.True(t, ended)
-	r.Wait()
+	assert.Nil(t, h.next())
 }
 
-func TestWorkThatBorrowsNothingIsDoneWhenRunReturns(t *testing.T) {
-	runs := 0
-	r := relayed(t, func(job *Job) {
-		if runs++; runs == 2 {
-			assert.False(t, Borrow(job, func() {}), "no helper stands by now, so the caller does the work itself")
-		}
-	})
-	for want := range 2 {
-		assert.True(t, r.Run())
-		assert.Equal(t, want+1, runs)
-		r.Wait()
-	}
+func TestAHelperBeginsOnlyWorkThatIsOfferedAndHasArrived(t *testing.T) {
+	arrived, runs := true, 0
+	r, h := relayed(t, func() bool { return arrived }, func(*Job) { runs++ })
+	assert.Nil(t, h.next())
+	requireWithdrawn(t, r, false, true)
+
+	r.Offer()
+	arrived = false
+	assert.Nil(t, h.next())
+	arrived = true
+	h.next()()
+	assert.Zero(t, h.idle.Load(), "the helper is not idle meanwhile")
+	h.idle.Add(1)
+	assert.Nil(t, h.next(), "an offer is taken once")
+	requireWithdrawn(t, r, true, true)
+	assert.Equal(t, 1, runs)
 	assert.False(t, Borrow(t.Context(), func() {}))
 }
 
-func TestAHelperThatHasLostItsCoreHoldsUpNoWork(t *testing.T) {
-	b, runs := NewBudget(2), 0
-	r := b.NewRelay(func() { runs++ })
-	b.standBy(time.Now(), time.Now())
-	assert.True(t, r.Run())
-	assert.Equal(t, 1, runs)
-	(<-b.helpers.tasks)()
-	assert.Equal(t, 1, runs, "the helper comes too late, and does nothing")
+func TestAHelperThatLosesItsCoreAsItLooksHoldsUpNothingAndTakesNoLaterOffer(t *testing.T) {
+	looks, back, helper := new(atomic.Int32), make(chan bool), new(sync.WaitGroup)
+	r, h := relayed(t, func() bool { looks.Add(1); return <-back }, func(*Job) {})
+	r.Offer()
+	helper.Go(func() { assert.Nil(t, h.next()) })
+	require.Eventually(t, func() bool { return looks.Load() == 1 }, patience, poll)
+	assert.Nil(t, h.next(), "one looks at a time")
+	requireWithdrawn(t, r, false, true)
+	r.Offer()
+	back <- true
+	helper.Wait()
+	requireWithdrawn(t, r, false, true)
+	assert.EqualValues(t, 1, h.idle.Load())
 }

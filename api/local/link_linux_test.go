@@ -1,0 +1,87 @@
+package local
+
+import (
+	"encoding/binary"
+	"io"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+
+	"longline/env/pace"
+)
+
+func open(t *testing.T) *Link {
+	t.Helper()
+	layout, _ := fleet(t)
+	l, err := Open(layout, true)
+	require.NoError(t, err)
+	t.Cleanup(l.Close)
+	return l
+}
+
+func send(t *testing.T, l *Link, signal []byte) {
+	t.Helper()
+	_, err := unix.Write(l.theirs[0], signal)
+	require.NoError(t, err)
+}
+
+func TestPeeksLeaveTheSignalAndAllocateNothing(t *testing.T) {
+	l := open(t)
+	p, err := newPeeker(l.signals, 10)
+	require.NoError(t, err)
+	assert.Zero(t, p.peek())
+	assert.Zero(t, testing.AllocsPerRun(5, func() { p.peek() }))
+	send(t, l, []byte("signal"))
+	assert.Zero(t, testing.AllocsPerRun(5, func() { p.peek() }))
+	assert.Equal(t, "signal", string(p.signal))
+	require.NoError(t, l.signals.Close())
+	assert.Zero(t, p.peek())
+}
+
+// Whether a helper or the link begins a request is a race, which this runs many times.
+func TestEachRequestIsAppliedOnceWhoeverBeginsIt(t *testing.T) {
+	const requests = 400
+	l, budget := open(t), pace.NewBudget(runtime.NumCPU())
+	var applied, want []int
+	share := func() { pace.Spin(200*time.Microsecond, func() bool { return false }) }
+	handle := func(r *Request) (int, []byte) {
+		job, helper := budget.Begin(t.Context()), new(sync.WaitGroup)
+		defer job.End()
+		job.Relay = r.Relay
+		helper.Add(1)
+		if task := func() { share(); helper.Done() }; !pace.Borrow(&job, task) {
+			pace.Go(&job, 1, task)
+		}
+		share()
+		helper.Wait()
+		applied = append(applied, len(r.Body))
+		return len(r.Body), nil
+	}
+	served := make(chan error)
+	go func() { served <- l.Serve(budget, handle) }()
+
+	reply := make([]byte, 100)
+	ask := func(signal []byte) []byte {
+		send(t, l, signal)
+		size, err := unix.Read(l.theirs[1], reply)
+		require.NoError(t, err)
+		require.Equal(t, signal[:ticketSize], reply[:ticketSize])
+		return reply[ticketSize:size]
+	}
+	for i := range uint32(requests) {
+		signal := signalFor(l.layout, i%100)
+		binary.LittleEndian.PutUint32(signal, i)
+		want = append(want, int(i%100))
+		if finished := ask(signal); len(finished) > 0 || i%2 == 0 {
+			require.Equal(t, i%100, binary.LittleEndian.Uint32(ask(signal[:ticketSize])))
+		}
+	}
+	require.NoError(t, unix.Shutdown(l.theirs[0], unix.SHUT_RDWR))
+	require.ErrorIs(t, <-served, io.EOF)
+	assert.Equal(t, want, applied)
+}
