@@ -155,6 +155,9 @@ func (l *Link) Serve(processor *pace.Budget, handle Handler) error {
 		if _, err := l.replies.Write(reply); err != nil {
 			return err
 		}
+		if !ended {
+			pace.Yield() // to the client, which would else wait for this thread to fall asleep
+		}
 	}
 }
 

@@ -83,7 +83,9 @@ func (r *Relay) Withdraw() (begun, ended bool) {
 	if !begun {
 		return false, true
 	}
-	Spin(longestLook, func() bool { return len(r.tasks) > 0 })
+	for start := time.Now(); len(r.tasks) == 0 && time.Since(start) < longestLook; {
+		Yield() // the helper may be on this core
+	}
 	task := <-r.tasks
 	if r.pending = task != nil; r.pending {
 		task()
