@@ -26,43 +26,59 @@ func (s *state) Deal(c *env.Chance) {
 // first: they are the ones left over. Each card is standard or premium in
 // proportion to how many of each the deck still needs, and then any unused copy.
 func (s *state) shuffleLicenses(c *env.Chance) {
-	var unused [2]licensesOfSort
-	needed := [2]int{s.standard, s.premium}
+	left := unused{needStandard: s.standard, needPremium: s.premium}
 	for kind, license := range s.licenses {
-		unused[sortOf(kind)] += oneOfSort(kind) * pile(license.Copies)
+		standard, premium := oneOfSort(kind)
+		left.standard, left.premium = left.standard+standard*pile(license.Copies), left.premium+premium*pile(license.Copies)
 	}
 	for i := range s.licenseDeck() {
 		if i >= int(s.Turned) {
-			perCopy := [2]int{needed[0] * max(unused[1].total(), 1), needed[1] * max(unused[0].total(), 1)}
-			if i < s.onTop {
-				perCopy[1] = 0
-			}
-			s.LicenseDeck[i] = uint8(drawLicense(c, &unused, &perCopy))
+			s.LicenseDeck[i] = uint8(left.draw(c, i >= s.onTop))
 		}
-		kind := int(s.LicenseDeck[i])
-		unused[sortOf(kind)] -= oneOfSort(kind)
-		needed[sortOf(kind)]--
+		left = left.without(int(s.LicenseDeck[i]))
 	}
 }
 
-// licensesOfSort counts the standard or the premium licenses, from that sort's first kind.
-type licensesOfSort = pile
+// unused counts the licenses that are not in the deck yet, each sort from its first kind, and how many
+// of each sort the deck still needs. With no arrays, it stays in registers.
+type unused struct {
+	standard, premium         pile
+	needStandard, needPremium int
+}
 
-func oneOfSort(kind int) licensesOfSort { return oneOf(kind % standardKinds) }
+// oneOfSort is one license, in the pile of its sort.
+func oneOfSort(kind int) (standard, premium pile) {
+	sort := pile(sortOf(kind))
+	one := oneOf(kind - standardKinds*int(sort))
+	return one * (1 - sort), one * sort
+}
 
-// drawLicense gives each copy the weight of its sort. As in topCard, only a tape takes a loop.
-func drawLicense(c *env.Chance, unused *[2]licensesOfSort, perCopy *[2]int) int {
+func (u unused) without(kind int) unused {
+	standard, premium := oneOfSort(kind)
+	sort := int(sortOf(kind))
+	return unused{u.standard - standard, u.premium - premium, u.needStandard - (1 - sort), u.needPremium - sort}
+}
+
+// draw gives each copy the weight of its sort. As in topCard, only a tape takes a loop.
+func (u unused) draw(c *env.Chance, premiumToo bool) int {
+	perStandard := u.needStandard * max(u.premium.total(), 1)
+	perPremium := u.needPremium * max(u.standard.total(), 1) * int(bitset.Bit(premiumToo))
 	if c.Tape != nil {
 		var weights [licenseKinds]uint32
 		for kind := range weights {
-			weights[kind] = uint32(unused[sortOf(kind)].count(kind%standardKinds) * perCopy[sortOf(kind)])
+			weights[kind] = uint32(u.standard.count(kind) * perStandard)
+			if kind >= standardKinds {
+				weights[kind] = uint32(u.premium.count(kind-standardKinds) * perPremium)
+			}
 		}
 		return env.Draw(c, licensePile, weights[:])
 	}
-	standard, stream := unused[0].total()*perCopy[0], c.Stream(licensePile)
-	at := stream.IntN(standard + unused[1].total()*perCopy[1])
-	sort := int(bitset.Bit(at >= standard))
-	return sort*standardKinds + kindAt(uint64(unused[sort])*eachByte, (at-sort*standard)/perCopy[sort])
+	standard, stream := u.standard.total()*perStandard, c.Stream(licensePile)
+	at, first, copies, perCopy := stream.IntN(standard+u.premium.total()*perPremium), 0, u.standard, perStandard
+	if at >= standard {
+		at, first, copies, perCopy = at-standard, standardKinds, u.premium, perPremium
+	}
+	return first + kindAt(uint64(copies)*eachByte, int(uint32(at)/uint32(perCopy)))
 }
 
 // sortOf is 0 for a standard license, and 1 for a premium one.
