@@ -114,9 +114,15 @@ class Batch:
         self._send(call, not self.copy)
         return call
 
-    def paid(self, at: Place, frame: Frame) -> Array:
+    def mover_indices(self, at: Place) -> Array | None:
+        """Returns where each env's seat to move is in a flat array by env and seat, if `paid` is likely to need it."""
+        return None if self.shards[0].linked else self._first_seats + at.movers
+
+    def paid(self, at: Place, frame: Frame, indices: Array | None = None) -> Array:
         """Returns what a step's frame pays the seats that were to move at that place."""
-        return frame.paid if hasattr(frame, "paid") else frame["rewards"].take(self._first_seats + at.movers)
+        if indices is None and hasattr(frame, "paid"):
+            return frame.paid
+        return frame["rewards"].take(self._first_seats + at.movers if indices is None else indices)
 
     def step_async(self, at: Place, actions: Any, only: Array | None = None) -> Place:
         self._send(self._begin_step(at, actions, only))

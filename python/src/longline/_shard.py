@@ -66,6 +66,10 @@ class Shard:
             if self._link:
                 self._closers.callback(self._link.close)
 
+    @property
+    def linked(self) -> bool:
+        return self._link is not None
+
     def forked(self, body: dict[str, Any], seq: int) -> tuple[Any, ...]:
         """Returns the arguments of a shard that is a fork of this one."""
         self._settle()

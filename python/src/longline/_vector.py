@@ -102,8 +102,9 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         batch, at = self._batch, self._batch.at
         refuse_under_way(at)
         call = batch.start(at, actions, None if only is None else self._some("only", only))
-        flags = [self._everywhere.copy() for _ in range(_USUAL_FLAGS)]  # while the server works
-        return self._stepped(at, batch.finish(at, call), flags)
+        # What needs no frame is done while the server works.
+        movers, flags = batch.mover_indices(at), [self._everywhere.copy() for _ in range(_USUAL_FLAGS)]
+        return self._stepped(at, batch.finish(at, call), movers, flags)
 
     @whole
     def step_async(self, actions: Any, only: Any = None) -> None:
@@ -115,14 +116,14 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
     def step_wait(self) -> Step:
         """Returns what `step` would have."""
         at = self._batch.at
-        return self._stepped(at, self._batch.step_wait(at), [])
+        return self._stepped(at, self._batch.step_wait(at), None, [])
 
-    def _stepped(self, at: Place, frame: Frame, flags: list[Array]) -> Step:
+    def _stepped(self, at: Place, frame: Frame, movers: Array | None, flags: list[Array]) -> Step:
         self._batch.at = frame.place
         obs, info = self._spell(frame, flags)
         if len(frame.get("final_obs", ())):
             self._add_finals(info, frame, at.movers)
-        return obs, self._batch.paid(at, frame), frame["terminated"], frame["truncated"], info
+        return obs, self._batch.paid(at, frame, movers), frame["terminated"], frame["truncated"], info
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         self._batch.at = frame.place
