@@ -124,7 +124,7 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 	if m.Over() && b.Options.Autoreset != SameStep {
 		b.end(s)
 	}
-	b.Frame.report(0, b.slots)
+	b.Frame.report(0, b.slots, new([chunk]env.Scores), allOf(1))
 	b.show(&b.Frame, b.Frame.Obs, 0, 1, env.Nobody)
 	b.markTold()
 	return ctx.Err()

@@ -149,9 +149,9 @@ func TestAnEnvPlaysAlikeInAnyBatch(t *testing.T) {
 // Only a batch that refuses illegal actions steps plainly.
 func TestPlainStepsDoWhatTheOthersDo(t *testing.T) {
 	for _, mode := range []string{NextStep, SameStep, Disabled} {
-		g, episodes := game(t, "fleet", env.RewardWin), 0
-		plain := start(t, g, 70, From(3), func(o *Options) { o.Autoreset = mode })
-		other := start(t, g, 70, From(3), func(o *Options) { o.Autoreset, o.OnIllegal = mode, Forfeit })
+		g, extras, episodes := game(t, "fleet", env.RewardWin), []string{Winners, State}, 0
+		plain := start(t, g, 70, From(3), func(o *Options) { o.Autoreset, o.Extras = mode, extras })
+		other := start(t, g, 70, From(3), func(o *Options) { o.Autoreset, o.Extras, o.OnIllegal = mode, extras, Forfeit })
 		for range 300 {
 			actions := choose(other, nil)
 			want, err := other.Step(t.Context(), actions, nil)

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/raw"
 )
 
@@ -40,15 +41,17 @@ type Frame struct {
 
 func row[T any](rows []T, i, size int) []T { return rows[i*size : (i+1)*size] }
 
-// report writes how the episodes of these envs stand, from row first on. Like show, it fills a column at
-// a time, which takes half the instructions of a row at a time.
-func (f *Frame) report(first int, slots []slot) {
-	var scores [chunk]env.Scores
+// allOf is the set of the first n envs of a chunk.
+func allOf(n int) uint64 { return 1<<n - 1 }
+
+// report writes how the episodes of a chunk stand, from row first on. The envs that are not in unshown are
+// running, and have their scores filled in. Like showChunk, it fills a column at a time, which takes half the instructions.
+func (f *Frame) report(first int, slots []slot, scores *[chunk]env.Scores, unshown uint64) {
 	players, last := slots[0].Game.Players, first+len(slots)
 	clear(f.Terminated[first:last])
 	clear(f.Truncated[first:last])
 	clear(f.Illegal[first:last])
-	for i := range slots {
+	for i := range bitset.Ones(unshown) {
 		s := &slots[i]
 		scores[i] = s.State.Scores()
 		if at := first + i; s.End != env.Running {
@@ -66,33 +69,34 @@ func (f *Frame) report(first int, slots []slot) {
 // show writes the positions of these envs, from row first on, with their observations in obs.
 // It takes the view of the seat, or for [env.Nobody] that of each env's viewer.
 func (b *Batch) show(f *Frame, obs []byte, first, last, seat int) {
-	g, slots, seats := b.Game, b.slots[first:last], f.Player[first:last]
+	for ; first < last; first += chunk {
+		n := min(chunk, last-first)
+		b.showChunk(f, obs, first, first+n, seat, allOf(n))
+	}
+}
+
+// showChunk is show for a chunk. The envs that are not in unshown have their player, who is to move, and their observation.
+func (b *Batch) showChunk(f *Frame, obs []byte, first, last, seat int, unshown uint64) {
+	g, slots := b.Game, b.slots[first:last]
 	words, size := len(slots[0].Legal), maskSize(g)
 	raw.CopyRows(f.Mask[first*size:last*size], raw.Bytes(b.legal[first*words:last*words]), len(slots))
-	for i := range slots {
-		s, viewer := &slots[i], seat
+	for k := range bitset.Ones(unshown) {
+		i, s, viewer := first+k, &slots[k], seat
 		if seat == env.Nobody {
 			viewer = int(s.Viewer)
 		}
-		seats[i] = int8(viewer)
+		f.Player[i] = int8(viewer)
 		if s.End != env.Running || s.Seat != viewer {
-			mask := row(f.Mask, first+i, size)
+			mask := row(f.Mask, i, size)
 			clear(mask)
 			mask[0] = 1 << env.Pass
 		}
+		s.State.Observe(viewer, row(obs, i, g.ObsSize))
 	}
-	observe(obs[first*g.ObsSize:last*g.ObsSize], slots, seats)
 	for i := first; f.State != nil && i < last; i++ {
 		for seat := range g.Players {
 			b.slots[i].State.Observe(seat, row(f.State, i*g.Players+seat, g.ObsSize))
 		}
-	}
-}
-
-func observe(obs []byte, slots []slot, seats []int8) {
-	size := len(obs) / len(slots)
-	for i, seat := range seats[:len(slots)] {
-		slots[i].State.Observe(int(seat), obs[i*size:][:size:size])
 	}
 }
 

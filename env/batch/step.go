@@ -163,24 +163,29 @@ func (b *Batch) work(first, last int, counts *Counts) {
 	}
 	clear(b.Frame.Reward[first*b.Game.Players : last*b.Game.Players])
 	clear(b.paid[first:last])
-	if c.each != nil {
+	var scores [chunk]env.Scores
+	unshown := allOf(len(slots))
+	switch {
+	case c.each != nil:
 		for i := range slots {
 			c.each(first+i, &slots[i])
 		}
-	} else {
+	case b.plain():
+		unshown = b.playPlainly(first, slots, &scores, counts)
+	default:
 		b.play(first, slots, counts)
 	}
 	if c.obs == nil {
 		return
 	}
-	b.Frame.report(first, slots)
-	for i := 0; b.Options.Autoreset == SameStep && i < len(slots); i++ {
-		if s := &slots[i]; s.End != env.Running {
+	b.Frame.report(first, slots, &scores, unshown)
+	for i := range bitset.Ones(unshown) {
+		if s := &slots[i]; s.End != env.Running && b.Options.Autoreset == SameStep {
 			s.State.Observe(int(s.Viewer), row(b.Frame.FinalObs, first+i, b.Game.ObsSize))
 			b.deal(first+i, s)
 		}
 	}
-	b.show(&b.Frame, c.obs, first, last, env.Nobody)
+	b.showChunk(&b.Frame, c.obs, first, last, env.Nobody, unshown)
 	if b.Mirror != nil {
 		b.reflectEnvs(b.Mirror, first, last)
 	}
@@ -191,16 +196,8 @@ func (b *Batch) play(first int, slots []slot, counts *Counts) {
 	if b.waiting != nil && !c.reset {
 		b.moveTogether(first, first+len(slots))
 	}
-	// Where illegal actions are refused, those that have come this far are legal.
-	plain := !c.reset && c.only == nil && b.Bots == [env.MaxPlayers]env.Bot{} && b.Game.Reward == env.RewardWin && b.Options.OnIllegal == Refuse
-	for k := 0; k < len(slots); k++ {
+	for k := range slots {
 		switch i, s := first+k, &slots[k]; {
-		case plain && s.End == env.Running && !s.Over():
-			steps := stepPlainly(slots[k:], c.actions[i:])
-			counts.Steps, k = counts.Steps+steps, k+steps-1
-			if s = &slots[k]; s.Over() {
-				b.finish(first+k, s, counts)
-			}
 		case c.only != nil && !c.only[i]:
 		case c.reset || s.End != env.Running && b.Options.Autoreset == NextStep:
 			b.deal(i, s)
@@ -210,22 +207,35 @@ func (b *Batch) play(first int, slots []slot, counts *Counts) {
 	}
 }
 
-// stepPlainly is step for legal actions, with no bots and nothing to pay before the end. It stops
-// after a game that ends, or before one that has, and returns how many it has stepped.
+// plain reports whether the call is a step of all envs by actions that are known to be legal, with no bots and nothing to pay before the end.
+func (b *Batch) plain() bool {
+	return !b.call.reset && b.call.only == nil && b.Options.OnIllegal == Refuse && b.Bots == [env.MaxPlayers]env.Bot{} && b.Game.Reward == env.RewardWin
+}
+
+// playPlainly is play for a plain call. It takes the scores and writes the view of each game that goes on, while
+// that is in the cache. It returns the set of the others.
 //
 //go:noinline
-func stepPlainly(slots []slot, actions []int64) int {
-	for i, action := range actions[:len(slots)] {
-		s := &slots[i]
+func (b *Batch) playPlainly(first int, slots []slot, scores *[chunk]env.Scores, counts *Counts) (unshown uint64) {
+	actions, seats, size := b.call.actions[first:][:len(slots)], b.Frame.Player[first:][:len(slots)], b.Game.ObsSize
+	for k := range slots {
+		i, s := first+k, &slots[k]
 		if s.End != env.Running || s.Over() {
-			return i
+			b.play(i, slots[k:k+1], counts)
+			unshown |= 1 << k
+			continue
 		}
-		if s.Step(int(action)); s.Over() {
-			return i + 1
+		counts.Steps++
+		if s.Step(int(actions[k])); s.Over() {
+			b.finish(i, s, counts)
+			unshown |= 1 << k
+			continue
 		}
-		s.Viewer = uint8(s.Seat)
+		s.Viewer, seats[k] = uint8(s.Seat), int8(s.Seat)
+		scores[k%chunk] = s.State.Scores()
+		s.State.Observe(s.Seat, row(b.call.obs, i, size))
 	}
-	return len(slots)
+	return unshown
 }
 
 func (b *Batch) deal(i int, s *slot) {

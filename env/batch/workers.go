@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// chunk is how many envs a thread claims at a time. A multiple of 64 keeps two
-	// threads off the same cache line of every frame column.
+	// chunk is how many envs a thread claims at a time. A multiple of 64 keeps two threads off
+	// the same cache line of every frame column, and a set of at most 64 fits in a word.
 	chunk = env.MostAtOnce
 	// envsPerThread is the least work that pays for waking a thread.
 	envsPerThread = 256
