@@ -59,7 +59,10 @@ def ways() -> None:
     for game, envs, copy in CASES:
         with ExitStack() as stack:
             timers = [stack.enter_context(apart(["longline_vector", game, envs, copy], **e)) for e in environments]
-            rates = [t.steps_per_second for t in compare([*timers, batch_alone(game, envs)], 21, 0.1)]
+            (old, http, local), alone = timers, batch_alone(game, envs)
+            # HTTP is faster just after the batch alone, by up to a fifth, so both of its clients have that place.
+            timings = compare([old, alone, http, local, alone], 31, 0.1)
+        rates = [timings[i].steps_per_second for i in (0, 2, 3, 4)]
         cells = [f"{rate:,.0f} ({rate / rates[0]:.2f})" for rate in rates[1:]]
         rows.append([f"`{game}`", f"{envs:,}", f"`{copy}`", f"{rates[0]:,.0f}", *cells])
     write(
