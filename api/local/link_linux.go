@@ -1,8 +1,10 @@
 package local
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"net"
 	"os"
 	"runtime"
@@ -108,6 +110,8 @@ func (l *Link) Close() {
 	_ = unix.Munmap(l.memory)
 }
 
+var errOvertaken = errors.New("the client sent a request before it had the last reply")
+
 // Serve answers signals, one by one, until the client goes or sends a broken one.
 func (l *Link) Serve(processor *pace.Budget, handle Handler) error {
 	var (
@@ -139,6 +143,9 @@ func (l *Link) Serve(processor *pace.Budget, handle Handler) error {
 			return err
 		}
 		begun, ended := request.Relay.Withdraw()
+		if begun && !bytes.Equal(signal, next.signal) { // no helper peeks again until the next offer
+			return errOvertaken
+		}
 		if !begun && len(signal) != ticketSize {
 			apply(signal)
 		}

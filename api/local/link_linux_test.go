@@ -2,8 +2,10 @@ package local
 
 import (
 	"encoding/binary"
+	"errors"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -43,11 +45,11 @@ func TestPeeksLeaveTheSignalAndAllocateNothing(t *testing.T) {
 	assert.Zero(t, p.peek())
 }
 
-// Whether a helper or the link begins a request is a race, which this runs many times.
-func TestEachRequestIsAppliedOnceWhoeverBeginsIt(t *testing.T) {
-	const requests = 400
+// serve does each request on two threads. stop ends the link, and returns its error and the sizes of the bodies that it applied.
+func serve(t *testing.T) (l *Link, stop func() ([]int, error)) {
+	t.Helper()
 	l, budget := open(t), pace.NewBudget(runtime.NumCPU())
-	var applied, want []int
+	var applied []int
 	share := func() { pace.Spin(200*time.Microsecond, func() bool { return false }) }
 	handle := func(r *Request) (int, []byte) {
 		job, helper := budget.Begin(t.Context()), new(sync.WaitGroup)
@@ -62,9 +64,20 @@ func TestEachRequestIsAppliedOnceWhoeverBeginsIt(t *testing.T) {
 		applied = append(applied, len(r.Body))
 		return len(r.Body), nil
 	}
-	served := make(chan error)
+	served := make(chan error, 1)
 	go func() { served <- l.Serve(budget, handle) }()
+	return l, func() ([]int, error) {
+		require.NoError(t, unix.Shutdown(l.theirs[0], unix.SHUT_WR))
+		err := <-served
+		return applied, err
+	}
+}
 
+// Whether a helper or the link begins a request is a race, which these run many times.
+func TestEachRequestIsAppliedOnceWhoeverBeginsIt(t *testing.T) {
+	const requests = 400
+	l, stop := serve(t)
+	var want []int
 	reply := make([]byte, 100)
 	ask := func(signal []byte) []byte {
 		send(t, l, signal)
@@ -81,7 +94,24 @@ func TestEachRequestIsAppliedOnceWhoeverBeginsIt(t *testing.T) {
 			require.Equal(t, i%100, binary.LittleEndian.Uint32(ask(signal[:ticketSize])))
 		}
 	}
-	require.NoError(t, unix.Shutdown(l.theirs[0], unix.SHUT_RDWR))
-	require.ErrorIs(t, <-served, io.EOF)
+	applied, err := stop()
+	require.ErrorIs(t, err, io.EOF)
 	assert.Equal(t, want, applied)
+}
+
+func TestARequestThatOvertakesAnotherIsNeverAppliedTwice(t *testing.T) {
+	for range 20 {
+		l, stop := serve(t)
+		for size := range uint32(60) {
+			send(t, l, signalFor(l.layout, size))
+			if size%2 == 1 {
+				pace.Spin(time.Millisecond, func() bool { return false })
+			}
+		}
+		applied, err := stop()
+		require.True(t, slices.IsSorted(applied) && len(slices.Compact(slices.Clone(applied))) == len(applied), "%v", applied)
+		if !errors.Is(err, errOvertaken) {
+			require.Len(t, applied, 60)
+		}
+	}
 }

@@ -31,7 +31,7 @@ type Layout struct {
 	Columns []Column `json:"columns"`
 }
 
-// Column is one of the frame's, as [batch.Mirror] has it.
+// Column is one of those that [batch.Mirrored] lists.
 type Column struct {
 	Name  string `json:"name"`
 	Group string `json:"group"`
@@ -75,6 +75,7 @@ func (l *Layout) FrameSize() (size int) {
 // A signal has a ticket and the body's size as uint32, a byte for the verb, and one for each column's
 // buffer. Its reply has the ticket and the finished rows as uint32, and then any error as JSON.
 // Numbers are little-endian. A signal that is only a ticket asks for the last reply again, with that ticket.
+// Any other must wait until the last has its reply, or the link may end.
 //
 // A reply that is only a ticket says that the step is nearly done, so that the client wakes while it ends. Then
 // the client watches [Layout.Done]. If its ticket does not soon appear there, it asks for the reply.

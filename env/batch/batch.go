@@ -32,7 +32,7 @@ type Batch struct {
 	searches bool
 	// obsLag is set if the latest observations went to a mirror, and not to the frame.
 	obsLag bool
-	// paid is the mirror's first column.
+	// paid is the mirror's first column. Snapshots leave it out, so a restored batch has it only from its next step on.
 	paid []float32
 	// high is the layout's, once a mirror has needed it.
 	high []float32

@@ -41,6 +41,8 @@ type Frame struct {
 
 func row[T any](rows []T, i, size int) []T { return rows[i*size : (i+1)*size] }
 
+const _ uint64 = 1<<chunk - 1 // a chunk fits in a set
+
 // allOf is the set of the first n envs of a chunk.
 func allOf(n int) uint64 { return 1<<n - 1 }
 

@@ -16,7 +16,7 @@ import (
 type Mirror [][]byte
 
 // Mirrored lists a frame's columns as a mirror has them. There, the mask takes a byte for each action, and scaled
-// observations are float32 from 0 to 1. Before them comes "paid": the reward of the last frame's player, which
+// observations are float32 from 0 to 1. Before them comes "paid": the reward of the seat that moved, which
 // Python would take 4% of a step to pick out.
 func Mirrored(g *env.Game, columns []Column, scaled bool) []Column {
 	mirrored := []Column{{Name: "paid", Type: reflect.Float32, RowSize: 4}}

@@ -72,7 +72,7 @@ func (b *Batch) Step(ctx context.Context, actions []int64, only []bool) (Counts,
 	return b.do(call{ctx: ctx, actions: actions, only: only})
 }
 
-// checkActions asks the games, and not the frame, whose memory may be the caller's.
+// checkActions asks the games, and not the frame.
 func (b *Batch) checkActions(actions []int64, only []bool) error {
 	g := b.Game
 	for i := b.nextIllegal(actions, 0); i < len(actions); i = b.nextIllegal(actions, i+1) {

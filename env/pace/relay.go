@@ -24,7 +24,7 @@ type Relay struct {
 	offer atomic.Uint64
 	// looking lets one helper at a time call arrived. The owner never waits for it, since a helper may lose its core.
 	looking sync.Mutex
-	// working is set while a helper does the work, and free until it has borrowed the owner.
+	// working is set while a helper does the work. free is set from then until the work borrows the owner.
 	working atomic.Bool
 	free    bool
 	// tasks carries the task from [Borrow], if there is one, and then nil once the work is done.
@@ -75,7 +75,7 @@ func (r *Relay) take() bool {
 }
 
 // Withdraw ends the offer, and waits for the end of the work before. If no helper has begun the next, that is left to
-// the owner. Else the owner helps with it, and ended says whether that took until its end.
+// the owner. Else the owner does a task of it, or waits for its end. ended is false only after a task: the work may go on.
 func (r *Relay) Withdraw() (begun, ended bool) {
 	r.helpers.watched.CompareAndSwap(r, nil)
 	begun, r.offered = r.offered && r.offer.Swap(0) == 0, false

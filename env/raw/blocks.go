@@ -30,8 +30,9 @@ func Put(data []byte, i int, from []byte) {
 
 // CopyRows takes both slices as n rows, and fills each row of to from the start of its row in from.
 func CopyRows(to, from []byte, n int) {
-	_ = from[len(to)-1]
 	size, stride := len(to)/n, len(from)/n
+	to, from = to[:n*size], from[:n*stride]
+	_ = from[len(to)-1]
 	if size == stride {
 		copy(to, from)
 		return

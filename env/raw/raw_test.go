@@ -56,4 +56,8 @@ func TestNothingReachesPastASlice(t *testing.T) {
 	assert.Panics(t, func() { Put(data, 31, counting(20)) })
 	assert.Panics(t, func() { Put(data, -1, counting(20)) })
 	assert.Panics(t, func() { CopyRows(make([]byte, 60), data, 10) })
+
+	uneven := bytes.Repeat([]byte{untouched}, 199)
+	CopyRows(uneven, counting(400)[:200], 100)
+	assert.Equal(t, []byte{196, 198, untouched}, uneven[98:101], "what is left over is no row")
 }

@@ -137,6 +137,11 @@ def test_errors_and_metrics_are_those_of_http(make):
     assert told[2]['request_seconds_count{route="step"}'] == 96
 
 
+def test_a_kept_reward_keeps_no_shared_memory(make):
+    envs = make("local", n=4096)
+    assert envs.step(envs.suggest("random"))[1].flags.owndata
+
+
 def test_whatever_still_refers_to_an_array_keeps_it(make):
     obs, info = (envs := make("local")).reset()
     holders = [

@@ -95,12 +95,12 @@ func (p *Player) newScratch(obsSize int) *scratch {
 // look reads the position into a scratch, which the caller puts back.
 func (p *Player) look(s env.State, legal env.Mask) *scratch {
 	in := p.scratch.Get().(*scratch)
-	in.offered.Clear()
 	if p.menu == nil {
 		s.Observe(s.Legal(in.offered), in.obs)
 		return in
 	}
 	p.menu.Offer(s, legal, in.actions, in.obs)
+	in.offered.Clear()
 	for choice, action := range in.actions {
 		if action != env.NotOffered {
 			in.offered.Add(choice)

@@ -40,7 +40,8 @@ class _Column:
         scaled = (self.name, layout["dtype"]) == ("obs", "float32")  # which over HTTP are a new array each time
         self.fresh = scaled or always_copied(layout["name"], bool(layout["group"]))
         self.buffers = [np.ndarray(layout["shape"], layout["dtype"], memory, at) for at in layout["offsets"]]
-        self.lends = not self.finished and self.buffers[0].nbytes >= _WORTH_LENDING
+        # Users keep rewards for long, and a lent array keeps the whole memory.
+        self.lends = not self.finished and self.name != "paid" and self.buffers[0].nbytes >= _WORTH_LENDING
         self._retired: dict[int, Array] = {}
         self._unlent = self._references(-1)
 
