@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 from contextlib import ExitStack
@@ -22,6 +23,11 @@ class Server:
         self.process = subprocess.Popen([*command, *self.flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.url = self.process.stdout.readline().decode().split()[-1]
         self.address = self.url.partition("//")[2]
+
+    def freeze(self):
+        """Returns once every thread has stopped, which is some time after the signal."""
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.process.pid, os.WUNTRACED)
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)

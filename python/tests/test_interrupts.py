@@ -164,7 +164,7 @@ def test_going_on_with_observe_after_an_opponent_raised_loses_no_reward(through)
 def test_a_first_reset_that_timed_out_still_deals_the_games_of_the_seed(serve):
     server = serve()
     envs = longline.make_vec("kalapaniikki", 3, seed=9, url=server.url, timeout=np.float32(0.2))
-    server.process.send_signal(signal.SIGSTOP)
+    server.freeze()
     try:
         with pytest.raises(longline.LonglineError, match="no answer"):
             envs.reset()

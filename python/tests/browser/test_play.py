@@ -299,7 +299,7 @@ def test_names_stay_text_and_readable(page, server, tmp_path):
 def test_waiting_is_said_truly(page, server):
     page.refusals = True
     start(page, "fleet", players=2, seed=1)
-    server.process.send_signal(signal.SIGSTOP)
+    server.freeze()
     try:
         page.locator("#moves button").first.click()
         expect(page.locator("#status")).to_have_text("The others are thinking…")

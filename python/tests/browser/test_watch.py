@@ -73,7 +73,7 @@ def test_a_slow_loop_has_a_steady_rate_and_a_hung_server_none(page, serve):
             page.wait_for_timeout(300)
             rates.append(int(page.text_content("#throughput")))
     assert rates == pytest.approx([64] * 8, abs=48), "neither 0 nor double, even if a step comes late"
-    server.process.send_signal(signal.SIGSTOP)
+    server.freeze()
     try:
         expect(page.get_by_role("alert")).to_have_text("The server is not answering.")
         expect(page.locator("#throughput")).to_have_text("unknown")
