@@ -28,12 +28,12 @@ def test_the_first_releases_package_passes_its_tests_against_this_server(tmp_pat
     run(sys.executable, "-m", "pytest", "-q", "--ignore=tests/test_docs.py", **old)
 
 
-# A position gains a field, and the frame a column: one entry in the table, and the line that fills it.
+# A position gains a field, and the frame a column: one entry in the table, and the loop that fills it.
 EDITS = {
     "env/fleet/state.go": [("type position struct {\n", "Added [3]uint16\n")],
     "env/batch/frame.go": [
         ('doc:"the episode was forfeited"`\n', 'Moves []int32 `column:"moves" doc:"made so far"`\n'),
-        ("= s.State.Scores()\n", "f.Moves[first+i] = int32(s.Moves)\n"),
+        ("clear(f.Illegal[first:last])\n", "for i := range slots { f.Moves[first+i] = int32(slots[i].Moves) }\n"),
     ],
 }
 
