@@ -47,7 +47,7 @@ const _ uint64 = 1<<chunk - 1 // a chunk fits in a set
 func allOf(n int) uint64 { return 1<<n - 1 }
 
 // report writes how the episodes of a chunk stand, from row first on. The envs that are not in unshown are
-// running, and have their scores filled in. Like showChunk, it fills a column at a time, which takes half the instructions.
+// running, and have their scores filled in.
 func (f *Frame) report(first int, slots []slot, scores *[chunk]env.Scores, unshown uint64) {
 	players, last := slots[0].Game.Players, first+len(slots)
 	clear(f.Terminated[first:last])

@@ -192,7 +192,7 @@ func (s *state) spare(p *player) int {
 func (s *state) bestPayment() int {
 	r, p := s.rules, s.mover()
 	best, least := 0, math.MaxInt
-	for species := range bitset.Ones(bitset.Present(p.Stock[:])) {
+	for species := range bitset.Ones(p.Stock.species()) {
 		nights := freshDays - 1 - r.oldest(p, species)
 		if loss := nights * (1 + wantedFish*int(bitset.Bit(p.Stock[species] <= s.Demand[species]))); loss < least {
 			best, least = species, loss

@@ -56,7 +56,7 @@ func (s *state) drawQuests(p *Picture) {
 		p.Panel(card, false)
 		p.Text(x+8, card.Y+20, 100, r.questNames[quest], Title)
 		p.Text(x+card.W-8, card.Y+20, 38, fmt.Sprintf("%d VP", r.Content.Quests[quest].VP), Style{Size: 14, Color: Accent, Bold: true}.Right())
-		wanted := bitset.Present(r.needs[quest][:])
+		wanted := r.needs[quest].species()
 		y, step := card.Y+28, min(24, 72/float64(bitset.Count(wanted)))
 		for species := range bitset.Ones(wanted) {
 			p.Chip(Rect{X: x + 8, Y: y, W: card.W - 16, H: step - 2}, fmt.Sprintf("%d × %s", r.needs[quest][species], r.fishNames[species]), Hue(species))
