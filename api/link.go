@@ -63,12 +63,10 @@ func (r *request) serveLink(layout local.Layout) error {
 
 // linkHandler does for a link what [Server.handler] does for a route.
 func (s *Server) linkHandler(opened *request, frameSize int) local.Handler {
-	type verb struct {
+	verbs := [...]struct {
 		name    string
-		apply   func(*request, wire.Value, session.Reply) error
 		observe func(float64)
-	}
-	verbs := [...]verb{local.Step: {name: "step", apply: (*request).applyStep}, local.Reset: {name: "reset", apply: (*request).applyReset}}
+	}{local.Step: {name: "step"}, local.Reset: {name: "reset"}, local.PlainStep: {name: "step"}}
 	for i := range verbs {
 		verbs[i].observe = s.metrics.requestSeconds.WithLabelValues(verbs[i].name).Observe
 	}
@@ -92,10 +90,23 @@ func (s *Server) linkHandler(opened *request, frameSize int) local.Handler {
 			s.metrics.sentBytes.Add(float64(sent))
 			verb.observe(time.Since(start).Seconds())
 		}()
-		body, err := wire.ParseBody(asked.Body, wire.Msgpack, s.config.bodyLimits())
-		if err == nil {
-			err = verb.apply(r, body, session.Reply{Mirror: asked.Mirror, Encode: noteRows})
-		}
+		err = r.applyLinked(asked, session.Reply{Mirror: asked.Mirror, Encode: noteRows})
 		return rows, nil
+	}
+}
+
+func (r *request) applyLinked(asked *local.Request, reply session.Reply) error {
+	if asked.Verb == local.PlainStep {
+		r.call.Seq, r.call.HasSeq = asked.Seq, true
+		return r.session.Step(&r.job, &r.call, asked.Actions, nil, reply)
+	}
+	body, err := wire.ParseBody(asked.Body, wire.Msgpack, r.server.config.bodyLimits())
+	switch {
+	case err != nil:
+		return err
+	case asked.Verb == local.Reset:
+		return r.applyReset(body, reply)
+	default:
+		return r.applyStep(body, reply)
 	}
 }

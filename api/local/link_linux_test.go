@@ -87,7 +87,7 @@ func TestEachRequestIsAppliedOnceWhoeverBeginsIt(t *testing.T) {
 		return reply[ticketSize:size]
 	}
 	for i := range uint32(requests) {
-		signal := signalFor(l.layout, i%100)
+		signal := signalFor(l.layout, uint64(i%100))
 		binary.LittleEndian.PutUint32(signal, i)
 		want = append(want, int(i%100))
 		if finished := ask(signal); len(finished) > 0 || i%2 == 0 {
@@ -103,7 +103,7 @@ func TestARequestThatOvertakesAnotherIsNeverAppliedTwice(t *testing.T) {
 	for range 20 {
 		l, stop := serve(t)
 		for size := range uint32(60) {
-			send(t, l, signalFor(l.layout, size))
+			send(t, l, signalFor(l.layout, uint64(size)))
 			if size%2 == 1 {
 				pace.Spin(time.Millisecond, func() bool { return false })
 			}

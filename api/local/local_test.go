@@ -9,6 +9,7 @@ import (
 
 	"longline/encoding/config"
 	"longline/env/batch"
+	"longline/env/raw"
 )
 
 func fleet(tb testing.TB) (l Layout, memory []byte) {
@@ -21,9 +22,9 @@ func fleet(tb testing.TB) (l Layout, memory []byte) {
 	return l, make([]byte, l.Size)
 }
 
-func signalFor(l Layout, size uint32) []byte {
+func signalFor(l Layout, number uint64) []byte {
 	signal := make([]byte, buffersAt+len(l.Columns))
-	binary.LittleEndian.PutUint32(signal[ticketSize:], size)
+	binary.LittleEndian.PutUint64(signal[ticketSize:], number)
 	return signal
 }
 
@@ -38,6 +39,19 @@ func TestABodyIsCopiedBeforeAnyoneLooksAtIt(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(5, func() { _ = l.read(signal, memory, &r) }))
 }
 
+func TestAPlainStepHasItsSeqAndACopyOfAnActionForEachEnv(t *testing.T) {
+	l, memory := fleet(t)
+	copy(raw.Slice[int64](memory), []int64{7, -1, 1 << 40, 9})
+	var r Request
+	signal := signalFor(l, 1<<33)
+	signal[verbAt] = byte(PlainStep)
+	require.NoError(t, l.read(signal, memory, &r))
+	clear(memory)
+	assert.Equal(t, uint64(1<<33), r.Seq)
+	assert.Equal(t, []int64{7, -1, 1 << 40}, r.Actions)
+	assert.Zero(t, testing.AllocsPerRun(5, func() { _ = l.read(signal, memory, &r) }))
+}
+
 func TestEveryByteOfASignalIsCheckedAndNoBuffersOverlap(t *testing.T) {
 	l, memory := fleet(t)
 	for at := range signalFor(l, 0) {
@@ -48,7 +62,7 @@ func TestEveryByteOfASignalIsCheckedAndNoBuffersOverlap(t *testing.T) {
 				continue
 			}
 			require.LessOrEqual(t, len(r.Body), l.Body)
-			require.LessOrEqual(t, r.Verb, Reset)
+			require.LessOrEqual(t, r.Verb, PlainStep)
 			end := l.Body
 			for _, buffer := range r.Mirror {
 				start := len(memory) - cap(buffer)

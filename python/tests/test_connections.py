@@ -211,4 +211,6 @@ def test_after_ctrl_c_no_stale_reply_is_read(transport, monkeypatch):
     interrupted_step()
     assert_equal(envs.step(passes), lone.step(passes), "the same step again is applied once")
     interrupted_step()
+    assert_equal(envs.step_wait(), lone.step(passes), "or it can be waited for")
+    interrupted_step()
     assert_equal(trace(envs, 5, seed=1), trace(lone, 5, seed=1))

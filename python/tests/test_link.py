@@ -137,6 +137,32 @@ def test_errors_and_metrics_are_those_of_http(make):
     assert told[2]['request_seconds_count{route="step"}'] == 96
 
 
+def test_actions_of_any_integer_type_and_stride_are_the_same_actions(make):
+    envs, twin = make("local"), make("http")
+    for dtype in "i1", "u1", "i2", ">i4", "u4", ">i8", "u8", object:
+        actions = twin.suggest("random")
+        assert_equal(envs.step(np.repeat(actions, 2).astype(dtype)[::2]), twin.step(actions))
+
+
+def test_a_usual_step_encodes_nothing(make, monkeypatch):
+    envs, twin = make("local"), make("http")
+    envs.reset(), twin.reset()
+    monkeypatch.delattr(_link, "encode")
+    assert_equal(trace(envs, 3, None), trace(twin, 3, None))
+
+
+def test_changing_the_seats_in_an_info_changes_no_later_step(make):
+    envs, twin = (make(way, opponents=None, autoreset="same_step") for way in ("local", "http"))
+    finals = []
+    for _ in range(120):
+        actions = twin.suggest("random")
+        ours, theirs = envs.step(actions)[-1], twin.step(actions)[-1]
+        assert_equal(ours.get("final_info"), theirs.get("final_info"))
+        ours["player"][:] = 0
+        finals.append("final_info" in ours)
+    assert any(finals)
+
+
 def test_a_kept_reward_keeps_no_shared_memory(make):
     envs = make("local", n=4096)
     assert envs.step(envs.suggest("random"))[1].flags.owndata
@@ -197,11 +223,12 @@ def raw_link(envs):
     return socket.socket(fileno=signals), replies, os.fdopen(memory, "r+b")
 
 
-SOUND = bytes(18)  # a step with an empty body
+SOUND = bytes(22)  # a step with an empty body
 
 
 @pytest.mark.parametrize(
-    "signal", [b"x", bytes(999), SOUND[:4] + b"\xff" * 4 + SOUND[8:], SOUND[:8] + b"\2" + SOUND[9:], SOUND[1:] + b"\4"]
+    "signal",
+    [b"x", bytes(999), SOUND[:4] + b"\xff" * 4 + SOUND[8:], SOUND[:12] + b"\3" + SOUND[13:], SOUND[1:] + b"\4"],
 )
 @pytest.mark.parametrize("n", SIZES)
 def test_a_broken_signal_ends_only_its_link(signal, n, make):
@@ -233,6 +260,15 @@ def test_a_link_that_is_closed_as_its_reply_comes_still_gives_the_frame(make, mo
     monkeypatch.setattr(link, "_wait", lambda: (wait(link), link.close())[0])  # as a signal handler may
     assert_equal(envs.reset(), twin.reset())
     assert not link._ends_soon()
+
+
+@pytest.mark.parametrize("end", ["_signals", "_replies"])
+def test_a_link_that_breaks_amid_a_whole_step_leaves_it_to_http(end, make):
+    envs, twin = make("local"), make("http")
+    assert_equal(trace(envs, 2), trace(twin, 2))
+    getattr(shard(envs)._link, end).shutdown(socket.SHUT_RDWR)
+    assert_equal(trace(envs, 2, None), trace(twin, 2, None))
+    assert shard(envs)._link is None
 
 
 @pytest.mark.parametrize("when", ["send", "receive"])

@@ -2,14 +2,14 @@
 
 import json
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise
-from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from longline._arguments import Seed, each_instance, split_seed, tensor
 from longline._client import decode
 from longline._errors import LonglineError
 from longline._events import MOST_ENVS
@@ -21,7 +21,7 @@ from longline._place import FRESH, Call, Place
 from longline._shard import Shard
 from longline._spec import Array
 
-Seed = int | Sequence[int | None] | Array | None
+T = TypeVar("T")
 
 
 class Batch:
@@ -29,8 +29,8 @@ class Batch:
 
     at: Place
     """Where the adapter that holds this batch stands."""
-    _needs_bytes = False
-    """Whether it does more with a frame's observations than give them to an `Observer`."""
+    _reads_frames = False
+    """Whether it makes its own frames from the servers', and so needs those whole, with observations as bytes."""
 
     def __init__(
         self, shards: Iterable[tuple[Any, ...]], scaled: bool, dict_obs: bool, copy: bool, networks: dict[str, bytes]
@@ -39,10 +39,10 @@ class Batch:
         self.networks = networks
         self.shards: list[Shard] = []
         shards = list(shards)
-        scaled_there = scaled and len(shards) == 1 and not self._needs_bytes  # of several, some might send bytes
+        passed_on = len(shards) == 1 and not self._reads_frames  # of several, some might not scale
         try:
             for arguments in shards:
-                self.shards.append(Shard(*arguments, files=networks, scaled=scaled_there))
+                self.shards.append(Shard(*arguments, files=networks, scaled=scaled and passed_on))
             self.spec, self._options = self.shards[0].spec, self.shards[0].created
             if any(shard.spec != self.spec for shard in self.shards[1:]):
                 raise LonglineError("bad_reply", f"the servers play different versions of {self.spec.game}")
@@ -54,6 +54,7 @@ class Batch:
         ends = accumulate((shard.created["num_envs"] for shard in self.shards), initial=0)
         self.rows = [slice(start, stop) for start, stop in pairwise(ends)]
         self.num_envs: int = self.rows[-1].stop
+        self._lone = self.shards[0] if passed_on else None
         self.extras: list[str] = self._options["extras"]
         self._first_seats = np.arange(self.num_envs) * self.spec.players
         self.observer, self.copy = Observer(self.spec, scaled, dict_obs), copy
@@ -106,7 +107,31 @@ class Batch:
         return self._reset_shard(call, i, tries - 1)
 
     def step(self, at: Place, actions: Any, only: Array | None = None) -> Frame:
+        if only is None and (stepped := self.step_directly(at, actions, lambda _: None)):
+            return stepped[0]
         return self.finish(at, self.start(at, actions, only))
+
+    def step_directly(self, at: Place, actions: Any, meanwhile: Callable[[Frame], T]) -> tuple[Frame, T] | None:
+        """Takes the usual step through shared memory, with no request to build or keep. None leaves it to `start`.
+
+        `meanwhile` gets the frame while the server works, and so must not read its arrays.
+        """
+        link = self._lone and self._lone.link()
+        if not link or at.call or at.movers is None:
+            return None
+        actions = as_actions(actions, self.num_envs)
+        if actions.dtype.char in "LQ":  # which may not fit an int64
+            return None
+        try:
+            made = meanwhile(link.send_actions(actions, at.seqs[0], not self.copy))
+            return link.receive(), made
+        except OSError:
+            return None
+        except LonglineError:
+            raise
+        except BaseException:
+            self._begin_step(at, actions)  # for `step_wait`, which may finish an interrupted step
+            raise
 
     def start(self, at: Place, actions: Any, only: Array | None) -> Call:
         """The first half of `step`. The servers work from here until `finish`."""
@@ -114,15 +139,14 @@ class Batch:
         self._send(call, not self.copy)
         return call
 
-    def mover_indices(self, at: Place) -> Array | None:
-        """Returns where each env's seat to move is in a flat array by env and seat, if `paid` is likely to need it."""
-        return None if self.shards[0].linked else self._first_seats + at.movers
+    def mover_indices(self, at: Place) -> Array:
+        """Returns where each env's seat to move is in a flat array by env and seat."""
+        indices: Array = self._first_seats + at.movers
+        return indices
 
-    def paid(self, at: Place, frame: Frame, indices: Array | None = None) -> Array:
+    def paid(self, at: Place, frame: Frame) -> Array:
         """Returns what a step's frame pays the seats that were to move at that place."""
-        if indices is None and hasattr(frame, "paid"):
-            return frame.paid
-        return frame["rewards"].take(self._first_seats + at.movers if indices is None else indices)
+        return frame.paid if hasattr(frame, "paid") else frame["rewards"].take(self.mover_indices(at))
 
     def step_async(self, at: Place, actions: Any, only: Array | None = None) -> Place:
         self._send(self._begin_step(at, actions, only))
@@ -221,50 +245,3 @@ def _joined(tensors: list[dict[str, Any]], dtype: type) -> Array:
 def refuse_under_way(at: Place) -> None:
     if at.under_way:
         raise LonglineError("invalid_request", "a step is under way: call step_wait first")
-
-
-def each_instance(instance: Any, num_envs: int) -> Array | None:
-    """Returns the index for each env, or -1 where any will do."""
-    if instance is None:
-        return None
-    given = np.asarray(instance, object)
-    indices = [-1 if one is None else whole_number("instance", one, -1, 2**31) for one in given.flat]
-    if given.shape not in ((), (num_envs,)):
-        raise LonglineError("invalid_request", f"instance must be one index, or one for each of the {num_envs} envs")
-    return np.resize(np.array(indices, np.int64), num_envs)
-
-
-def plain_seed(seed: Any) -> Any:
-    """Returns None, an int or a list of them, or says what is wrong with the seed."""
-    seed = seed.tolist() if hasattr(seed, "tolist") else seed
-    return [_one_seed(one) for one in seed] if isinstance(seed, list | tuple | range) else _one_seed(seed)
-
-
-def _one_seed(seed: Any) -> int | None:
-    seed = seed.tolist() if hasattr(seed, "tolist") else seed
-    if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) < 2**64):
-        raise LonglineError("invalid_request", f"seed {seed!r} must be a whole number from 0 to 2**64-1")
-    return None if seed is None else int(seed)
-
-
-def split_seed(seed: Any, rows: list[slice]) -> list[Any]:
-    """Returns each server's part of a seed."""
-    seed = plain_seed(seed)
-    if not isinstance(seed, list):
-        return [None if seed is None else (seed + r.start) % 2**64 for r in rows]
-    if len(seed) != rows[-1].stop:
-        raise LonglineError("invalid_request", f"seed has {len(seed)} entries, but there are {rows[-1].stop} envs")
-    return [seed[r] for r in rows]
-
-
-# Looking a name up is far quicker than asking a dtype for it.
-_DTYPES = {np.dtype(code): np.dtype(code).name for code in "?bBhHiIqQ"}
-
-
-def tensor(array: Array | None, rows: slice) -> dict[str, Any] | None:
-    if array is None:
-        return None
-    part = array[rows]
-    if (dtype := _DTYPES.get(part.dtype)) is None:
-        part, dtype = part.astype(np.int64), "int64"
-    return {"dtype": dtype, "shape": part.shape, "data": part.tobytes()}

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from longline._batch import Batch, plain_seed, split_seed
+from longline._arguments import plain_seed, split_seed
+from longline._batch import Batch
 from longline._binary import Config, read_config
 from longline._errors import LonglineError, UnknownOptionError, warn
 from longline._hosted import HostedBatch

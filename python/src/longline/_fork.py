@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from longline import _events
-from longline._batch import Batch, plain_seed, refuse_under_way, split_seed, tensor
+from longline._arguments import plain_seed, split_seed, tensor
+from longline._batch import Batch, refuse_under_way
 from longline._create import assemble, check_options
 from longline._errors import LonglineError
 from longline._hosted import HostedBatch

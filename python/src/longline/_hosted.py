@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from longline import _events
-from longline._batch import Batch, Seed, plain_seed
+from longline._arguments import Seed, plain_seed
+from longline._batch import Batch
 from longline._errors import LonglineError
 from longline._frames import Frame, check_actions
 from longline._place import Call, Place
@@ -24,7 +25,7 @@ class HostedBatch(Batch):
     it is their turn. So one call here is many there, and it notes each part in its `Call` as that is done.
     """
 
-    _needs_bytes = True
+    _reads_frames = True
 
     def __init__(
         self,

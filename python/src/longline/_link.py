@@ -8,70 +8,23 @@ import socket
 import struct
 import sys
 import weakref
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from longline._buffers import Column, Coming, Plan
 from longline._client import encode
 from longline._errors import LonglineError
-from longline._frames import RENAMED, Frame, always_copied
+from longline._frames import Frame
 from longline._spec import Array
 
-_VERBS = {"step": 0, "reset": 1}
-_SIGNAL, _TICKET, _REPLY = struct.Struct("<IIB"), struct.Struct("<I"), struct.Struct("<II")
+_VERBS, _PLAIN_STEP = {"step": 0, "reset": 1}, 2
+_SIGNAL, _TICKET, _REPLY = struct.Struct("<IQB"), struct.Struct("<I"), struct.Struct("<II")
 _LONGEST_REPLY = 1 << 16
 _LONGEST_POLL = 100e-6  # seconds
-_WORTH_LENDING = 1 << 14  # bytes; less is quicker to copy
 _MOST_MAPPINGS = 48  # each holds a descriptor until its last array goes
-_COPIED, _REUSED, _LENT = 0, 1, (2, 3)  # what a column's buffers are for
-
-Take = Callable[[], Array]
-
-
-class _Column:
-    """One column's buffers."""
-
-    def __init__(self, layout: dict[str, Any], memory: mmap.mmap) -> None:
-        self.name: str = RENAMED.get(layout["name"], layout["name"])
-        self.finished: bool = layout["finished"]
-        scaled = (self.name, layout["dtype"]) == ("obs", "float32")  # which over HTTP are a new array each time
-        self.fresh = scaled or always_copied(layout["name"], bool(layout["group"]))
-        self.buffers = [np.ndarray(layout["shape"], layout["dtype"], memory, at) for at in layout["offsets"]]
-        # Users keep rewards for long, and a lent array keeps the whole memory.
-        self.lends = not self.finished and self.name != "paid" and self.buffers[0].nbytes >= _WORTH_LENDING
-        self._retired: dict[int, Array] = {}
-        self._unlent = self._references(-1)
-
-    def _references(self, buffer: int) -> int:
-        """Every view of a buffer refers to it, and so does every view of a view."""
-        return sys.getrefcount(self.buffers[buffer])
-
-    def lend(self) -> tuple[int, Take]:
-        """Returns a buffer that nobody holds, and how to hand it out. If there is none, it is a copy."""
-        for buffer in _LENT:
-            if self._references(buffer) == self._unlent:
-                return buffer, self.buffers[buffer].view
-        return _COPIED, self.buffers[_COPIED].copy
-
-    def retire(self) -> None:
-        """Never lends again the buffers that are held now."""
-        self._retired |= {b: self.buffers[b] for b in _LENT if self.lends and self._references(b) > self._unlent}
-
-
-class _Plan:
-    """Where a frame's columns go, and how each is then taken."""
-
-    def __init__(self, columns: list[_Column], reuse: bool) -> None:
-        self.buffers, self.takes, self.lenders = bytearray(), dict[str, Take](), list[tuple[int, _Column]]()
-        for i, column in enumerate(columns):
-            reused = reuse and not column.fresh
-            self.buffers.append(_REUSED if reused else _COPIED)
-            buffer = column.buffers[self.buffers[-1]]
-            self.takes[column.name] = buffer.view if reused or column.finished else buffer.copy
-            self.lenders += [(i, column)] if column.lends and not reused else []
 
 
 class Link:
@@ -83,13 +36,13 @@ class Link:
         _mappings.add(memory)
         self._body = memoryview(memory)[: layout["body"]]
         self._done = memoryview(memory)[layout["done"] :][: _REPLY.size].cast("I")
-        self._columns = [_Column(column, memory) for column in layout["columns"]]
-        self._finished = [column.name for column in self._columns if column.finished]
-        self._plans = [_Plan(self._columns, reuse) for reuse in (False, True)]
+        self._columns = [Column(column, memory) for column in layout["columns"]]
+        self._actions: Array = np.ndarray(self._columns[0].shape, np.int64, memory)
+        self._plans = [Plan(self._columns, reuse) for reuse in (False, True)]
         self._signals, self._replies, self._poller, self._owner = signals, replies, select.poll(), os.getpid()
         self._poller.register(replies, select.POLLIN)
         self._reply = bytearray(_LONGEST_REPLY)
-        self._takes: dict[str, Take] = {}
+        self._coming: Coming | None = None
         self._ticket, self._waiting, self._eager = 0, False, False
         self._may_poll = len(os.sched_getaffinity(0)) > 1
         _links.add(self)
@@ -97,25 +50,35 @@ class Link:
     def send(self, verb: str, body: dict[str, Any], reuse: bool) -> None:
         """With `reuse`, the frame overwrites the last that was asked for so."""
         self.settle()
-        data, plan = encode(body), self._plans[reuse]
-        if len(data) > len(self._body):
+        data, room = encode(body), self._body
+        if len(data) > len(room):
             raise BrokenPipeError("the link is closed, or has no room for this request")
-        self._body[: len(data)] = data
-        self._takes = plan.takes.copy() if plan.lenders else plan.takes
+        room[: len(data)] = data
+        self._signal(_VERBS[verb], len(data), body["seq"], reuse)
+
+    def send_actions(self, actions: Array, seq: int, reuse: bool) -> Frame:
+        """Sends a step of all envs. Returns its frame, whose arrays are filled once `receive` has returned it."""
+        if self._waiting:
+            self.settle()
+        self._actions[...] = actions
+        return self._signal(_PLAIN_STEP, seq, seq, reuse)
+
+    def _signal(self, verb: int, number: int, seq: int, reuse: bool) -> Frame:
+        plan, self._coming = self._plans[reuse], None  # which may hold buffers
         for i, column in plan.lenders:
-            plan.buffers[i], self._takes[column.name] = column.lend()
+            plan.buffers[i] = column.free()
         self._waiting, self._ticket = True, (self._ticket + 1) % 2**32
-        self._signals.send(_SIGNAL.pack(self._ticket, len(data), _VERBS[verb]) + plan.buffers, socket.MSG_NOSIGNAL)
+        self._signals.send(_SIGNAL.pack(self._ticket, number, verb) + plan.buffers, socket.MSG_NOSIGNAL)
+        self._coming = coming = Coming(plan, seq)
+        return coming.frame
 
     def receive(self) -> Frame:
-        takes, (finished, size) = self._takes, self._wait()  # a signal handler may close the link meanwhile
+        coming, (finished, size) = self._coming, self._wait()  # a signal handler may close the link meanwhile
+        assert coming is not None
+        self._coming = None
         if size > _REPLY.size:
             raise LonglineError(**json.loads(self._reply[_REPLY.size : size]))
-        frame = Frame({name: take() for name, take in takes.items()})
-        frame.paid, self._takes = frame.pop("paid"), {}  # the takes refer to the buffers
-        for name in self._finished:
-            frame[name] = frame[name][:finished].copy()
-        return frame
+        return coming.fill(finished)
 
     def settle(self) -> None:
         """Waits until the server is done with a request that was interrupted, if there is one."""
@@ -161,9 +124,9 @@ class Link:
                     end.shutdown(socket.SHUT_RDWR)
             end.close()
         _links.discard(self)
-        self._waiting, self._columns, self._takes = False, [], {}
+        self._waiting, self._columns, self._coming, self._actions = False, [], None, self._actions.copy()
         self._body, self._done = memoryview(b""), memoryview(bytes(_REPLY.size)).cast("I")
-        self._plans = [_Plan([], False)] * 2
+        self._plans = [Plan([], False)] * 2
 
 
 def wanted() -> bool:

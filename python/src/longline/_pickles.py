@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from longline._batch import Batch, plain_seed
+from longline._arguments import plain_seed
+from longline._batch import Batch
 from longline._client import decode
 from longline._errors import LonglineError
 from longline._events import NONE

@@ -13,6 +13,7 @@ from longline import _link
 from longline._client import Client, decode
 from longline._errors import LonglineError
 from longline._frames import Frame, FrameReader
+from longline._link import Link
 from longline._spec import Spec, read_spec
 
 _SMALL_FRAME = 1 << 15  # bytes of observations
@@ -55,7 +56,7 @@ class Shard:
         self._closers = closers = ExitStack()
         closers.callback(client.close, self._path)
         self.close = weakref.finalize(self, closers.close)
-        self._link: _link.Link | None = None
+        self._link: Link | None = None
         self._may_link, self._scaled = linked, scaled
         if not source:  # a link takes longer than a fork, which may never be stepped
             self._connect()
@@ -66,9 +67,13 @@ class Shard:
             if self._link:
                 self._closers.callback(self._link.close)
 
-    @property
-    def linked(self) -> bool:
-        return self._link is not None
+    def link(self) -> Link | None:
+        """Returns the shared memory, ready for a request, if there is any."""
+        if self._may_link:
+            self._connect()
+        if self._link:
+            self._client.abandon()
+        return self._link
 
     def forked(self, body: dict[str, Any], seq: int) -> tuple[Any, ...]:
         """Returns the arguments of a shard that is a fork of this one."""
@@ -108,12 +113,9 @@ class Shard:
     def send(self, verb: str, body: dict[str, Any], reuse: bool = False) -> None:
         """With `reuse`, the arrays of the last such frame may be overwritten from now on."""
         self._sent = verb, body
-        if self._may_link:
-            self._connect()
-        if self._link:
-            self._client.abandon()
+        if link := self.link():
             try:
-                return self._link.send(verb, body, reuse)
+                return link.send(verb, body, reuse)
             except OSError:
                 self._unlink()
         return self._client.send(self._heads[verb], body)

@@ -6,8 +6,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from longline._arguments import Seed
 from longline._base import METADATA, GymnasiumAdapter, columns, of_env, read_options, whole
-from longline._batch import Seed
 from longline._frames import Frame
 from longline._network import Bot
 from longline._numbers import whole_number

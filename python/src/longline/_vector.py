@@ -8,8 +8,9 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
+from longline._arguments import Seed, plain_seed
 from longline._base import METADATA, Adapter, GymnasiumAdapter, columns, read_options, whole
-from longline._batch import Seed, plain_seed, refuse_under_way
+from longline._batch import refuse_under_way
 from longline._errors import LonglineError, warn
 from longline._fork import fork
 from longline._frames import Frame
@@ -101,10 +102,14 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
             return self.step_wait()
         batch, at = self._batch, self._batch.at
         refuse_under_way(at)
+        if only is None and (stepped := batch.step_directly(at, actions, self._spell_info)):
+            frame, info = stepped
+            return self._stepped(at, frame, frame.paid, info)
         call = batch.start(at, actions, None if only is None else self._some("only", only))
         # What needs no frame is done while the server works.
         movers, flags = batch.mover_indices(at), [self._everywhere.copy() for _ in range(_USUAL_FLAGS)]
-        return self._stepped(at, batch.finish(at, call), movers, flags)
+        frame = batch.finish(at, call)
+        return self._stepped(at, frame, frame["rewards"].take(movers), self._spell_info(frame, flags))
 
     @whole
     def step_async(self, actions: Any, only: Any = None) -> None:
@@ -116,22 +121,25 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
     def step_wait(self) -> Step:
         """Returns what `step` would have."""
         at = self._batch.at
-        return self._stepped(at, self._batch.step_wait(at), None, [])
+        frame = self._batch.step_wait(at)
+        return self._stepped(at, frame, self._batch.paid(at, frame), self._spell_info(frame))
 
-    def _stepped(self, at: Place, frame: Frame, movers: Array | None, flags: list[Array]) -> Step:
+    def _stepped(self, at: Place, frame: Frame, paid: Array, info: dict[str, Any]) -> Step:
         self._batch.at = frame.place
-        obs, info = self._spell(frame, flags)
+        obs = self._batch.observer(frame["obs"], frame["action_mask"])
         if len(frame.get("final_obs", ())):
             self._add_finals(info, frame, at.movers)
-        return obs, self._batch.paid(at, frame, movers), frame["terminated"], frame["truncated"], info
+        return obs, paid, frame["terminated"], frame["truncated"], info
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         self._batch.at = frame.place
         return self._spell(frame)
 
-    def _spell(self, frame: Frame, flags: list[Array] | None = None) -> tuple[Any, dict[str, Any]]:
-        info = _with_flags(columns(frame), self._everywhere, flags)
-        return self._batch.observer(frame["obs"], frame["action_mask"]), info
+    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+        return self._batch.observer(frame["obs"], frame["action_mask"]), self._spell_info(frame)
+
+    def _spell_info(self, frame: Frame, flags: list[Array] | None = None) -> dict[str, Any]:
+        return _with_flags(columns(frame), self._everywhere, flags)
 
     def _add_finals(self, info: dict[str, Any], frame: Frame, actor: Any) -> None:
         done, final_obs = frame.done, np.full(self.num_envs, None, object)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from longline._arguments import plain_seed
 from longline._base import METADATA, Adapter, of_env, read_options, whole
-from longline._batch import plain_seed
 from longline._errors import LonglineError, extra, warn
 from longline._frames import Frame
 from longline._network import Network
