@@ -2,8 +2,8 @@
 // one client both map. Two sockets carry only the signals and their replies. It needs Linux.
 //
 // The memory has room for a request's body, which is the msgpack that HTTP would take or a
-// plain step's actions, and a few buffers for each column of the frame. A signal says which buffer each column is to go
-// to, so the client can leave alone those that its user still holds.
+// plain step's actions, and a few buffers for each column of the frame. A signal says which
+// buffer each column is to go to, so the client can leave alone those that its user still holds.
 //
 // The client is not trusted. The server copies a body before it looks at it, and takes nothing
 // else from the memory. The memory has no name and a sealed size, so it ends with the two

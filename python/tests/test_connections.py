@@ -212,5 +212,10 @@ def test_after_ctrl_c_no_stale_reply_is_read(transport, monkeypatch):
     assert_equal(envs.step(passes), lone.step(passes), "the same step again is applied once")
     interrupted_step()
     assert_equal(envs.step_wait(), lone.step(passes), "or it can be waited for")
+    with monkeypatch.context() as patch:
+        patch.setattr(envs._batch, "observer", lambda *_: signal.raise_signal(signal.SIGINT))
+        with pytest.raises(KeyboardInterrupt):
+            envs.step(actions := lone.suggest())
+    assert_equal(envs.step_wait(), lone.step(actions), "also once its reply has come")
     interrupted_step()
     assert_equal(trace(envs, 5, seed=1), trace(lone, 5, seed=1))

@@ -6,6 +6,7 @@ import re
 import socket
 import sys
 import time
+import weakref
 from itertools import product
 from pathlib import Path
 
@@ -126,15 +127,17 @@ def test_errors_and_metrics_are_those_of_http(make):
     def story(envs):
         before, errors = counters(envs), []
         trace(envs, 90)
-        for action in -1, 80, 79, np.uint64(2**63):
-            with pytest.raises(longline.LonglineError) as error:
-                envs.step(np.full(LARGE, action))
+        for action, dtype in (-1, int), (80, int), (79, int), (2**63, "u8"), (2**63, ">u8"):
+            with pytest.raises(longline.LonglineError, match=f" {action}") as error:
+                envs.step(np.full(LARGE, action, dtype))
             errors.append(str(error.value))
+            with pytest.raises(longline.LonglineError, match="no step is under way"):
+                envs.step_wait()
         return errors, trace(envs, 2, None), {name: n - before[name] for name, n in counters(envs).items()}
 
     linked, plain = make("local"), make("http")
     assert_equal(told := story(linked), story(plain))
-    assert told[2]['request_seconds_count{route="step"}'] == 96
+    assert told[2]['request_seconds_count{route="step"}'] == 97
 
 
 def test_actions_of_any_integer_type_and_stride_are_the_same_actions(make):
@@ -260,6 +263,14 @@ def test_a_link_that_is_closed_as_its_reply_comes_still_gives_the_frame(make, mo
     monkeypatch.setattr(link, "_wait", lambda: (wait(link), link.close())[0])  # as a signal handler may
     assert_equal(envs.reset(), twin.reset())
     assert not link._ends_soon()
+
+
+def test_a_link_that_is_closed_as_its_signal_goes_keeps_no_memory(make, monkeypatch):
+    envs, coming = make("local"), _link.Coming
+    actions, memory = envs.suggest(), weakref.ref(shard(envs)._link._body.obj)
+    monkeypatch.setattr(_link, "Coming", lambda plan: (envs.close(), coming(plan))[1])
+    envs.step_async(actions)
+    assert memory() is None
 
 
 @pytest.mark.parametrize("end", ["_signals", "_replies"])

@@ -56,5 +56,5 @@ def tensor(array: Array | None, rows: slice) -> dict[str, Any] | None:
         return None
     part = array[rows]
     if (dtype := _DTYPES.get(part.dtype)) is None:
-        part, dtype = part.astype(np.int64), "int64"
+        part, dtype = part.astype(part.dtype.newbyteorder("=")), part.dtype.name
     return {"dtype": dtype, "shape": part.shape, "data": part.tobytes()}

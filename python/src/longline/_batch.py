@@ -22,6 +22,7 @@ from longline._shard import Shard
 from longline._spec import Array
 
 T = TypeVar("T")
+_REFUSALS = ("invalid_action", "illegal_action")
 
 
 class Batch:
@@ -39,7 +40,8 @@ class Batch:
         self.networks = networks
         self.shards: list[Shard] = []
         shards = list(shards)
-        passed_on = len(shards) == 1 and not self._reads_frames  # of several, some might not scale
+        # Only frames that reach the adapter as they come can be scaled by the server, or made ahead.
+        passed_on = len(shards) == 1 and not self._reads_frames
         try:
             for arguments in shards:
                 self.shards.append(Shard(*arguments, files=networks, scaled=scaled and passed_on))
@@ -112,25 +114,25 @@ class Batch:
         return self.finish(at, self.start(at, actions, only))
 
     def step_directly(self, at: Place, actions: Any, meanwhile: Callable[[Frame], T]) -> tuple[Frame, T] | None:
-        """Takes the usual step through shared memory, with no request to build or keep. None leaves it to `start`.
+        """Steps all envs through shared memory, with no request to build. Returns None if `start` has to do it.
 
-        `meanwhile` gets the frame while the server works, and so must not read its arrays.
+        `meanwhile` gets the frame while the server works, and must not read its arrays. Its result is returned too.
         """
         link = self._lone and self._lone.link()
         if not link or at.call or at.movers is None:
             return None
         actions = as_actions(actions, self.num_envs)
-        if actions.dtype.char in "LQ":  # which may not fit an int64
+        if actions.dtype.char in "LQ":  # a uint64 may not fit an int64
             return None
+        at.bare_step = actions
         try:
             made = meanwhile(link.send_actions(actions, at.seqs[0], not self.copy))
             return link.receive(), made
         except OSError:
-            return None
-        except LonglineError:
-            raise
-        except BaseException:
-            self._begin_step(at, actions)  # for `step_wait`, which may finish an interrupted step
+            return None  # if the server has taken the step, it knows the repeat
+        except LonglineError as error:
+            if error.code in _REFUSALS:
+                at.bare_step = None
             raise
 
     def start(self, at: Place, actions: Any, only: Array | None) -> Call:
@@ -154,6 +156,8 @@ class Batch:
 
     def step_wait(self, at: Place) -> Frame:
         sent, at.under_way = at.under_way, False
+        if at.bare_step is not None:
+            self._begin_step(at, at.bare_step)
         if at.call is None or at.call.verb != "step":
             raise LonglineError("invalid_request", "no step is under way: call step_async first")
         if not sent:  # an earlier wait was interrupted, and may have lost the reply
@@ -164,7 +168,7 @@ class Batch:
         try:
             return self._finish_step(at, call)
         except LonglineError as error:
-            if error.code in ("invalid_action", "illegal_action") and not call.done:
+            if error.code in _REFUSALS and not call.done:
                 at.call = None  # it was refused, so there is nothing to go on with
             raise
 

@@ -33,7 +33,7 @@ class Column:
         """Every view of a buffer refers to it, and so does every view of a view."""
         return sys.getrefcount(self.buffers[buffer])
 
-    def free(self) -> int:
+    def unheld(self) -> int:
         """Returns a buffer that nobody holds, to lend. If there is none, it is the one to copy from."""
         for buffer in _LENT:
             if self._references(buffer) == self._unlent:
@@ -55,11 +55,11 @@ class Plan:
 
 
 class Coming:
-    """A frame's arrays, made while the server works. Afterwards the caches are cold, and that takes twice as long."""
+    """A frame whose arrays are made while the server works, so that only small copies are left for afterwards."""
 
     __slots__ = ("copies", "finals", "frame")
 
-    def __init__(self, plan: Plan, seq: int) -> None:
+    def __init__(self, plan: Plan) -> None:
         frame, copies, finals = Frame(), [], []
         for column, buffer in zip(plan.columns, plan.buffers):  # noqa: B905 - a keyword would slow each step
             source = column.buffers[buffer]
@@ -70,10 +70,15 @@ class Coming:
             else:
                 frame[column.name] = copy = np.empty(column.shape, column.dtype)
                 copies.append((copy, source))
-        player = frame["player"]
-        frame.paid, frame.place = frame.pop("paid"), Place((seq + 1,), np.empty(player.shape, player.dtype))
-        copies.append((frame.place.movers, player))
+        frame.paid = frame.pop("paid")
         self.frame, self.copies, self.finals = frame, copies, finals
+
+    def placed(self, seq: int) -> Frame:
+        """Returns the frame with its place, which has its own copy of the seats."""
+        player = self.frame["player"]
+        self.frame.place = Place((seq,), movers := np.empty(player.shape, player.dtype))
+        self.copies.append((movers, player))
+        return self.frame
 
     def fill(self, finished: int) -> Frame:
         for copy, source in self.copies:

@@ -37,7 +37,7 @@ class Link:
         self._body = memoryview(memory)[: layout["body"]]
         self._done = memoryview(memory)[layout["done"] :][: _REPLY.size].cast("I")
         self._columns = [Column(column, memory) for column in layout["columns"]]
-        self._actions: Array = np.ndarray(self._columns[0].shape, np.int64, memory)
+        self._actions: Array = np.ndarray(self._columns[0].shape[:1], np.int64, memory)
         self._plans = [Plan(self._columns, reuse) for reuse in (False, True)]
         self._signals, self._replies, self._poller, self._owner = signals, replies, select.poll(), os.getpid()
         self._poller.register(replies, select.POLLIN)
@@ -54,23 +54,24 @@ class Link:
         if len(data) > len(room):
             raise BrokenPipeError("the link is closed, or has no room for this request")
         room[: len(data)] = data
-        self._signal(_VERBS[verb], len(data), body["seq"], reuse)
+        self._signal(_VERBS[verb], len(data), reuse)
 
     def send_actions(self, actions: Array, seq: int, reuse: bool) -> Frame:
         """Sends a step of all envs. Returns its frame, whose arrays are filled once `receive` has returned it."""
         if self._waiting:
             self.settle()
         self._actions[...] = actions
-        return self._signal(_PLAIN_STEP, seq, seq, reuse)
+        return self._signal(_PLAIN_STEP, seq, reuse).placed(seq + 1)
 
-    def _signal(self, verb: int, number: int, seq: int, reuse: bool) -> Frame:
-        plan, self._coming = self._plans[reuse], None  # which may hold buffers
+    def _signal(self, verb: int, size_or_seq: int, reuse: bool) -> Coming:
+        plan, self._coming = self._plans[reuse], None  # or the buffers of an unfinished frame would look held
         for i, column in plan.lenders:
-            plan.buffers[i] = column.free()
+            plan.buffers[i] = column.unheld()
         self._waiting, self._ticket = True, (self._ticket + 1) % 2**32
-        self._signals.send(_SIGNAL.pack(self._ticket, number, verb) + plan.buffers, socket.MSG_NOSIGNAL)
-        self._coming = coming = Coming(plan, seq)
-        return coming.frame
+        self._signals.send(_SIGNAL.pack(self._ticket, size_or_seq, verb) + plan.buffers, socket.MSG_NOSIGNAL)
+        coming = Coming(plan)
+        self._coming = coming if self._columns else None  # a signal handler may have closed the link
+        return coming
 
     def receive(self) -> Frame:
         coming, (finished, size) = self._coming, self._wait()  # a signal handler may close the link meanwhile
@@ -124,7 +125,9 @@ class Link:
                     end.shutdown(socket.SHUT_RDWR)
             end.close()
         _links.discard(self)
-        self._waiting, self._columns, self._coming, self._actions = False, [], None, self._actions.copy()
+        self._waiting, self._columns, self._coming = False, [], None
+        # All that is over the memory gives way to something that a call under way can still use.
+        self._actions = np.empty_like(self._actions)
         self._body, self._done = memoryview(b""), memoryview(bytes(_REPLY.size)).cast("I")
         self._plans = [Plan([], False)] * 2
 

@@ -54,12 +54,14 @@ class Place:
     astray: bool = False
     """This is a copy that was made amid an interrupted call, which it cannot repeat."""
     call: Call | None = None
+    bare_step: Array | None = None
+    """The actions of a step that was sent without a `Call`, and has not returned."""
     under_way: bool = False
     """Between step_async and step_wait."""
 
     def begin(self, verb: str, request: Any) -> Call:
         """Returns the call that was interrupted, if this is it again, and else a new one."""
-        self.under_way = False
+        self.under_way, self.bare_step = False, None
         if self.call is None or (self.call.verb, self.call.request) != (verb, request):
             self.call = Call(verb, request, self.seqs, {})
         return self.call
