@@ -16,7 +16,7 @@ import numpy as np
 
 from longline._errors import LonglineError
 
-_HEAD_ROOM = 1 << 16
+_HEAD_ROOM, _HEAD_END = 1 << 16, b"\r\n\r\n"
 _USUAL = re.compile(rb"HTTP/1\.1 20[01] .*\r\ncontent-length: *(\d+)(?:\r|$)", re.IGNORECASE | re.DOTALL)
 _UNUSUAL = re.compile(rb"\n(?:transfer-encoding|connection: *(?!keep-alive)\S|[ \t])|[^\r]\n", re.IGNORECASE)
 
@@ -31,7 +31,7 @@ class Connection:
         self._inbox_view = memoryview(self._inbox)
         self._room = self._reused = memoryview(bytearray())
         self._address: str | tuple[str, int] = url.removeprefix("unix:")
-        self._secure, self._last = False, (bytearray(b"none yet"), 0)
+        self._secure, self._last = False, (b"none yet" + _HEAD_END, bytearray(b"none yet"), 0)
         self.host, self.prefix = "localhost", ""
         if url.startswith("unix:"):
             return
@@ -73,22 +73,22 @@ class Connection:
     def receive(self, reuse: bool) -> tuple[bytearray, memoryview]:
         """Returns head and body. With `reuse`, bodies share memory, and are one object while their size holds."""
         inbox, filled = self._inbox, self._read(self._inbox_view)
-        end = inbox.find(b"\r\n\r\n", 0, filled)
-        head, early = inbox[: max(end, 0)], self._inbox_view[end + 4 : filled]
-        if head != self._last[0]:  # one step's head is mostly that of the step before
+        if not inbox.startswith(self._last[0], 0, filled):  # one step's head is mostly that of the step before
+            head = inbox[: max(inbox.find(_HEAD_END, 0, filled), 0)]
             usual = _USUAL.match(head)
             if usual is None or _UNUSUAL.search(head):
                 return self._receive_any(bytes(inbox[:filled]))
-            self._last = head, int(usual[1])
-        size = self._last[1]
-        filled = min(len(early), size)
+            self._last = bytes(head) + _HEAD_END, head, int(usual[1])
+        with_end, head, size = self._last
+        start = len(with_end)
+        filled = min(filled - start, size)
         if not reuse:
             body = np.empty(size, np.uint8).data
         elif len(body := self._reused) != size:
             if len(self._room) < size:
                 self._room = np.empty(size + size // 8, np.uint8).data
             body = self._reused = self._room[:size]
-        body[:filled] = early[:filled]
+        body[:filled] = self._inbox_view[start : start + filled]
         while filled < size:
             filled += self._read(body[filled:])
         return head, body

@@ -19,7 +19,6 @@ from longline._place import Place
 from longline._spec import Array
 
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
-_USUAL_FLAGS = 5  # the keys of an info without extras
 
 Step = tuple[Any, Array, Array, Array, dict[str, Any]]
 
@@ -28,7 +27,7 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
     """Many games stepped as one. docs/python.md lists the options."""
 
     metadata = METADATA
-    _derived = ("_everywhere",)
+    _derived = ("_everywhere", "_step_flags")
 
     def __init__(
         self,
@@ -67,6 +66,7 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
 
     def _resume(self) -> None:
         self._everywhere = np.ones(self.num_envs, bool)  # and the first step looks at the batch for itself
+        self._step_flags: list[str] = []
 
     @whole
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
@@ -107,9 +107,13 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
             return self._stepped(at, frame, frame.paid, info)
         call = batch.start(at, actions, None if only is None else self._some("only", only))
         # What needs no frame is done while the server works.
-        movers, flags = batch.mover_indices(at), [self._everywhere.copy() for _ in range(_USUAL_FLAGS)]
+        movers, flags = batch.mover_indices(at), {flag: self._everywhere.copy() for flag in self._step_flags}
         frame = batch.finish(at, call)
-        return self._stepped(at, frame, frame["rewards"].take(movers), self._spell_info(frame, flags))
+        if len(info := columns(frame)) == len(flags):
+            info |= flags
+        else:  # the first step tells which flags there are
+            self._step_flags, info = _flags(*info), _with_flags(info, self._everywhere)
+        return self._stepped(at, frame, frame["rewards"].take(movers), info)
 
     @whole
     def step_async(self, actions: Any, only: Any = None) -> None:
@@ -138,8 +142,8 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
     def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         return self._batch.observer(frame["obs"], frame["action_mask"]), self._spell_info(frame)
 
-    def _spell_info(self, frame: Frame, flags: list[Array] | None = None) -> dict[str, Any]:
-        return _with_flags(columns(frame), self._everywhere, flags)
+    def _spell_info(self, frame: Frame) -> dict[str, Any]:
+        return _with_flags(columns(frame), self._everywhere)
 
     def _add_finals(self, info: dict[str, Any], frame: Frame, actor: Any) -> None:
         done, final_obs = frame.done, np.full(self.num_envs, None, object)
@@ -202,10 +206,10 @@ def _flags(*keys: str) -> list[str]:
     return ["_" + key for key in keys]
 
 
-def _with_flags(info: dict[str, Any], present: Array, copies: list[Array] | None = None) -> dict[str, Any]:
-    """Adds Gymnasium's `_key` for each key: the envs that have it. It uses up `copies` of those first."""
+def _with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
+    """Adds Gymnasium's `_key` for each key: the envs that have it."""
     for flag in _flags(*info):
-        info[flag] = copies.pop() if copies else present.copy()
+        info[flag] = present.copy()
     return info
 
 
