@@ -32,10 +32,17 @@ func (r *Reply) Len() int { return r.head.Len() + len(r.tail) }
 // Cap is the memory that the reply holds on to.
 func (r *Reply) Cap() int { return r.head.Cap() }
 
+// smallTail is the size below which a copy takes less time than another write.
+const smallTail = 32 << 10
+
 // WriteTo sends the message, and lets go of the frame.
 func (r *Reply) WriteTo(w io.Writer) (int64, error) {
 	tail := r.tail
 	r.tail = nil
+	if len(tail) < smallTail {
+		r.head.Write(tail)
+		tail = nil
+	}
 	n, err := w.Write(r.head.Bytes())
 	if err != nil || len(tail) == 0 {
 		return int64(n), err
