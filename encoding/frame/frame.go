@@ -32,17 +32,10 @@ func (r *Reply) Len() int { return r.head.Len() + len(r.tail) }
 // Cap is the memory that the reply holds on to.
 func (r *Reply) Cap() int { return r.head.Cap() }
 
-// smallTail is the size below which a copy takes less time than another write.
-const smallTail = 32 << 10
-
 // WriteTo sends the message, and lets go of the frame.
 func (r *Reply) WriteTo(w io.Writer) (int64, error) {
 	tail := r.tail
 	r.tail = nil
-	if len(tail) < smallTail {
-		r.head.Write(tail)
-		tail = nil
-	}
 	n, err := w.Write(r.head.Bytes())
 	if err != nil || len(tail) == 0 {
 		return int64(n), err
@@ -67,6 +60,9 @@ func Size(f wire.Format, g *env.Game, envs int, columns []batch.Column, bits boo
 	}
 	return int64(envs) * int64(size)
 }
+
+// smallTail is the size below which a copy takes less time than another write.
+const smallTail = 32 << 10
 
 // Frame encodes a frame, with the mask packed if bits is set. The frame's last
 // column must stay as it is until WriteTo has returned.
@@ -93,9 +89,12 @@ func (r *Reply) Frame(f wire.Format, g *env.Game, frame *batch.Frame, bits bool)
 	r.key("seq")
 	if f == wire.JSON {
 		r.head.Write(strconv.AppendUint(r.head.AvailableBuffer(), frame.Seq, 10))
-		r.putColumn(last, last.Data)
 	} else {
 		_ = r.packer.EncodeUint64(frame.Seq)
+	}
+	if f == wire.JSON || len(last.Data) < smallTail {
+		r.putColumn(last, last.Data)
+	} else {
 		r.tensorHead(last, len(last.Data))
 		r.tail = last.Data
 	}

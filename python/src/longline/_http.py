@@ -31,7 +31,7 @@ class Connection:
         self._inbox_view = memoryview(self._inbox)
         self._room = self._reused = memoryview(bytearray())
         self._address: str | tuple[str, int] = url.removeprefix("unix:")
-        self._secure, self._last = False, (b"none yet" + _HEAD_END, bytearray(b"none yet"), 0)
+        self._secure, self._last = False, (bytearray(b"none yet" + _HEAD_END), 0)
         self.host, self.prefix = "localhost", ""
         if url.startswith("unix:"):
             return
@@ -78,9 +78,9 @@ class Connection:
             usual = _USUAL.match(head)
             if usual is None or _UNUSUAL.search(head):
                 return self._receive_any(bytes(inbox[:filled]))
-            self._last = bytes(head) + _HEAD_END, head, int(usual[1])
-        with_end, head, size = self._last
-        start = len(with_end)
+            self._last = head + _HEAD_END, int(usual[1])
+        head, size = self._last
+        start = len(head)
         filled = min(filled - start, size)
         if not reuse:
             body = np.empty(size, np.uint8).data

@@ -58,8 +58,7 @@ class Link:
 
     def send_actions(self, actions: Array, seq: int, reuse: bool) -> Frame:
         """Sends a step of all envs. Returns its frame, whose arrays are filled once `receive` has returned it."""
-        if self._waiting:
-            self.settle()
+        self.settle()
         self._actions[...] = actions
         return self._signal(_PLAIN_STEP, seq, reuse).placed(seq + 1)
 
