@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,15 +62,21 @@ func writeSamples(t *testing.T, dir string) {
 		"market": {"game": "kalapaniikki", "num_envs": 16, "autoreset": "next_step", "config": object{"players": 2, "max_days": 9, "finish_order": "random"}},
 		"ended":  {"game": "fleet", "autoreset": "disabled", "on_illegal": "forfeit", "config": object{"players": 2}},
 		"events": {"game": "fleet", "num_envs": 4, "opponents": nil, "extras": []string{"events", "state"}, "name": "a sample"},
+		"listed": {"game": "backpack", "extras": "instance", "config": object{"order": "free", "instances": []object{
+			{"board": slices.Repeat([]string{"#########"}, 9), "pieces": []object{{"shape": []string{"###", "#.."}, "count": 9, "value": 300}}},
+			{"board": []string{"####"}, "pieces": []object{{"shape": []string{"##"}, "count": 3}}},
+		}}},
 		"extras": {"game": "backpack", "num_envs": 12, "extras": "optimum", "config": object{"source": "planted", "width": 4, "height": 3}},
 	}
+	maps.Copy(samples, networkSamples(t))
 	for _, game := range games.Names() {
 		samples[game] = object{"game": game}
 	}
 	scratch := t.TempDir()
 	r := serve(t, keepingIn(scratch))
+	r.upload(sampleNetwork(t))
 	for name, own := range samples {
-		if _, err := os.Stat(filepath.Join(dir, name+".snapshot")); err == nil {
+		if exists(filepath.Join(dir, name+".snapshot")) {
 			continue
 		}
 		body := object{"num_envs": 2, "seed": 1, "opponents": "heuristic", "record": 1, "autoreset": "same_step"}
@@ -87,5 +94,29 @@ func writeSamples(t *testing.T, dir string) {
 		r.ok("DELETE "+copied, nil)
 	}
 	r.stop()
-	require.NoError(t, os.CopyFS(filepath.Join(dir, "state"), os.DirFS(scratch)))
+	sessions, err := filepath.Glob(filepath.Join(scratch, "*"))
+	require.NoError(t, err)
+	require.NoError(t, os.MkdirAll(filepath.Join(dir, "state"), 0o750))
+	for _, file := range sessions {
+		data, err := os.ReadFile(file)
+		require.NoError(t, err)
+		if kept := filepath.Join(dir, "state", filepath.Base(file)); !exists(kept) {
+			require.NoError(t, os.WriteFile(kept, data, 0o600))
+		}
+	}
+}
+
+// networkSamples are sessions against networks: the experts, on their own content and on another, and a user's.
+func networkSamples(t *testing.T) map[string]object {
+	t.Helper()
+	data, err := os.ReadFile("../env/kalapaniikki/balanced.json")
+	require.NoError(t, err)
+	balanced := decode[object](t, data)
+	return map[string]object{
+		"expert-fleet":        {"game": "fleet", "opponents": []string{"expert", "expert:temperature=1", "heuristic"}, "seat": 2},
+		"expert-kalapaniikki": {"game": "kalapaniikki", "opponents": "expert", "config": object{"max_days": 9}},
+		"expert-balanced":     {"game": "kalapaniikki", "opponents": "expert", "config": object{"max_days": 9, "players": 2, "content": balanced}},
+		"expert-search":       {"game": "fleet", "opponents": "mcts:net=expert,sims=6,horizon=4", "config": object{"players": 2}},
+		"network":             {"game": "fleet", "opponents": "net-ce7c55a58151600631efeb78:temperature=1", "config": object{"players": 2}},
+	}
 }

@@ -35,6 +35,24 @@ func TestCommandsPrintWhatTheirReleaseDid(t *testing.T) {
 	}
 }
 
+func TestStoredTranscriptsReplay(t *testing.T) {
+	files, err := filepath.Glob("testdata/v1/*.jsonl.gz")
+	require.NoError(t, err)
+	require.Len(t, files, 8)
+	for _, file := range files {
+		assert.Contains(t, say(t, "replay --check "+file), "agree with the rules")
+	}
+}
+
+func TestWhatEachReleasePrintedOfAGameIsAConfig(t *testing.T) {
+	fleet := sayJSON[struct{ Config struct{ Players int } }](t, "games fleet --config testdata/v1/games-fleet-1.json.gz")
+	assert.Equal(t, 3, fleet.Config.Players)
+	const kalapaniikki = "games kalapaniikki --json --"
+	printed := say(t, kalapaniikki+"config testdata/v1/games-kalapaniikki-2.json.gz")
+	assert.Equal(t, say(t, kalapaniikki+"set players=2 --set content=testdata/v1/games-kalapaniikki-2.json.gz"), printed)
+	assert.NotEqual(t, say(t, kalapaniikki+"set players=2"), printed)
+}
+
 // assertHolds lets objects gain keys, and numbers differ as processors round them.
 func assertHolds(t *testing.T, want, got any, path string) {
 	t.Helper()

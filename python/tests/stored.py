@@ -1,6 +1,6 @@
 """Envs to keep as pickles, and what each does next.
 
-As a script it writes today's pickles to a new folder, such as testdata/v2. Those of a release never change.
+As a script it adds the missing pickles to a folder, such as testdata/v2. Those of a release never change.
 """
 
 import hashlib
@@ -13,12 +13,14 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-from support import SHORT, highest, listening, scatter
+from support import ROOT, SHORT, highest, listening, remembering, scatter
 
 import longline
 
 FOLDERS = sorted((Path(__file__).parent / "testdata").glob("v*"))
 SOCKETS = ["unix:first", "unix:second"]  # in the working folder, so that a pickle can name them anywhere
+BALANCED = {"max_days": 4, "content": ROOT / "env" / "kalapaniikki" / "balanced.json"}
+NETWORK = ROOT / "encoding" / "networks" / "testdata" / "v1" / "fleet.safetensors"
 
 
 def vector(game, **options):
@@ -35,6 +37,18 @@ ENVS = {
     "hosted": lambda: vector("fleet-auction", opponents=[highest, "heuristic"], seat=1, record=2),
     "hosted-same-step": lambda: vector("kalapaniikki", opponents=highest, autoreset="same_step"),
     "events": lambda: vector("auction", opponents=listening, extras=["events", "state"], autoreset="same_step"),
+    "expert": lambda: vector("kalapaniikki", opponents="expert"),
+    "expert-balanced": lambda: vector("kalapaniikki", opponents="expert", config=BALANCED),
+    "hosted-expert": lambda: vector("kalapaniikki", opponents=[highest, "expert"], config={"max_days": 4}),
+    "hosted-balanced": lambda: vector("kalapaniikki", opponents=["expert", highest], config=BALANCED, seat=1),
+    "hosted-memory": lambda: vector("fleet", opponents=remembering, config={"reward": "margin"}, seat=2, record=3),
+    "hosted-listening": lambda: vector("auction", opponents=[listening, "random"], seat=1, record=1),
+    "hosted-disabled": lambda: vector("fleet", opponents=remembering, autoreset="disabled", extras=["winners"]),
+    "hosted-fork": lambda: vector("fleet", opponents=highest).fork([2, 2, 0], redraw=True, seed=7),
+    "events-next-step": lambda: vector("auction", opponents=listening, extras=["events", "state"], seat=2),
+    "events-limited": lambda: vector("fleet", opponents=listening, extras=["events", "state"], max_episode_steps=12),
+    "limited": lambda: vector("fleet", opponents=f"{NETWORK}:temperature=1", max_episode_steps=18, record=1),
+    "limited-same-step": lambda: vector("kalapaniikki", opponents=None, max_episode_steps=7, autoreset="same_step"),
     "split": lambda: vector("fleet", url=SOCKETS, autoreset="same_step"),
     "unplayed": lambda: vector("kalapaniikki", seed=np.array([5, 1, 2**63, 9], np.uint64)),
     "pettingzoo": lambda: longline.pettingzoo.env("fleet", config={"players": 3, "reward": "score"}, seed=4),
@@ -66,7 +80,7 @@ def play(name, env, steps, mask=None):
                 None if np.all(arrays[2]) and name in ("single", "single-hosted", "registered") else info["action_mask"]
             )
             yield *arrays, [info.get(key) for key in ("player", "rewards", "score", "optimum", "final_obs")], mask
-            if name == "events":
+            if name.startswith("events"):
                 yield info["events"], info["state"], mask
 
 
@@ -118,9 +132,17 @@ def values():
     return [longline.make("backpack").game_spec, result, error, longline.random_actions]
 
 
+def results():
+    """Those that came with version 2."""
+    return [longline.Network.load(NETWORK), longline.arena("fleet", {"a": "heuristic", "b": "random"}, games=4)]
+
+
 if __name__ == "__main__":
     (out := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
     with listening_on_sockets():
-        for one in sys.argv[2:] or ENVS:
-            write(out, one)
-    (out / "values.pickle").write_bytes(pickle.dumps(values(), 4))
+        for one in ENVS:
+            if not (out / f"{one}.pickle").exists():
+                write(out, one)
+    for make in values, results:
+        if not (file := out / f"{make.__name__}.pickle").exists():
+            file.write_bytes(pickle.dumps(make(), 4))

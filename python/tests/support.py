@@ -29,6 +29,11 @@ def listening(obs, mask, events):
     return scatter(np.bincount(events[:, 0], minlength=len(obs))[:, None], mask)
 
 
+def remembering(obs, mask, env_ids, first):
+    """Plays by whose row it is, and by whether that begins an episode."""
+    return scatter((env_ids + 50 * first + obs.sum(1))[:, None], mask)
+
+
 def scatter(obs, mask):
     """Looks random, but depends on the observation alone."""
     order = (np.arange(mask.shape[-1]) * 7919 + obs.sum(-1, dtype=np.int64, keepdims=True) * 104729) % 257

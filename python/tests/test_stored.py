@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import stored
+from numpy.testing import assert_equal
 from support import highest, run, trace
 
 import longline
@@ -45,6 +46,12 @@ def test_stored_values_open(folder):
     assert (type(result), result.games, result.mean_score) == (longline.Evaluation, 4, stored.values()[1].mean_score)
     assert (type(error), error.code, error.message) == (longline.LonglineError, "closed", "gone")
     assert policy is longline.random_actions
+
+
+def test_a_stored_network_and_stored_standings_open():
+    network, standings = pickle.loads((stored.FOLDERS[1] / "results.pickle").read_bytes())
+    assert_equal(network.arguments(), longline.Network.load(stored.NETWORK).arguments())
+    assert (standings["bots"][0]["win_rate"], str(standings)[:20]) == (1, "fleet for 2: 4 games")
 
 
 @pytest.mark.parametrize("name", ["single", "hosted", "pettingzoo"])

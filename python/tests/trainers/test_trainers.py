@@ -140,6 +140,17 @@ def test_the_first_releases_policy_plays_as_it_did():
     assert (result.win_rate, result.mean_score) == pytest.approx((0.985, 69.38), rel=0.005), "processors round apart"
 
 
+def test_a_stored_run_with_a_menu_opens(tmp_path):
+    folder = stored.FOLDERS[1] / "kalapaniikki"
+    load_player = runpy.run_path(ROOT / "python" / "examples" / "ppo.py")["load_player"]
+    policy, network = load_player(str(folder / "policy.pt"), "kalapaniikki"), folder / "network.safetensors"
+    results = [longline.evaluate(one, "kalapaniikki", config={"players": 2}, games=200) for one in (policy, network)]
+    assert results[0] == results[1]
+    assert results[0].win_rate > 0.9
+    shutil.copy(folder / "checkpoint.pt", tmp_path)
+    assert number(r"wins ([\d.]+)%", run_example("ppo.py", "--resume", tmp_path, "--minutes", 0)) > 90
+
+
 @pytest.mark.parametrize("folder", stored.FOLDERS, ids=lambda folder: folder.name)
 def test_a_stored_sb3_env_gives_its_recorded_future(folder):
     stored.check(folder, "sb3")
