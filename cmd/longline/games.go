@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"longline/api"
-	"longline/encoding/config"
 	"longline/encoding/wire"
 	"longline/env"
 )
@@ -17,6 +16,17 @@ type gamesCommand struct {
 	Name string `arg:"" optional:"" help:"The game to show."`
 	configFlags
 	reporter
+}
+
+// printedGame has the config only once, since people edit it and use it as a config file.
+type printedGame struct {
+	api.GameInfo
+	Spec specWithoutConfig `json:"spec"`
+}
+
+type specWithoutConfig struct {
+	*env.Spec
+	Config any `json:"config,omitempty"`
 }
 
 func (g *gamesCommand) Run(c *console) error {
@@ -29,10 +39,7 @@ func (g *gamesCommand) Run(c *console) error {
 	}
 	info := api.Describe(game)
 	if g.JSON {
-		return c.printJSON(struct {
-			api.GameInfo
-			Checksums map[string]string `json:"config_checksums"`
-		}{info, config.Checksums(game.Config)})
+		return c.printJSON(printedGame{info, specWithoutConfig{Spec: info.Spec}})
 	}
 	fmt.Fprintf(c.out, "%s: %s\n\n", info.Name, info.Summary)
 	for _, rows := range [][][]string{configRows(info.Config), botRows(info.BotInfo), actionRows(info.Spec), fieldRows(info.Spec)} {

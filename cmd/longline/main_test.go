@@ -61,6 +61,12 @@ func TestFromArenaToReport(t *testing.T) {
 	}
 }
 
+func TestGamesPrintsTheConfigOnce(t *testing.T) {
+	printed := say(t, "games kalapaniikki --json --set max_days=1234")
+	assert.Equal(t, 1, strings.Count(printed, `"max_days": 1234`))
+	assert.NotContains(t, printed, "checksum")
+}
+
 func TestAReportHasARowForEachLot(t *testing.T) {
 	t.Chdir(t.TempDir())
 	say(t, "arena fleet random random --games 40 --set auction=second_price --out games.jsonl")

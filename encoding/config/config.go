@@ -78,10 +78,10 @@ func readWithin(f *files.Files, game, path string) (any, error) {
 		return tree, err
 	}
 	warn := func(text string) { f.Warn(path + ": " + text) }
-	if tree, err = withEdits(game, tree.(map[string]any), warn); err != nil {
+	if err := checkPrinted(game, tree.(map[string]any), warn); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return tree, nil
+	return wire.LookUp(tree, "config"), nil
 }
 
 // Inline replaces a config's "content" or "instances", if it is a path, with that

@@ -2,7 +2,6 @@ package config
 
 import (
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -129,61 +128,39 @@ func TestATildeIsTheHomeFolder(t *testing.T) {
 	assert.Equal(t, 9, g.Config.(fleet.Config).Content.Boats.Cod.VP)
 }
 
-func TestAnEditAnywhereInWhatGamesPrintedCounts(t *testing.T) {
-	type keys = map[string]any
-	const days, reward = "max_days", "reward"
-	for _, c := range []struct {
-		printed, top, first, second, want keys
-		unsummed                          bool // as the first release printed it
-		warning, refusal                  string
-	}{
-		{top: keys{days: 9}, want: keys{days: 9}},
-		{first: keys{days: 9}, want: keys{days: 9}},
-		{second: keys{days: 9}, want: keys{days: 9}},
-		{top: keys{"Players": 2}, first: keys{reward: "score"}, second: keys{days: 9}, want: keys{"players": 2, reward: "score", days: 9}},
-		{printed: keys{days: 20}, first: keys{days: 9}, want: keys{days: 9}},
-		{printed: keys{days: 20}, second: keys{days: 60}, want: keys{days: 60}},
-		{printed: keys{days: 20}, first: keys{days: 60}, want: keys{days: 60}},
-		{second: keys{reward: "score"}, want: keys{reward: "score"}},
-		{printed: keys{reward: "score"}, first: keys{reward: "margin"}, want: keys{reward: "margin"}},
-		{printed: keys{reward: "score"}, first: keys{reward: "win"}, want: keys{reward: "win"}},
-		{printed: keys{reward: "score"}, second: keys{reward: "win"}, want: keys{reward: "win"}},
-		{printed: keys{days: 20}, top: keys{days: 9}, want: keys{days: 9}},
-		{unsummed: true, first: keys{days: 9}, want: keys{days: 9}},
-		{unsummed: true, printed: keys{days: 20}, top: keys{days: 9}, want: keys{days: 9}},
-		{unsummed: true, second: keys{days: 9}, want: keys{days: 60}, warning: "spec.config.max_days is 9; the first is used"},
-		{top: keys{"max_day": 9}, want: keys{days: 60}, warning: `"max_day" is no key`},
-		{top: keys{days: 9}, first: keys{days: 8}, refusal: "max_days is 9, but config.max_days is 8"},
-		{first: keys{days: 9}, second: keys{days: 8}, refusal: "config.max_days is 9, but spec.config.max_days is 8"},
+func TestNoEditInWhatGamesPrintedIsDropped(t *testing.T) {
+	for text, refusal := range map[string]string{
+		`{"config": {"players": 2}, "spec": {"players": 4}}`:                           "",
+		`{"config": {"players": 2}, "spec": {"config": {"Players": 2.0}}}`:             "",
+		`{"config": {"players": 2}, "players": 2}`:                                     "",
+		`{"config": {"players": 2}, "spec": {"config": {"players": 4}}}`:               "config.players differs from spec.config.players",
+		`{"config": {"players": 2}, "spec": {"config": {"players": 2, "setup": "x"}}}`: "config.setup differs from spec.config.setup",
+		`{"config": {"players": 2}, "Players": 3}`:                                     "config.players differs from the players at the top",
 	} {
-		g, err := Game("kalapaniikki", plain(c.printed))
-		require.NoError(t, err)
-		document := plain(keys{"name": g.Game, "config": g.Config, "spec": g.Spec}).(keys)
-		if !c.unsummed {
-			document[checksumsKey] = Checksums(g.Config)
-		}
-		maps.Copy(document, c.top)
-		maps.Copy(document["config"].(keys), c.first)
-		maps.Copy(document["spec"].(keys)["config"].(keys), c.second)
-		text, err := json.Marshal(document)
-		require.NoError(t, err)
-
-		g, warnings, err := read(t, "kalapaniikki", "printed.json", string(text))
-		if c.refusal != "" {
-			assert.ErrorContains(t, err, c.refusal)
+		g, warnings, err := read(t, "fleet", "printed.json", text)
+		if refusal != "" {
+			assert.ErrorContains(t, err, refusal)
 			continue
 		}
-		require.NoError(t, err, c)
-		assert.Subset(t, plain(g.Config), plain(c.want), c)
-		assert.Equal(t, c.warning != "", len(warnings) > 0, "%v: %v", c, warnings)
-		assert.Contains(t, strings.Join(warnings, ""), c.warning)
+		require.NoError(t, err, text)
+		assert.Equal(t, 2, g.Players)
+		assert.Empty(t, warnings)
 	}
+	_, warnings, err := read(t, "fleet", "printed.json", `{"config": {}, "playres": 2}`)
+	require.NoError(t, err)
+	assert.Contains(t, strings.Join(warnings, ""), `"playres" is no key`)
 }
 
-func TestEditsToDifferentEntriesOfTheTwoCopiesAreJoined(t *testing.T) {
-	merged, err := merge("config.lakes", []any{"mine", "b", "c"}, []any{"a", "b", "yours"}, []any{"a", "b", "c"})
-	require.NoError(t, err)
-	assert.Equal(t, []any{"mine", "b", "yours"}, merged)
+func TestAFileThatIsNotUTF8NamesTheLine(t *testing.T) {
+	for text, line := range map[string]string{
+		"players: 2\r\n# s\xe4rki\r\n":         "line 2",
+		"\uFEFFplayers: 2\r\r# s\xe4rki":       "line 3",
+		strings.Repeat("#\n", 9000) + "# \xe4": "line 9001",
+		"p\x00l\x00":                           "line 1",
+	} {
+		_, _, err := read(t, "fleet", "a.yaml", text)
+		assert.ErrorContains(t, err, "a.yaml: "+line+" is not UTF-8 text: save the file as UTF-8")
+	}
 }
 
 func TestOnlyAFileNamedJSONMustBeJSON(t *testing.T) {

@@ -9,8 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"longline/encoding/wire"
 )
 
 // MaxSize bounds a config, content or instance file, and one line of a transcript file.
@@ -50,7 +49,7 @@ func (f *Files) OpenBinary(path string, read func(io.Reader) error) error {
 	return err
 }
 
-// asText undoes gzip, a byte-order mark and UTF-16, each known by the first bytes.
+// asText undoes gzip, and decodes the text.
 func asText(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(r)
 	if head, _ := buffered.Peek(2); string(head) == "\x1f\x8b" {
@@ -58,13 +57,9 @@ func asText(r io.Reader) (io.Reader, error) {
 		if err != nil {
 			return nil, fmt.Errorf("broken gzip: %w", err)
 		}
-		buffered = bufio.NewReader(unzipped)
+		return wire.Text(unzipped), nil
 	}
-	var unmarked transform.Transformer = transform.Nop
-	if head, _ := buffered.Peek(2); len(head) == 2 && head[0] != 0 && head[1] == 0 {
-		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	return transform.NewReader(buffered, unicode.BOMOverride(unmarked)), nil
+	return wire.Text(buffered), nil
 }
 
 // Read decodes a JSON or YAML file, as [wire.Value.Tree] would.

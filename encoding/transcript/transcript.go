@@ -64,6 +64,8 @@ func Read(r io.Reader, each func(*env.Game, *replay.Transcript) error) error {
 	switch err := lines.Err(); {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("line %d: the file is cut off", line+1)
+	case errors.Is(err, wire.ErrNotUTF8): // which names its line
+		return err
 	case errors.Is(err, bufio.ErrTooLong):
 		return fmt.Errorf("line %d is over the limit of %d MiB", line+1, files.MaxSize>>20)
 	case err != nil:

@@ -2,31 +2,49 @@ package wire
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// Tidy makes UTF-8 of Windows' own code page, and drops what editors leave at the ends.
-func Tidy(data []byte) []byte {
-	if !utf8.Valid(data) {
-		data, _ = charmap.Windows1252.NewDecoder().Bytes(data) // every byte has a meaning
-	}
-	return bytes.TrimPrefix(bytes.TrimRight(data, "\x1a"+jsonSpace), []byte("\uFEFF"))
+// ErrNotUTF8 comes after the number of the line.
+var ErrNotUTF8 = errors.New("is not UTF-8 text")
+
+// Text reads UTF-8, or whatever a byte-order mark says. At any other bytes it stops with [ErrNotUTF8].
+func Text(r io.Reader) io.Reader {
+	return &textReader{Reader: transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))}
 }
 
-func bodyText(data []byte) []byte {
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad pairs are replaced
+type textReader struct {
+	io.Reader
+	// A line ends in either of these, or in both.
+	feeds, returns int
+}
+
+func (r *textReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if zero := bytes.IndexByte(p[:n], 0); zero >= 0 { // valid UTF-8, but in no text
+		n, err = zero, encoding.ErrInvalidUTF8
 	}
-	return Tidy(data)
+	r.feeds += bytes.Count(p[:n], []byte("\n"))
+	r.returns += bytes.Count(p[:n], []byte("\r"))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		err = fmt.Errorf("line %d %w: save the file as UTF-8", max(r.feeds, r.returns)+1, ErrNotUTF8)
+	}
+	return n, err
+}
+
+// Tidy drops what editors leave at the ends of a text.
+func Tidy(data []byte) []byte {
+	return bytes.TrimPrefix(bytes.TrimRight(data, "\x1a"+jsonSpace), []byte("\uFEFF"))
 }
 
 // ParseRelaxed is [Parse] for JSON that people type: with comments, and commas to

@@ -4,6 +4,8 @@ package wire
 import (
 	"bytes"
 	"fmt"
+	"io"
+	"unicode/utf8"
 
 	"longline/env"
 	"longline/env/prose"
@@ -224,8 +226,14 @@ func tooDeep(limit int) error {
 // ParseBody is [Parse] for a request: an empty body is null, and JSON may start
 // with the byte-order mark of the file that curl read it from.
 func ParseBody(data []byte, f Format, limits Limits) (Value, error) {
+	if f == JSON && !utf8.Valid(data) { // valid text needs no copy
+		var err error
+		if data, err = io.ReadAll(Text(bytes.NewReader(data))); err != nil {
+			return Value{}, err
+		}
+	}
 	if f == JSON {
-		data = bodyText(data)
+		data = Tidy(data)
 	}
 	if len(data) == 0 {
 		return Value{}, nil

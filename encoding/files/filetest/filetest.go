@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -38,13 +37,12 @@ func Forms(t *testing.T, text string) map[string]string {
 	windows := strings.ReplaceAll(text, "\n", "\r\n")
 	little, err1 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	big, err2 := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
-	ansi, err3 := charmap.Windows1252.NewEncoder().String(windows)
 	var zipped bytes.Buffer
 	w := gzip.NewWriter(&zipped)
-	_, err4 := io.WriteString(w, "\uFEFF"+windows)
-	require.NoError(t, errors.Join(err1, err2, err3, err4, w.Close()))
+	_, err3 := io.WriteString(w, "\uFEFF"+windows)
+	require.NoError(t, errors.Join(err1, err2, err3, w.Close()))
 	return map[string]string{
-		"plain": text, "marked": "\uFEFF" + windows, "UTF-16": little, "unmarked UTF-16": little[2:], "big-endian": big, "ANSI": ansi,
+		"plain": text, "marked": "\uFEFF" + windows, "UTF-16": little, "big-endian": big,
 		"old Mac": strings.ReplaceAll(text, "\n", "\r"), "blank lines": "\n\n" + text + "\n \n", "DOS": windows + "\x1a", "gzip": zipped.String(),
 	}
 }
