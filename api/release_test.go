@@ -121,7 +121,7 @@ func (r *rig) digest(p run) string {
 	return fmt.Sprintf("%x", sum.Sum(nil)[:12])
 }
 
-// A digest is made by the release that first has its run, and never changes.
+// A digest changes only with a line in CHANGELOG.md: when a game's version rises, or a bot of its run changes.
 func TestSeedsGiveTheFramesOfTheirRelease(t *testing.T) {
 	skipUnderRace(t)
 	const file = "testdata/frames.json"

@@ -37,6 +37,25 @@ func TestStoredSamplesGiveTheirRecordedFuture(t *testing.T) {
 	}
 }
 
+// changedBots are the samples against a bot whose moves have changed since. They go on, but to another future.
+var changedBots = []string{"search"}
+
+// frameOf decodes a stored frame. Its state, if it has one, is of Fleet for four, whose version 1 showed every seat what is due.
+func (r *rig) frameOf(stored []byte) object {
+	const obsSize, due = 186, 35
+	frame := decode[object](r.t, stored)
+	extras, _ := frame["extras"].(object)
+	states, _ := extras["state"].([]any)
+	for i, state := range states {
+		for seat := range 4 {
+			if float64(seat) != frame["player"].([]any)[i] {
+				state.([]any)[seat*obsSize+due] = 0.0
+			}
+		}
+	}
+	return frame
+}
+
 func (r *rig) checkSample(stem string) {
 	r.t.Helper()
 	read := func(suffix string) []byte {
@@ -44,11 +63,23 @@ func (r *rig) checkSample(stem string) {
 		require.NoError(r.t, err)
 		return data
 	}
-	recorded := decodeLines(r.t, read(".jsonl"))
+	games := func(lines []byte) []object {
+		games := decodeLines(r.t, lines)
+		for _, game := range games {
+			delete(game, "game_version") // which is that of the release that spells them out
+		}
+		return games
+	}
+	recorded := games(read(".jsonl"))
+	var futures []string
 	for _, path := range []string{string(read(".path")), r.create(object{"snapshot": read(".snapshot")})} {
-		assert.JSONEq(r.t, string(read(".frame.json")), r.observe(path), stem)
-		assert.Equal(r.t, recorded, decodeLines(r.t, r.ok("GET "+path+"/transcripts", nil)), stem)
-		assert.JSONEq(r.t, string(read(".later.json")), r.play(path, 60)[59], stem)
+		assert.Equal(r.t, r.frameOf(read(".frame.json")), decode[object](r.t, []byte(r.observe(path))), stem)
+		assert.Equal(r.t, recorded, games(r.ok("GET "+path+"/transcripts", nil)), stem)
+		futures = append(futures, r.play(path, 60)[59])
+	}
+	assert.Equal(r.t, futures[0], futures[1], stem)
+	if !slices.Contains(changedBots, filepath.Base(stem)) {
+		assert.Equal(r.t, r.frameOf(read(".later.json")), decode[object](r.t, []byte(futures[0])), stem)
 	}
 	r.create(object{"transcript": recorded[0], "move": len(recorded[0]["moves"].([]any))})
 }

@@ -135,8 +135,6 @@ type Game struct {
 	ForcedSteps bool
 	// Autopilot, if set, takes the decisions that the game keeps from its players.
 	Autopilot func(s State, legal Mask) (action int, taken bool)
-	// Guess, if set, is the first release's Redraw, which forgot some of what was seen. Plain mcts keeps it, and so its moves.
-	Guess func(s State, seat int, c *Chance)
 	// Search and NetworkSearch tune the search bot, alone and with a network. The second may be left out.
 	Search, NetworkSearch Search
 	// Study says what a report finds in a game.

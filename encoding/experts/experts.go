@@ -1,5 +1,5 @@
 // Package experts holds the trained networks that the bot "expert" stands for.
-// docs/experts.md says how each was made. Like any released bot, they keep their moves.
+// docs/experts.md says how each was made.
 package experts
 
 import (

@@ -57,7 +57,7 @@ type bounds struct {
 	words, mostPieces, mostValue, maxScore int
 	// These are set if any entry is so, even one of no copies.
 	highValues, highSizes, oneSided bool
-	// large is set beyond the limits of the first release, within which a config keeps its observations, and mcts its moves.
+	// large is set if a board, a piece or the number of pieces is past the small limits. It has other observations and a shorter search.
 	large bool
 }
 
@@ -90,7 +90,6 @@ func New(c Config) (*env.Game, error) {
 		NewStates:   newStates,
 		ForcedSteps: true,
 		EventKinds:  r.eventKinds(),
-		Guess:       guess,
 		Search:      env.Search{Sims: 3000},
 		Study:       &study,
 		Extra:       extra,
@@ -109,7 +108,7 @@ func New(c Config) (*env.Game, error) {
 		g.Extras = append(g.Extras, env.InstanceExtra)
 	}
 	if r.large {
-		g.Guess, g.Search = nil, r.largeSearch()
+		g.Search = r.largeSearch()
 	}
 	return g, nil
 }

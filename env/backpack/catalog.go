@@ -7,8 +7,6 @@ type catalog struct {
 	grid  polyomino.Grid
 	kinds []kind
 	index map[polyomino.Kind]uint16
-	// pool is what plain mcts takes a piece out of view to be.
-	pool []piece
 }
 
 type kind struct {

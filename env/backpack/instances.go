@@ -78,9 +78,6 @@ func (r *rules) addInstance(in *polyomino.Instance, catalogs map[polyomino.Grid]
 		kind := puzzle.Kinds[one.Entry]
 		p := c.add(kind)
 		to.pieces, to.required = append(to.pieces, p), to.required+bitset.Bit(one.Required)
-		if !one.Required {
-			c.pool = append(c.pool, p)
-		}
 		total, r.mostValue = total+kind.Value, max(r.mostValue, kind.Value)
 	}
 	r.mostPieces, r.maxScore = max(r.mostPieces, len(to.pieces)), max(r.maxScore, total)

@@ -19,15 +19,6 @@ func (s *state) Redraw(_ int, c *env.Chance) {
 	}
 }
 
-// guess is the first release's redraw: each piece out of view is any of the source's.
-func guess(st env.State, _ int, c *env.Chance) {
-	s := st.(*state)
-	r, pool := c.Stream(0), s.board().pool
-	for i := s.inView(); i < int(s.Count) && len(pool) > 0; i++ {
-		s.pieces[i] = pool[r.IntN(len(pool))]
-	}
-}
-
 // redealFish weighs each lake by how likely it was to give the fish seen, and draws the rest from one.
 func redealFish(lakes [][]uint8, cards []piece) func(*env.Rand, *state) {
 	return func(rand *env.Rand, s *state) {

@@ -45,13 +45,6 @@ func (r *rules) openDays() error {
 		return added
 	}
 	drills, rods, cards := add(parts.Drills, 0), add(parts.Rods, 0), add(parts.Cards, 1)
-	for _, lake := range parts.Lakes {
-		for card, copies := range lake {
-			for range copies {
-				c.pool = append(c.pool, cards[card])
-			}
-		}
-	}
 	for _, cells := range parts.Boards {
 		r.addBoard(unpadded(parts.Grid.Of(polyomino.Set{cells})), c)
 	}
@@ -94,12 +87,6 @@ func (r *rules) openRectangle(config *Config) error {
 	}
 	r.redeal = redealSizes(bySize, config.Source == "planted")
 	bySize = bySize[1:] // no source deals a single square by choice
-	// Every size is as likely as any other, though the larger have more shapes.
-	for _, fitting := range bySize {
-		for i := range len(bySize[len(bySize)-1]) {
-			c.pool = append(c.pool, fitting[i%len(fitting)])
-		}
-	}
 	r.addBoard(unpadded(grid.Whole()), c)
 	r.mostPieces, r.mostValue, r.maxScore = min(area/2+1, polyomino.MaxPieces), largestPiece, area
 	if grid.Small() {

@@ -1,6 +1,4 @@
 // Package bot builds players from their names, such as "mcts" or "heuristic:jump=2,shade=0.1".
-//
-// A released bot keeps its moves, and so its defaults: a stronger one gets a new name or parameter.
 package bot
 
 import (

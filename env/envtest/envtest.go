@@ -28,6 +28,7 @@ func Conform(t *testing.T, g *env.Game, r bot.Resources) {
 		"hidden things do not leak":     func(t *testing.T, g *env.Game) { checkRedraws(t, g, r) }, //nolint:thelper // it calls one
 		"the menu is sound":             checkMenu,
 		"events tell no secrets":        checkEvents,
+		"face down is face down":        checkFaceDown,
 		"every choice can be clicked":   checkButtons,
 		"the ending adds up":            checkEnding,
 		"rewinds to a seat's last step": checkRewinds,
@@ -302,9 +303,6 @@ func Exercise(tb testing.TB, m *env.Match, bots []env.Bot) {
 		require.NotEmpty(tb, m.State.(env.Drawer).Picture(seat).Figures)
 		other := clone(m)
 		other.State.Redraw(seat, &env.Chance{})
-		if guess := m.Game.Guess; guess != nil {
-			guess(clone(m).State, seat, &env.Chance{})
-		}
 		other.Settle()
 		PlayOut(tb, other, bots[:1])
 	}

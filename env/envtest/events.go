@@ -3,6 +3,7 @@ package envtest
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -44,4 +45,36 @@ func checkEvents(t *testing.T, g *env.Game) {
 		}
 	})
 	require.Positive(t, told)
+}
+
+// checkFaceDown is the converse. Two moves that are made out of sight, and lead to the same kind of
+// decision, must show the other seats the same.
+func checkFaceDown(t *testing.T, g *env.Game) {
+	t.Helper()
+	const mostActions = 8
+	public := func(e env.Event) bool { return !g.EventKinds[e.Kind].Private && g.EventKinds[e.Kind].FaceDown == "" }
+	positions(t, g, 6, 3, func(m *env.Match) {
+		actions, shown := slices.Collect(m.Legal.All()), map[string]string{}
+		for _, action := range actions[:min(len(actions), mostActions)] {
+			next, log := clone(m), env.Log{}
+			next.Chance.Log = &log
+			next.State.Apply(action, &next.Chance)
+			mover := next.State.Legal(next.Legal)
+			if mover == env.Nobody || slices.ContainsFunc(log, public) {
+				continue
+			}
+			decision, _, _ := strings.Cut(g.Actions[next.Legal.Nth(next.Legal.Count()-1)], " ")
+			for seat := range g.Players {
+				if seat == m.Seat {
+					continue
+				}
+				told := fmt.Sprint(seat, mover, decision, slices.Collect(g.Seen(log, seat)))
+				view := fmt.Sprintf("%x\n%s", observe(next, seat), next.State.(env.Texter).Text(seat))
+				if before, again := shown[told]; again {
+					require.Equal(t, before, view, "%s shows seat %d more than it is told after\n%s", g.Actions[action], seat, lazy{m})
+				}
+				shown[told] = view
+			}
+		}
+	})
 }

@@ -9,7 +9,7 @@ import (
 	"longline/env/prose"
 )
 
-const version = 1
+const version = 2
 
 // Boats and licenses. The first five of each go together.
 const (
@@ -98,7 +98,6 @@ func New(c Config) (*env.Game, error) {
 		Bots:       []env.BotKind{heuristicKind(r)},
 		NewStates:  env.States(state{rules: r}),
 		EventKinds: eventKinds,
-		Guess:      func(s env.State, seat int, c *env.Chance) { s.(*state).guess(seat, c) },
 		Search:     env.Search{Sims: 1400},
 		Study:      &study,
 		Memory:     env.Memory{LongGame: 150 * c.Players},

@@ -9,8 +9,10 @@ func (r *rules) funds(p *player) int {
 
 // charge asks the seat to move for the price, less its discount.
 func (s *state) charge(price int, paying decision, c *env.Chance) {
-	discount, b := int(s.mover().Licenses[shrimp]), &s.trail().Bill
-	b.Payments, b.Dollars = b.Payments+1, b.Dollars+int16(max(price-discount, 0))
+	discount, t := int(s.mover().Licenses[shrimp]), s.trail()
+	t.Payment = bill{Dollars: int16(max(price-discount, 0))}
+	t.Bill.Payments++
+	t.Bill.Dollars += t.Payment.Dollars
 	s.Decision, s.Due = paying, uint8(price)
 	s.credit(discount, c)
 }
@@ -20,6 +22,7 @@ func (s *state) pay(action int, c *env.Chance) {
 		s.tell(c, paidCrate, 0, 0)
 		s.mover().Processed--
 		s.trail().Bill.Dollars--
+		s.trail().Payment.Dollars--
 		s.credit(1, c)
 		return
 	}
@@ -27,6 +30,7 @@ func (s *state) pay(action int, c *env.Chance) {
 	s.tell(c, paidCard, kind, max(s.boats[kind].Cash-int(s.Due), 0))
 	s.spend(kind)
 	s.trail().Bill.Cards++
+	s.trail().Payment.Cards++
 	s.credit(s.boats[kind].Cash, c)
 }
 

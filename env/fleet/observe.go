@@ -67,6 +67,7 @@ func (s *state) Observe(viewer int, row []byte) {
 	}
 	v.Start = env.SeenFrom(viewer, s.Start, r.players)
 	v.Table = s.Table
+	v.Due *= bitset.Bit(viewer == int(s.Seat))
 	v.LicenseDeck = uint8(r.licenseDeck()) - s.Turned
 	v.Deck = uint8(s.Deck.total())
 	v.Lot[s.Lot] = bitset.Bit(s.onSale())

@@ -32,7 +32,7 @@ func TestEachFieldShowsWhatWasPlayed(t *testing.T) {
 	tb.Turned = 22 // so that the row cannot be filled
 	tb.play("pay tuna", "pay cod", "pass", "pass", "launch processing")
 	view.Shows(tb.state, 1, fields{
-		"decision": {0, 0, 0, 0, 0, 1, 0, 0, 0, 0}, "done": {1}, "due": {2}, "last_round": {1}, "license_deck": {0}, "lot": make([]byte, 9),
+		"decision": {0, 0, 0, 0, 0, 1, 0, 0, 0, 0}, "done": {1}, "due": {0}, "last_round": {1}, "license_deck": {0}, "lot": make([]byte, 9),
 		"p2_licenses": {0, 0, 0, 0, 1, 0, 0, 0, 0}, "p2_boats": {0, 0, 0, 0, 1, 0}, "p2_idle": {1}, "p2_score": {5}, "p2_status": {0},
 		"hand": {1, 1, 1, 1, 1, 1}, "spent": make([]byte, 6), "p2_hand_size": {2},
 	})

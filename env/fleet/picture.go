@@ -42,7 +42,7 @@ func licenseHue(kind int) Color {
 
 func (s *state) Picture(viewer int) *Picture {
 	handTop := playersTop + playerStep*float64(s.players) + 16
-	p := NewPage(pageWidth, handTop+108, s.headline(), s.piles(), s.prompt())
+	p := NewPage(pageWidth, handTop+108, s.headline(), s.piles(), s.prompt(viewer))
 	s.drawRow(p)
 	s.drawHand(p, handTop, viewer)
 	for seat := range s.players {

@@ -12,15 +12,32 @@ const mostTries = 1000
 // agrees with each player's [trail]. It takes no hint from what they have bid on earlier lots.
 func (s *state) Redraw(viewer int, c *env.Chance) {
 	d := dealer{state: s, viewer: viewer, rand: c.Stream(boatPile)}
+	if trails := s.Trails; !d.deal() { // with odd content, a way that fits the trails may be too rare to find
+		for seat, t := range trails {
+			s.Trails[seat] = trail{Payment: t.Payment}
+		}
+		d.deal()
+		s.Trails = trails
+	}
+	for seat := range bitset.Ones(d.others()) {
+		s.Trails[seat].Returned = cards{}
+	}
+	d.dealLicenses()
+	s.redrawSealedBids(viewer, &d.rand)
+}
+
+// deal replaces the others' cards, and reports whether it found a way to.
+func (d *dealer) deal() bool {
+	due := d.Due
 	for range mostTries {
+		d.redrawDue(d.viewer, &d.rand)
 		if d.try() {
 			d.lay()
-			d.dealLicenses()
-			s.redrawSealedBids(viewer, &d.rand)
-			return
+			return true
 		}
 	}
-	s.guess(viewer, c)
+	d.Due = due
+	return false
 }
 
 // The places of a hidden card. The last two are not dealt: a starter that has gone there is accounted for.
@@ -190,7 +207,6 @@ func (d *dealer) lay() {
 		p.Spent.set(uint64(held[inDiscards] + held[inPayments]))
 		p.Captains.set(uint64(held[inCaptains]))
 		p.Drawn.set(uint64(d.drawn[seat]))
-		d.Trails[seat].Returned = cards{}
 	}
 }
 

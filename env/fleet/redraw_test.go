@@ -129,3 +129,23 @@ func TestARedrawDealsLicensesWithTheChancesOfTheFirstDeal(t *testing.T) {
 	}
 	assert.InDeltaSlice(t, dealt[:], redrawn[:], 0.03)
 }
+
+func TestOnlyThePayerKnowsWhatIsStillDue(t *testing.T) {
+	var views, redraws []any
+	for _, card := range []string{"cod", "lobster", "tuna"} {
+		tb := newRig(t, 2, "english")
+		tb.play("open cod", "bid 7", "pass", "pay "+card)
+		assert.Regexp(t, `Seat 0 to pay \$[456] more`, tb.Text(0))
+		views = append(views, []any{tb.sees(1), tb.Text(1), tb.Picture(1)})
+		dues := map[uint8]int{}
+		for key := range uint64(60) {
+			other := *tb.state
+			other.Redraw(1, &env.Chance{Key: key})
+			dues[other.Due]++
+		}
+		assert.Len(t, dues, 3, "the card was worth $1, $2 or $3")
+		redraws = append(redraws, dues)
+	}
+	assert.Equal(t, views[:2], views[1:])
+	assert.Equal(t, redraws[:2], redraws[1:])
+}

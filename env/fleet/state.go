@@ -51,7 +51,7 @@ type Secrets struct {
 	Drawn    cards `doc:"its cards of this draw phase, while it has to discard"`
 }
 
-// Table is what everyone sees, and sees alike from every seat.
+// Table is what everyone sees alike. Only Due is the mover's secret, since it tells what a face-down card was worth.
 type Table struct {
 	Round     uint8               `doc:"from 1"`
 	LastRound bool                `doc:"the license deck could not fill the row"`
@@ -60,7 +60,7 @@ type Table struct {
 	Gone      [licenseKinds]uint8 `doc:"licenses that left the row unsold"`
 	Discards  uint8               `doc:"boat cards in the discards"`
 	LastLot   uint8               `doc:"the license last sold, from 1; 0 before any"`
-	Due       uint8               `doc:"what is still to pay"`
+	Due       uint8               `doc:"what the viewer has still to pay"`
 	Done      uint8               `doc:"launches, or hires, made by the seat to move this round"`
 	Fresh     [fullLoad]uint8     `doc:"its boats with 1 to 4 crates that may still be processed"`
 }

@@ -34,7 +34,7 @@ func (s *state) Text(viewer int) string {
 		fmt.Fprintf(&b, " %d processed, %d without a captain\n", p.Processed, p.Idle)
 	}
 	me := &s.Players[viewer]
-	fmt.Fprintf(&b, "\nHand: %s (funds $%d)\n%s\n", prose.Tally(me.Hand[:], boatNames), s.funds(me), s.prompt())
+	fmt.Fprintf(&b, "\nHand: %s (funds $%d)\n%s\n", prose.Tally(me.Hand[:], boatNames), s.funds(me), s.prompt(viewer))
 	return b.String()
 }
 
@@ -102,18 +102,21 @@ func (s *state) status(viewer, seat int) string {
 }
 
 // prompt says who is to decide what.
-func (s *state) prompt() string {
+func (s *state) prompt(viewer int) string {
 	if s.Decision == over {
 		return prose.Ending(s.Outcome().Winners.List())
 	}
-	lot := licenseNames[s.Lot]
+	lot, pay := licenseNames[s.Lot], "pay"
+	if viewer == int(s.Seat) {
+		pay = fmt.Sprintf("pay $%d more", s.Due)
+	}
 	return fmt.Sprintf("Seat %d to ", s.Seat) + [...]string{
 		choosing:         "open a license for auction, or pass",
 		opening:          fmt.Sprintf("make the first bid for %s, from $%d", lot, s.lowestBid()),
 		bidding:          fmt.Sprintf("bid $%d or more for %s, or pass", s.lowestBid(), lot),
-		payingLicense:    fmt.Sprintf("pay $%d more for the %s license", s.Due, lot),
+		payingLicense:    fmt.Sprintf("%s for the %s license", pay, lot),
 		launching:        "launch a boat, or pass",
-		payingLaunch:     fmt.Sprintf("pay $%d more for the launch", s.Due),
+		payingLaunch:     pay + " for the launch",
 		hiring:           "make a card a captain, or pass",
 		processingCrates: "process a crate from a boat, or pass",
 		trading:          "trade a processed crate for cards, or pass",

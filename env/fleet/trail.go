@@ -9,13 +9,15 @@ import (
 // trail is what a good memory keeps of a player's cards, beyond what the table shows. Only
 // [state.Redraw] reads it. All of it is public but Returned.
 type trail struct {
-	// Noted is set from the deal on. A game from a snapshot of the first release has no such memory.
+	// Noted is set from the deal on. A game from a snapshot of version 1 has no such memory.
 	Noted bool
 	// Late is set once the player has drawn. Until then it has only its starters: the six cards that it began with.
 	Late bool
 	// Early is what became of the starters by then, and Bill what it has paid since that or the last reshuffle.
 	Early early
 	Bill  bill
+	// Payment is the latest part of that by itself.
+	Payment bill
 	// Kept is the most starters that can be in its hand, and Gone the most that can have been reshuffled after Early.
 	Kept, Gone uint8
 	// Shuffled is set once Early's payments have left the discards.

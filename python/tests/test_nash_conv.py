@@ -29,6 +29,11 @@ def test_known_values_at_first_price(player, known):
     assert longline.nash_conv(player, "auction", config=SEALED) == pytest.approx(known, abs=5e-7)
 
 
+@pytest.mark.parametrize(("format", "known"), [("first_price", 0.05), ("all_pay", 0.07)])
+def test_known_values_with_a_reserve(format, known):
+    assert longline.nash_conv("heuristic", "auction", {"reserve": 5, "format": format}) == pytest.approx(known)
+
+
 @pytest.mark.parametrize(("players", "values", "reserve"), [(2, 10, 0), (2, 20, 7), (3, 5, 2), (4, 3, 3)])
 def test_truth_is_an_equilibrium_at_second_price(players, values, reserve):
     config = {"format": "second_price", "players": players, "values": values, "reserve": reserve}

@@ -36,11 +36,7 @@ func kind(g *env.Game, budget env.Search, newGuide func() guide) env.BotKind {
 		New: func(values map[string]float64) env.Bot {
 			guide := newGuide()
 			_, slow := guide.(learned)
-			redraw := env.State.Redraw
-			if g.Guess != nil && !slow {
-				redraw = g.Guess
-			}
-			return &searcher{g, guide, redraw, slow, int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
+			return &searcher{g, guide, slow, int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
 		},
 	}
 }
@@ -82,9 +78,8 @@ func (plain) judge(m *env.Match, seat int) (value float64, known bool) {
 }
 
 type searcher struct {
-	game   *env.Game
-	guide  guide
-	redraw func(s env.State, seat int, c *env.Chance)
+	game  *env.Game
+	guide guide
 	// slow is set if the guide's moves may be long work by themselves.
 	slow    bool
 	sims    int
@@ -122,7 +117,7 @@ func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.
 			}
 			m.Chance = env.Chance{Key: r.Uint64()}
 			world.CopyFrom(s)
-			b.redraw(world, seat, &m.Chance)
+			world.Redraw(seat, &m.Chance)
 			luck := r.Uint64()
 			baseline := b.simulate(ctx, &turn, m, world, seat, usual, luck)
 			for i := range arms {

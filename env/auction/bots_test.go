@@ -1,0 +1,46 @@
+package auction
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"longline/env"
+)
+
+// firstBid is what the heuristic bids first with that value, or noBid.
+func firstBid(t *testing.T, c Config, players, value int) int {
+	t.Helper()
+	c.Overbid = true
+	m := play(t, c, slices.Repeat([]uint16{uint16(value)}, players), "")
+	return m.Ask(t.Context(), m.Game.FastBot()) - actBid
+}
+
+func TestTheHeuristicMindsTheReserve(t *testing.T) {
+	for format, want := range map[string][]int{
+		firstPrice:  {-1, -1, -1, -1, 5, 5, 5, 5, 5, 6},    // v/2 + 25/(2v)
+		allPay:      {-1, -1, -1, -1, -1, -1, -1, 5, 6, 7}, // (v² + 50)/20, from 8 on
+		secondPrice: {-1, -1, -1, -1, 5, 6, 7, 8, 9, 10},
+	} {
+		for i, bid := range want {
+			assert.Equal(t, bid, firstBid(t, Config{Format: format, Reserve: 5}, 2, i+1), "%s, value %d", format, i+1)
+		}
+	}
+}
+
+func TestWithSeveralLotsTheHeuristicBidsThePriceThatItExpects(t *testing.T) {
+	const value, reserve, draws = 90, 40, 20_000
+	r := env.Rand(1)
+	for lots := 1; lots <= 3; lots++ {
+		mean := 0.0
+		for range draws {
+			rivals := []int{r.IntN(1000 * value), r.IntN(1000 * value), r.IntN(1000 * value)}
+			slices.Sort(rivals)
+			mean += math.Max(float64(rivals[3-lots])/1000, reserve) / draws
+		}
+		bid := firstBid(t, Config{Format: firstPrice, Values: 100, Reserve: reserve, Lots: lots}, 4, value)
+		assert.InDelta(t, mean-0.5, bid, 0.7, "%d lots", lots)
+	}
+}
