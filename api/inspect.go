@@ -29,9 +29,12 @@ func (r *request) observe() error {
 
 func (r *request) suggest() error {
 	g := r.session.Game
-	player, botErr := bot.New(g, cmp.Or(r.query.Get("bot"), g.Bots[0].Name), r.server.sessions.Limits.Bots)
+	resources := r.server.sessions.Limits.Bots
+	stored, storedErr := r.choice("stored", "false", "true")
+	resources.AnyContent = stored == "true"
+	player, botErr := bot.New(g, cmp.Or(r.query.Get("bot"), g.Bots[0].Name), resources)
 	weighed, err := r.choice("probabilities", "false", "true")
-	if err := cmp.Or(botErr, err); err != nil {
+	if err := cmp.Or(storedErr, botErr, err); err != nil {
 		return err
 	}
 	if weighed == "true" && player.Network == nil {

@@ -39,6 +39,18 @@ func TestAStoredNetworkKeepsItsNameAndItsMoves(t *testing.T) {
 	assert.Equal(t, []int{36, 0, 11, 38, 12, 0, 0, 18}, r.suggest(path, name))
 }
 
+func TestAStoredNetworkKnowsItsContent(t *testing.T) {
+	file, err := os.ReadFile("../encoding/networks/testdata/v2/fleet.safetensors")
+	require.NoError(t, err)
+	r := serve(t, nil)
+	body := against(r.upload(string(file)), 1)
+	r.create(body)
+	body["config"] = object{"players": 2, "content": object{"boats": object{"cod": object{"vp": 3}}}}
+	r.refused(r.call("POST /v1/envs", body), "invalid_network", "trained on other content")
+	body["opponents"] = r.upload(sampleNetwork(t)) // of version 1, which names none
+	r.create(body)
+}
+
 func TestSnapshotsAndStateFoldersCarryTheirNetworks(t *testing.T) {
 	dir := t.TempDir()
 	r, other := serve(t, keepingIn(dir)), serve(t, nil)

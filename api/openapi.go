@@ -50,6 +50,7 @@ func integer(doc string) schema {
 var queries = map[string]schema{
 	"mask":          {"type": "string", "enum": []string{"bool", "bits"}, "description": "bits sends mask_bits in place of mask"},
 	"player":        integer("the seat whose view to give; by default, that of the frame"),
+	"stored":        {"type": "boolean", "description": "the bot is an opponent of a stored env, and goes on even on content that it was not trained on"},
 	"probabilities": {"type": "boolean", "description": "also give a network's chance of each action"},
 	"passive":       {"type": "boolean", "description": "only watch, and do not put off the session's expiry"},
 	"env":           integer("the env's index; 0 by default"),

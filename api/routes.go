@@ -41,7 +41,7 @@ func routes() []route {
 		{method: post, path: one + "/reset", name: "reset", doc: "Deal new games", handle: (*request).reset, query: []string{"mask"}, body: "Reset", reply: "Frame"},
 		{method: post, path: one + "/step", name: "step", doc: "Take one action in each env", handle: (*request).step, query: []string{"mask"}, body: "Step", reply: "Frame"},
 		{method: get, path: one + "/observe", name: "observe", doc: "Get the current frame, or one seat's view", handle: (*request).observe, query: []string{"player", "mask", "seq", "passive"}, reply: "Frame"},
-		{method: get, path: one + "/suggest", name: "suggest", doc: "Ask what a bot would do", handle: (*request).suggest, query: []string{"bot", "probabilities", "seq", "passive"}, reply: "Actions"},
+		{method: get, path: one + "/suggest", name: "suggest", doc: "Ask what a bot would do", handle: (*request).suggest, query: []string{"bot", "probabilities", "stored", "seq", "passive"}, reply: "Actions"},
 		{method: get, path: one + "/menu", name: "menu", doc: "Get the features and choices that a game prepares for networks", handle: (*request).menu, query: []string{"seq", "passive"}, reply: "Offer"},
 		{method: get, path: one + "/events", name: "events", doc: "Get what a seat has seen of one env's episode, in words", handle: (*request).events, query: []string{"env", "player", "since", "seq", "passive"}, reply: "Story"},
 		{method: get, path: one + "/render", name: "render", doc: "Draw one env as a seat sees it", handle: (*request).render, query: []string{"env", "player", "format", "seq", "passive"}, reply: "text/plain image/svg+xml image/png"},

@@ -1,6 +1,9 @@
 package env
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -14,10 +17,12 @@ import (
 type Spec struct {
 	Game string `json:"game"`
 	// Version rises whenever the same seed and actions would give another frame.
-	Version int      `json:"version"`
-	Players int      `json:"players"`
-	Config  any      `json:"config"`
-	Actions []string `json:"actions"`
+	Version int `json:"version"`
+	Players int `json:"players"`
+	Config  any `json:"config"`
+	// ContentHash stands for the config's content, in a game that has one.
+	ContentHash string   `json:"content_hash,omitempty"`
+	Actions     []string `json:"actions"`
 	Layout
 	MaxScore int      `json:"max_score"`
 	Extras   []string `json:"extras"`
@@ -114,4 +119,11 @@ var wordStart = regexp.MustCompile("([a-z])([A-Z])")
 // Names spells the actions of a mask.
 func (s *Spec) Names(m Mask) []string {
 	return prose.Each(slices.Collect(m.All()), func(action int) string { return s.Actions[action] })
+}
+
+// HashContent returns a [Spec.ContentHash]. Networks store it, so the same content must always give the same.
+func HashContent(content any) string {
+	text, _ := json.Marshal(content) // it has only texts and numbers
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:12])
 }

@@ -25,18 +25,18 @@ func winRate(t *testing.T, game string, players, games int, bots ...string) floa
 	return result.Bots[0].WinRate
 }
 
-func TestEachExpertIsAsReleasedAndAsStrong(t *testing.T) {
+func TestEachExpertIsTheOneThatWasMeasured(t *testing.T) {
 	for _, want := range []struct {
 		game    string
 		players int
 		name    string
 		wins    float64
 	}{
-		{"fleet", 2, "net-ad07951848590eff2931db0e", 0.975},
-		{"fleet", 3, "net-b228e5756c7d9255a1da4439", 0.87},
-		{"fleet", 4, "net-a678a00b185088fa40dfc700", 0.88},
-		{"kalapaniikki", 2, "net-83f28ad4d9251b8f8eb420f4", 0.68},
-		{"kalapaniikki", 3, "net-d312802b17ded4e1bf9d57ae", 0.45},
+		{"fleet", 2, "net-f480ebcba133249901c5c33c", 0.975},
+		{"fleet", 3, "net-4af18b4b2564f2a7a9a8ac46", 0.87},
+		{"fleet", 4, "net-c686d723aea8bb5460cc3852", 0.88},
+		{"kalapaniikki", 2, "net-46527cc56629b59771044091", 0.68},
+		{"kalapaniikki", 3, "net-af2729af21c8fdc91deb74a9", 0.45},
 	} {
 		assert.Equal(t, want.name, Find(want.game, want.players).Name)
 		assert.GreaterOrEqual(t, winRate(t, want.game, want.players, 3000, "expert", "heuristic"), want.wins, want)

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	version = 1
+	version = 2
 	// MaxSize bounds a file. The network in it may take twice that in play.
 	MaxSize    = 64 << 20
 	maxHeader  = 1 << 20
@@ -101,7 +101,7 @@ func (h *Header) readKind(entry json.RawMessage) error {
 		return err
 	}
 	if n, _ := wire.LookUp(tree, "version").(int64); n > version {
-		return fmt.Errorf("it has version %d, and this release reads version %d", n, version)
+		return fmt.Errorf("it has version %d, and this release reads versions 1 to %d", n, version)
 	}
 	ours := struct {
 		Version int `json:"version" min:"1" need:"true"`
@@ -112,7 +112,7 @@ func (h *Header) readKind(entry json.RawMessage) error {
 	return err
 }
 
-var widths = map[string]uint64{"F32": 4, "F16": 2, "BF16": 2}
+var widths = map[string]uint64{"F64": 8, "F32": 4, "F16": 2, "BF16": 2}
 
 func (h *Header) readLayers(entries map[string]json.RawMessage) error {
 	delete(entries, metadata)
@@ -142,7 +142,7 @@ func (h *Header) readTensor(entry json.RawMessage, t *tensor, dimensions int) er
 		return errors.New("is not described as a tensor is")
 	}
 	if widths[t.Type] == 0 {
-		return fmt.Errorf("has the type %s, but must have F32, F16 or BF16", prose.Quote(t.Type))
+		return fmt.Errorf("has the type %s, but must have F64, F32, F16 or BF16", prose.Quote(t.Type))
 	}
 	if len(t.Shape) != dimensions || slices.Min(t.Shape) == 0 || slices.Max(t.Shape) > MaxSize {
 		return fmt.Errorf("has the shape %v, but must have %s", t.Shape[:min(len(t.Shape), 8)], []string{1: "[outputs]", 2: "[outputs, inputs]"}[dimensions])
@@ -175,6 +175,8 @@ func (h *Header) numbers(t tensor) []float32 {
 	numbers := make([]float32, len(data)/int(widths[t.Type]))
 	for i := range numbers {
 		switch t.Type {
+		case "F64":
+			numbers[i] = float32(math.Float64frombits(binary.LittleEndian.Uint64(data[8*i:])))
 		case "F32":
 			numbers[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 		case "BF16": // the top half of a float32

@@ -33,13 +33,22 @@ func TestHalfSizedNumbersAreRead(t *testing.T) {
 	assert.Equal(t, []float32{2.5}, h.numbers(h.layers[0][1]))
 }
 
+func TestDoublesAreRead(t *testing.T) {
+	const doubles = `"layers.0.weight": {"dtype": "F64", "shape": [1, 2], "data_offsets": [6, 22]}`
+	numbers, err := binary.Append([]byte(data), binary.LittleEndian, []float64{0.1, -2})
+	require.NoError(t, err)
+	h, err := ReadHeader(file(strings.Replace(header, weight, doubles, 1), string(numbers)))
+	require.NoError(t, err)
+	assert.Equal(t, []float32{0.1, -2}, h.numbers(h.layers[0][0]))
+}
+
 func TestABadFileIsRefusedWithTheCause(t *testing.T) {
 	for words, bad := range map[string][]byte{
 		"not a safetensors file":           []byte("PK\x03\x04 as in a policy.pt"),
 		"header is cut off":                file(header, data)[:20],
 		"broken JSON":                      file("{,", ""),
 		`no key "longline"`:                changed("longline", "format"),
-		"version 2, and this release":      changed(`\": 1`, `\": 2`),
+		"version 3, and this release":      changed(`\": 1`, `\": 3`),
 		"relu":                             changed(`\"game`, `\"activation\": \"gelu\", \"game`),
 		"no tensor layers.0.bias, but has": changed("0.bias", "0.gain"),
 		`the type "I16"`:                   changed("F16", "I16"),

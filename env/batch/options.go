@@ -85,7 +85,7 @@ func NewSeating(g *env.Game, o Options) (Seating, error) {
 	}
 	texts := o.Opponents
 	if len(o.StoredBots) == len(texts) {
-		texts = o.StoredBots
+		texts, o.Resources.AnyContent = o.StoredBots, true
 	}
 	for i, text := range texts {
 		player, err := bot.New(g, text, o.Resources)

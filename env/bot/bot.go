@@ -27,6 +27,8 @@ type Resources struct {
 	Networks func(name string) (*network.File, error)
 	// Experts, if set, returns the network that ships for so many players of a game, or nil.
 	Experts func(game string, players int) *network.File
+	// AnyContent lets a network play on content that it was not trained on, as it may in a stored session.
+	AnyContent bool
 }
 
 // Player is a bot, and what there is to know of it.

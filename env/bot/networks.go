@@ -3,6 +3,7 @@ package bot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -33,14 +34,28 @@ func Expert(g *env.Game, r Resources) (*network.File, error) {
 	if r.Experts != nil {
 		file = r.Experts(cmp.Or(g.Transcripts.Game, g.Game), g.Players)
 	}
-	advice := fmt.Sprintf(`train a network with make train ARGS="--game %s --config FILE", and give its path`, g.Game)
 	if file == nil {
-		return nil, env.Errorf(env.UnknownBot, "%s for %d has no expert: %s", g.Game, g.Players, advice)
+		return nil, env.Errorf(env.UnknownBot, "%s for %d has no expert: %s", g.Game, g.Players, howToTrain(g))
 	}
-	if _, err := file.Player(g, 0); err != nil {
-		return nil, env.Errorf(env.InvalidNetwork, "the expert does not fit, since %v; %s", err, advice)
+	if _, err := seat(g, file, 0, r); err != nil {
+		return nil, env.Errorf(env.InvalidNetwork, "the expert does not fit, since %v; %s", err, howToTrain(g))
 	}
 	return file, nil
+}
+
+func howToTrain(g *env.Game) string {
+	return fmt.Sprintf(`train a network with make train ARGS="--game %s --config FILE", and give its path`, g.Game)
+}
+
+var errOtherContent = errors.New("it was trained on other content than this config has")
+
+// seat says why the network cannot play the game, if it cannot. On other content it could, but badly.
+func seat(g *env.Game, file *network.File, temperature float64, r Resources) (*network.Player, error) {
+	player, err := file.Player(g, temperature)
+	if err == nil && file.Content != "" && file.Content != g.ContentHash && !r.AnyContent {
+		return nil, errOtherContent
+	}
+	return player, err
 }
 
 // seatNetwork returns the named network as a player whose name lacks its parameters.
@@ -58,7 +73,10 @@ func seatNetwork(g *env.Game, name string, temperature float64, r Resources) (p 
 	if err != nil {
 		return p, err
 	}
-	if p.Network, err = file.Player(g, temperature); err != nil {
+	if p.Network, err = seat(g, file, temperature, r); errors.Is(err, errOtherContent) {
+		err = fmt.Errorf("%w; %s", err, howToTrain(g))
+	}
+	if err != nil {
 		return p, env.Errorf(env.InvalidNetwork, "the network %s does not fit: %v", prose.Quote(name), err)
 	}
 	p.Bot, p.Spelled, p.Lucky = env.Simul{BotFunc: p.Network.Choose, MoveAll: p.Network.MoveAll}, expertName, temperature > 0

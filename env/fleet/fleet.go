@@ -86,7 +86,7 @@ func New(c Config) (*env.Game, error) {
 	}
 	return &env.Game{
 		Spec: env.Spec{
-			Game: "fleet", Version: version, Players: c.Players, Config: c,
+			Game: "fleet", Version: version, Players: c.Players, Config: c, ContentHash: env.HashContent(c.Content),
 			Actions: actionNames, Layout: r.layOut(), MaxScore: r.maxScore(),
 		},
 		Reward: c.Reward,

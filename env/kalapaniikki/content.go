@@ -1,13 +1,12 @@
 package kalapaniikki
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -43,15 +42,17 @@ type rules struct {
 	at       offsets
 	features featureOffsets
 
-	contentHash func() [sha256.Size]byte
+	contentHash string
+	// firstTrials is where this content's begin among those that are remembered.
+	firstTrials int
 }
 
 // stock counts fish by species.
 type stock [maxSpecies]uint8
 
 func newRules(c Config) (*rules, error) {
-	r := &rules{Config: c, clockwise: env.NewClockwise(c.Players)}
-	r.contentHash = sync.OnceValue(func() [sha256.Size]byte { return hashOf(&r.Content) })
+	r := &rules{Config: c, clockwise: env.NewClockwise(c.Players), contentHash: env.HashContent(c.Content)}
+	r.firstTrials = int(crc32.ChecksumIEEE([]byte(r.contentHash)) % uint32(len(remembered)))
 	for _, read := range []func() error{r.readFish, r.readLakes, r.readGear, r.readQuests, r.planLayouts} {
 		if err := read(); err != nil {
 			return nil, fmt.Errorf("content: %w", err)

@@ -1,8 +1,6 @@
 package kalapaniikki
 
 import (
-	"crypto/sha256"
-	"encoding/json"
 	"slices"
 	"sync"
 
@@ -69,7 +67,7 @@ type trial struct {
 
 type trials struct {
 	sync.Mutex
-	content [sha256.Size]byte
+	content string
 	key     int
 	count   int
 	layouts [mostTrials]trial
@@ -79,15 +77,10 @@ type trials struct {
 // costs a session no memory and a step no allocation. The default content's all have their own place.
 var remembered [1 << 13]trials
 
-func hashOf(c *Content) [sha256.Size]byte {
-	text, _ := json.Marshal(c) // it has only texts and numbers
-	return sha256.Sum256(text)
-}
-
 // lockTrials returns them for the caller to read and unlock.
 func (r *rules) lockTrials(drillGear, rodGear, slots uint8, lake int) *trials {
-	content, key := r.contentHash(), r.layoutIndex(drillGear, rodGear, slots)*len(r.decks)+lake
-	t := &remembered[(key+int(content[0])*len(remembered)/256)%len(remembered)]
+	content, key := r.contentHash, r.layoutIndex(drillGear, rodGear, slots)*len(r.decks)+lake
+	t := &remembered[(r.firstTrials+key)%len(remembered)]
 	t.Lock()
 	if t.content != content || t.key != key {
 		t.content, t.key = content, key

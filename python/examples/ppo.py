@@ -118,11 +118,11 @@ class Agent(nn.Module):
         out = self.layers(inputs).float()
         return (out[:, :-1] + (inputs[:, obs.shape[1] :] - 1) * 1e4).log_softmax(1), out[:, -1]
 
-    def network(self, game: str, points_per_win: int = 0) -> longline.Network:
+    def network(self, game: str, points_per_win: int = 0, content: str | None = None) -> longline.Network:
         """Returns the same player in the form that the server runs."""
         layers = [(layer.weight, layer.bias) for layer in self.layers if isinstance(layer, nn.Linear)]
         return longline.Network(
-            game, layers, input="log1p", mask_input=True, menu=self.menu, points_per_win=points_per_win
+            game, layers, "log1p", mask_input=True, menu=self.menu, points_per_win=points_per_win, content=content
         )
 
 
@@ -175,7 +175,8 @@ def agent_of(name: str, game: str, config: dict[str, Any]) -> Agent:
     """Returns an agent with the weights of a policy.pt, or of a network that this trainer could have made."""
     if name != "expert" and not name.endswith(".safetensors"):
         return load_agent(name)
-    made = (longline.Network.expert(game, config) if name == "expert" else longline.Network.load(name)).arguments()
+    players = {"players": config["players"]} if "players" in config else {}  # it may go on to learn other content
+    made = (longline.Network.expert(game, players) if name == "expert" else longline.Network.load(name)).arguments()
     if (made["input"], made["mask_input"], made["activation"]) != ("log1p", True, "relu"):
         raise SystemExit(f"{name} cannot be trained here: it must take log1p and the mask, and use relu")
     *hidden, outputs = [len(bias) for _, bias in made["layers"]]
@@ -351,7 +352,7 @@ def train(args: argparse.Namespace, config: dict[str, Any], shaped: bool, oppone
             for group in groups[1:]:
                 group.results.clear()
             if elapsed >= saves * args.save_every:
-                network, saves = agent.network(args.game), saves + 1
+                network, saves = agent.network(args.game, content=spec.content_hash), saves + 1
                 network.save(args.out / f"past-{saves}.safetensors")
                 state = {"flags": flags, "optimizer": optimizer.state_dict(), "progress": (steps, elapsed, saves)}
                 save(args.out / "checkpoint.pt", agent, version=CHECKPOINT_VERSION, **state)
@@ -384,8 +385,10 @@ def main() -> None:
     print(f"The reward is {'the margin, and a bonus for the win' if shaped else config.get('reward', 'the score')}.")
     agent = train(args, config, shaped, None if opponent == "self" else load_player(opponent, args.game))
     save(args.out / "policy.pt", agent)
-    network = agent.network(args.game, args.points_per_win if shaped and args.gamma == 1 else 0)
-    network.save(args.out / "network.safetensors")
+    with longline.make(args.game, config=config) as env:
+        points_per_win = args.points_per_win if shaped and args.gamma == 1 else 0
+        agent.network(args.game, points_per_win, env.game_spec.content_hash).save(args.out / "network.safetensors")
+    network = agent.network(args.game)  # which --test-config may try on other content
     print(f"Saved policy.pt and network.safetensors in {args.out}. For the curves: tensorboard --logdir {args.out}")
 
     for name, rival in rivals.items():

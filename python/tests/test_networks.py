@@ -1,3 +1,4 @@
+import json
 import pickle
 from itertools import pairwise
 
@@ -109,6 +110,32 @@ def test_without_an_expert_that_fits_the_error_says_what_to_train():
         longline.Network.expert("kalapaniikki", {"players": 2, "content": content | {"quests": content["quests"][1:]}})
     with pytest.raises(longline.LonglineError, match=r"kalapaniikki for 1 has no expert.*make train"):
         longline.Network.expert("kalapaniikki", config={"players": 1})
+
+
+def test_a_network_is_refused_on_content_that_it_was_not_trained_on():
+    content = longline.make("kalapaniikki").game_spec.config["content"]
+    reordered = {"content": content | {"lakes": content["lakes"][::-1]}}
+    expert = longline.Network.expert("kalapaniikki", {"content": content})
+    for opponents in "expert", "mcts:net=expert", expert, ["expert", scatter]:
+        with pytest.raises(longline.LonglineError, match=r"trained on other content.*make train"):
+            longline.make("kalapaniikki", config=reordered, opponents=opponents)
+    with pytest.raises(longline.LonglineError, match="trained on other content"):
+        longline.make("fleet", config={"content": {"boats": {"cod": {"vp": 9}}}}).suggest("expert")
+    unbound = longline.Network(**expert.arguments() | {"content": None})
+    longline.make("kalapaniikki", config=reordered, opponents=unbound).reset()
+
+
+def test_a_file_of_float64_is_read(tmp_path):
+    header = {"__metadata__": {"longline": '{"version": 1, "game": "auction"}'}}
+    spec, data = longline.make("auction").game_spec, b""
+    for name, numbers in zip(("weight", "bias"), own := layers(spec.obs_size, len(spec.actions))[0], strict=True):
+        ends = [len(data), len(data := data + numbers.tobytes())]
+        header[f"layers.0.{name}"] = {"dtype": "F64", "shape": numbers.shape, "data_offsets": ends}
+    text = json.dumps(header).encode()
+    (path := tmp_path / "doubles.safetensors").write_bytes(len(text).to_bytes(8, "little") + text + data)
+    same, env = longline.Network("auction", [own]), longline.make("auction")
+    assert_equal(longline.Network.load(path).arguments(), same.arguments())
+    assert_equal(env.probabilities(path), env.probabilities(same))
 
 
 def test_the_arguments_of_a_damaged_file_are_refused(tmp_path):

@@ -216,11 +216,12 @@ class Batch:
             frame.pop("events", None)
         return frame
 
-    def suggest(self, at: Place, bot: Bot, what: str = "actions") -> Array:
+    def suggest(self, at: Place, bot: Bot, what: str = "actions", **query: Any) -> Array:
         """Returns the bot's "actions", or a network's "probabilities"."""
         files = self.networks.copy()
         name, weighed = bot_name(bot, files), "true" if what == "probabilities" else None
-        tensors = [shard.suggest(name, files, seq=seq, probabilities=weighed)[what] for shard, seq in self._each(at)]
+        query["probabilities"] = weighed
+        tensors = [shard.suggest(name, files, seq=seq, **query)[what] for shard, seq in self._each(at)]
         return _joined(tensors, np.float32 if weighed else np.int64)
 
     def menu(self, at: Place) -> tuple[Array, Array]:

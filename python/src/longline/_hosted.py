@@ -37,8 +37,12 @@ class HostedBatch(Batch):
         max_steps: int | None,
         networks: dict[str, bytes],
         unasked_events: bool,
+        stored: bool = False,
     ) -> None:
-        """`opponents` is empty if Python plays none. With `unasked_events`, that extra is for them alone."""
+        """`opponents` is empty if Python plays none. With `unasked_events`, that extra is for them alone.
+
+        Opponents that were `stored` go on, whatever content they were trained on.
+        """
         super().__init__(shards, scaled, dict_obs, True, networks)
         self.unasked_events = unasked_events
         self.extras = [name for name in self.extras if name != "events" or not unasked_events]
@@ -49,7 +53,7 @@ class HostedBatch(Batch):
             if len(opponents) not in (0, 1, others):
                 advice = f"give one, or one for each of the {others} other seats"
                 raise LonglineError("invalid_request", f"opponents has {len(opponents)} entries: {advice}")
-            self.opponents = [self._spell(one) if isinstance(one, str) else one for one in opponents]
+            self.opponents = [self._spell(one, stored) if isinstance(one, str) else one for one in opponents]
         except BaseException:
             self.close()
             raise
@@ -57,9 +61,9 @@ class HostedBatch(Batch):
         seats = [seat for seat in range(others + 1) if seat != self._seat]
         self._seats = [seats] if len(opponents) == 1 else [[seat] for seat in seats[: len(opponents)]]
 
-    def _spell(self, bot: str) -> str:
+    def _spell(self, bot: str, stored: bool) -> str:
         """Checks a bot's name, and returns it with all its parameters."""
-        return str(self.shards[0].suggest(bot, self.networks).get("bot", bot))
+        return str(self.shards[0].suggest(bot, self.networks, stored="true" if stored else None)["bot"])
 
     def options(self) -> dict[str, Any]:
         options = super().options() | {"autoreset": self.autoreset, "max_episode_steps": self.max_steps}
@@ -180,7 +184,7 @@ class HostedBatch(Batch):
         for opponent, seats in zip(self._askers, self._seats, strict=True):
             rows = np.flatnonzero(moving & np.isin(frame["player"], seats))
             if len(rows) and isinstance(opponent, str):
-                actions[rows] = self.suggest(frame.place, opponent)[rows]
+                actions[rows] = self.suggest(frame.place, opponent, stored="true")[rows]
             elif len(rows) and isinstance(opponent, Asker):
                 movers = frame["player"][rows]
                 ids = rows + self.num_envs * np.searchsorted(seats, movers)  # no two seats share a memory

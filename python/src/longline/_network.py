@@ -18,7 +18,7 @@ from longline._errors import LonglineError
 from longline._numbers import whole_number
 from longline._spec import Array
 
-_VERSION = 1
+_VERSION = 2
 _MAX_SIZE = 64 << 20
 _PATH = re.compile(r"(\s*mcts\s*:(?:.*?,)??\s*net\s*=\s*)?(.*\.safetensors)([:,].*)?", re.IGNORECASE | re.DOTALL)
 
@@ -36,6 +36,7 @@ class Network:
         *,
         menu: bool = False,
         points_per_win: int = 0,
+        content: str | None = None,
     ) -> None:
         choices = ("input", input, ("raw", "scaled", "log1p")), ("activation", activation, ("relu", "tanh"))
         for name, value, allowed in choices:
@@ -43,6 +44,9 @@ class Network:
                 raise LonglineError("invalid_network", f"{name} is {value!r}, but must be one of {', '.join(allowed)}")
         kind = {"game": game, "input": input, "mask_input": bool(mask_input), "activation": activation}
         kind |= {"menu": bool(menu), "points_per_win": whole_number("points_per_win", points_per_win, 0)}
+        if not (content is None or isinstance(content, str)):
+            raise LonglineError("invalid_network", "content must be the `content_hash` of a game's spec")
+        kind |= {"content": content} if content else {}
         header: dict[str, Any] = {"__metadata__": {"longline": json.dumps({"version": _VERSION, **kind})}}
         data = bytearray()
         for i, pair in enumerate(layers):
@@ -97,8 +101,8 @@ class Network:
             version = kind.pop("version")
         except (AttributeError, LookupError, TypeError, ValueError):
             raise LonglineError("invalid_network", "the network's file is damaged, or is not Longline's") from None
-        if version != _VERSION:
-            raise LonglineError("invalid_network", f"it has version {version}, and this release reads {_VERSION}")
+        if version not in range(1, _VERSION + 1):
+            raise LonglineError("invalid_network", f"it has version {version}, and this release reads 1 to {_VERSION}")
         defaults = {"input": "raw", "mask_input": False, "activation": "relu", "menu": False, "points_per_win": 0}
         return {**defaults, **kind, "layers": layers}
 
@@ -127,7 +131,7 @@ class Network:
 
 def _tensor(entry: dict[str, Any], data: bytes) -> Array:
     start, end = entry["data_offsets"]
-    numbers = np.frombuffer(data[start:end], {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}[entry["dtype"]])
+    numbers = np.frombuffer(data[start:end], {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}[entry["dtype"]])
     if entry["dtype"] == "BF16":  # the top half of a float32
         numbers = (numbers.astype("<u4") << 16).view("<f4")
     return numbers.astype(np.float32).reshape(entry["shape"])

@@ -62,6 +62,7 @@ def load(data: dict[str, Any]) -> Batch:
         data["max_steps"],
         data["networks"],
         data.get("unasked_events", False),
+        stored=True,
     )
     hosted.names, hosted.at = data["names"], hosted.first_place(seed)
     hosted.at.owed[:], hosted.at.ended[:], hosted.at.steps[:] = data["owed"], data["ended"], data["steps"]

@@ -31,6 +31,8 @@ class Spec:
     """The `size` and `fields` of the extra "state"."""
     events: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
     """The `columns` of the extra "events", and its `kinds`, with their `texts` and `names`."""
+    content_hash: str | None = field(default=None, repr=False, compare=False)
+    """Stands for the config's `content`, in a game that has one. A `Network` can record it."""
 
     def action(self, name: str) -> int:
         """Returns the index of an action, such as "bid 5"."""
