@@ -88,16 +88,20 @@ func TestEachLimitIsNamed(t *testing.T) {
 	r.play(neighbour, 3)
 }
 
-func TestLongRecordedGamesCountAsMemory(t *testing.T) {
-	r := serve(t, func(c *Config) { c.MaxMemory = 256 << 10 })
-	path := r.create(`{"game": "kalapaniikki", "num_envs": 8, "record": 1, "config": {"players": 1, "max_days": 10000, "target_vp": 200}}`)
-	var a answer
-	for i := 0; i < 5000 && a.status < 300; i++ {
-		a = r.call("POST "+path+"/step", object{"actions": r.suggest(path, "random")}, "Accept", "application/json")
+func TestLongGamesCountAsMemoryUntilTheyAreReset(t *testing.T) {
+	for _, keeps := range []string{`"record": 1`, `"extras": "events"`} {
+		r := serve(t, func(c *Config) { c.MaxMemory = 256 << 10 })
+		path := r.create(`{"game": "kalapaniikki", "num_envs": 4, ` + keeps + `, "config": {"players": 1, "max_days": 10000, "target_vp": 200}}`)
+		var a answer
+		for i := 0; i < 20_000 && a.status < 300; i++ {
+			a = r.call("POST "+path+"/step", object{"actions": r.suggest(path, "random")}, "Accept", "application/json")
+		}
+		r.refused(a, "limit_exceeded", "recording these long games")
+		r.ok("POST "+path+"/reset", nil)
+		r.play(path, 130)
+		r.ok("DELETE "+path, nil)
+		assert.Zero(t, r.sessions.Memory.Reserved())
 	}
-	r.refused(a, "limit_exceeded", "recording these long games")
-	r.ok("DELETE "+path, nil)
-	assert.Zero(t, r.sessions.Memory.Reserved())
 }
 
 func TestIdleSessionsExpire(t *testing.T) {

@@ -3,9 +3,13 @@ package api
 import (
 	"errors"
 	"io"
+	"math"
 	"net"
 	"net/http"
+	"sync"
 	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"longline/api/local"
 	"longline/api/session"
@@ -18,6 +22,17 @@ const (
 	mostLinks   = 32
 	largestLink = 1 << 30
 )
+
+// roomForLinks is the most memory that all links may take. At a control group's limit the
+// system does not refuse shared memory, but kills a process, so links stay far below it.
+var roomForLinks = sync.OnceValue(func() int64 {
+	const share = 16
+	limit, err := memlimit.FromCgroup()
+	if err != nil { // there is none
+		return math.MaxInt64
+	}
+	return int64(limit / share)
+})
 
 // linkRoute is private to the Python package, which comes with its own server.
 var linkRoute = route{method: http.MethodPost, path: "/v1/envs/:id/link", name: "link", query: []string{"scaled"}, handle: (*request).link}
@@ -41,6 +56,10 @@ func (r *request) link() error {
 }
 
 func (r *request) serveLink(layout local.Layout) error {
+	defer r.server.linkedBytes.Add(-int64(layout.Size))
+	if r.server.linkedBytes.Add(int64(layout.Size)) > roomForLinks() {
+		return errors.New("the memory limit of the control group leaves no room")
+	}
 	if err := r.call.Loan.Take(int64(layout.Size), "shared memory"); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"net/http/pprof"
 	"runtime/debug"
@@ -94,7 +95,7 @@ func (s *Server) handler(rt route) gin.HandlerFunc {
 			s.metrics.sentBytes.Add(float64(max(c.Writer.Size(), 0)))
 			seconds.Observe(time.Since(start).Seconds())
 		}()
-		err := r.guard(rt.public)
+		err := cmp.Or(r.checkDescriptors(), r.guard(rt.public))
 		if err == nil && rt.name != "unknown" && !rt.public {
 			err = r.readQuery(rt.query)
 		}

@@ -28,12 +28,13 @@ const (
 // Server is an http.Handler and the sessions behind it.
 type Server struct {
 	http.Handler
-	config   Config
-	log      *slog.Logger
-	metrics  *metrics
-	sessions *session.Manager
-	store    *store.Store // nil without a state folder
-	links    atomic.Int32
+	config      Config
+	log         *slog.Logger
+	metrics     *metrics
+	sessions    *session.Manager
+	store       *store.Store // nil without a state folder
+	links       atomic.Int32
+	linkedBytes atomic.Int64
 	// watchPage opens a second server of the same sessions, which is watchOnly.
 	watchPage func() (watchPage, error)
 	watchOnly bool
@@ -65,7 +66,6 @@ func (s *Server) httpServer() *http.Server {
 		ReadTimeout:       s.config.ClientTimeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    64 << 10,
-		ConnContext:       widen,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 }
@@ -73,7 +73,9 @@ func (s *Server) httpServer() *http.Server {
 // Serve answers until ctx ends, finishes the requests in flight, and saves.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	server, failed := s.httpServer(), make(chan error, 1)
-	go func() { failed <- server.Serve(l) }()
+	listener := &reserveListener{Listener: l}
+	server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context { return listener.mark(widen(ctx, conn)) }
+	go func() { failed <- server.Serve(listener) }()
 
 	expire, save := time.Tick(min(cmp.Or(s.config.SessionTTL/4, time.Minute), time.Minute)), time.Tick(s.config.SaveInterval)
 	for {

@@ -13,6 +13,7 @@ import (
 	"longline/encoding/transcript"
 	"longline/env"
 	"longline/env/pace"
+	"longline/env/prose"
 	"longline/env/replay"
 )
 
@@ -98,7 +99,7 @@ func (r *request) readTranscriptFile() error {
 			if err != nil {
 				return err
 			}
-			summary, _ := json.Marshal(map[string]any{"game": g.Game, "agents": t.Agents, "scores": t.Scores, "winners": t.Winners, "end": t.End, "moves": len(t.Moves)})
+			summary, _ := json.Marshal(map[string]any{"game": g.Game, "agents": prose.Each(t.Agents, prose.Printable), "scores": t.Scores, "winners": t.Winners, "end": t.End, "moves": len(t.Moves)})
 			t.Config = g.Config
 			whole, err := json.Marshal(t)
 			if lines.Write(bytes.Join([][]byte{summary, append(whole, '\n')}, []byte("\t"))); err == nil && lines.Len() > 64<<10 {

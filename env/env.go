@@ -142,8 +142,10 @@ type Game struct {
 	// Extra computes Spec.Extras[i] for a game just dealt. It may search up to
 	// budget nodes.
 	Extra func(ctx context.Context, i int, s State, budget int) int16
-	// Instances is set if each episode is one of a list that the config gives.
-	Instances *Instances
+	// BeginInstance starts one of [Spec.Instances] in a state that has just been dealt.
+	BeginInstance func(s State, i int)
+	// NoWinners is set if the game cannot be won or lost, so that only the score counts.
+	NoWinners bool
 
 	// Warnings name what the config asks for that has no effect.
 	Warnings []string
@@ -156,15 +158,6 @@ type Game struct {
 
 // InstanceExtra is the extra that says which instance is played. Unlike a game's others, it takes no search.
 const InstanceExtra = "instance"
-
-// Instances lets a caller choose which of a config's instances is played.
-type Instances struct {
-	Count int
-	// Dealt reports whether instance i is among those that the config deals.
-	Dealt func(i int) bool
-	// Begin starts instance i in a state that has just been dealt.
-	Begin func(s State, i int)
-}
 
 // Transcripts says where a game's transcripts differ from the game as it was asked for.
 type Transcripts struct {

@@ -40,6 +40,13 @@ func (m *Match) Deal(seed uint64) {
 	m.DealFrom(m.Chance.Tape, seed)
 }
 
+// DealInstance is Deal for one of [Spec.Instances].
+func (m *Match) DealInstance(seed uint64, instance int) {
+	m.Deal(seed)
+	m.Game.BeginInstance(m.State, instance)
+	m.Settle()
+}
+
 // DealFrom starts a game whose luck is the tape's for as long as the tape's
 // outcomes are possible, and the seed's after that. The tape records the moves.
 func (m *Match) DealFrom(tape *Tape, seed uint64) {
@@ -117,6 +124,14 @@ func (m *Match) Result() (End, Outcome) {
 		return Truncated, outcome
 	}
 	return Finished, outcome
+}
+
+// Returns is the sum of each seat's rewards in a game that is over.
+func (m *Match) Returns() (returns [MaxPlayers]float32) {
+	scores := m.State.Scores()
+	end, outcome := m.Result()
+	m.Game.Pay(returns[:m.Game.Players], &Scores{}, &scores, end, outcome)
+	return returns
 }
 
 // Record fills r with the game as it ended. The match must have a tape.

@@ -26,8 +26,10 @@ type Spec struct {
 	Layout
 	MaxScore int      `json:"max_score"`
 	Extras   []string `json:"extras"`
-	Grid     *Grid    `json:"grid,omitempty"`
-	Menu     *Menu    `json:"menu,omitempty"`
+	// Instances lists, by their indices, those of the config's own that it deals.
+	Instances []int `json:"instances,omitempty"`
+	Grid      *Grid `json:"grid,omitempty"`
+	Menu      *Menu `json:"menu,omitempty"`
 	// State and Events describe the extras of those names.
 	State  StateSpec `json:"state"`
 	Events EventSpec `json:"events"`

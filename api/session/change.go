@@ -16,7 +16,12 @@ import (
 // Step takes one action in each env that only selects, or in all if it is nil.
 func (s *Session) Step(ctx context.Context, r *Request, actions []int64, only []bool, reply Reply) error {
 	sum := wire.Checksum(wire.Checksum(0, raw.Bytes(actions)), raw.Bytes(only))
-	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) { return s.batch.Step(ctx, actions, only) })
+	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) {
+		if err := s.chargeRecords(); err != nil {
+			return batch.Counts{}, err
+		}
+		return s.batch.Step(ctx, actions, only)
+	})
 }
 
 // Reset deals a new game in each env that only selects, or in all if it is nil.
@@ -88,20 +93,21 @@ func (s *Session) admit(r *Request) error {
 		s.batch.MoveFrame(make([]byte, batch.FrameSize(s.Game, s.Options)))
 		s.readers = new(atomic.Int32)
 	}
-	return s.chargeRecords()
+	return nil
 }
 
 // chargeRecords reserves, every so often, what recorded games and events take beyond the estimate.
+// Only a step is refused for want of that. A reset is the way out, since it ends the long games.
 func (s *Session) chargeRecords() error {
 	const every = 64
-	if !s.growing || s.Seq()%every != 0 {
+	if !s.growing || s.Seq()-s.charged < every {
 		return nil
 	}
 	more := s.batch.BeyondFootprint() - s.longRecords
 	if err := s.keep(more, "recording these long games"); err != nil {
 		return err
 	}
-	s.longRecords += more
+	s.longRecords, s.charged = s.longRecords+more, s.Seq()
 	return nil
 }
 

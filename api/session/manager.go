@@ -21,7 +21,7 @@ import (
 // Limits are what a manager holds its sessions to.
 type Limits struct {
 	Sessions, Envs, Threads int
-	Memory                  Size
+	Memory, UnusedNetworks  Size
 	Bots                    bot.Resources
 	// TTL is the idle time after which a session expires. 0 is never.
 	TTL time.Duration

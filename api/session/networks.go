@@ -15,6 +15,9 @@ import (
 // unusedNetworksLast is how long a network stays that no session plays with and no request names.
 const unusedNetworksLast = 10 * time.Minute
 
+// spared is how many of the newest stay in any case: they may be the opponents of a session that is still to come.
+const spared = 3
+
 type heldNetwork struct {
 	*network.File
 	size     int64
@@ -44,7 +47,18 @@ func (m *Manager) AddNetwork(data []byte, loan *Loan) (string, error) {
 		return header.Name, err
 	}
 	m.networks[header.Name] = &heldNetwork{file, header.Size, time.Now()}
+	m.trimNetworks()
 	return header.Name, nil
+}
+
+// trimNetworks holds the unused ones to their limit. The caller holds mu.
+func (m *Manager) trimNetworks() {
+	unused, size := m.unusedNetworks(time.Now()), int64(0)
+	for i, held := range slices.Backward(unused) {
+		if size += held.size; size > int64(m.Limits.UnusedNetworks) && i < len(unused)-spared {
+			m.drop(held)
+		}
+	}
 }
 
 func noNetwork(name string) error {
@@ -91,7 +105,6 @@ func (m *Manager) expireNetworks(now time.Time) {
 
 // keep reserves memory, and drops unused networks if that makes room.
 func (m *Manager) keep(size int64, what string) error {
-	const spared = 3 // the newest may be the opponents of a session that is still to come
 	err := m.Memory.keep(size, what)
 	if err == nil {
 		return nil

@@ -60,6 +60,8 @@ type Session struct {
 	durable Durable
 	// longRecords is the memory reserved for recorded games and events beyond the estimate.
 	longRecords int64
+	// charged is the seq at which that was last worked out.
+	charged uint64
 	// growing is set if it keeps either.
 	growing bool
 	// readers counts the replies still being sent from the frame's memory. They are

@@ -41,7 +41,7 @@ func (c *console) converse(flags any, work func(dialogue) error) error {
 	lines, input := io.Pipe()
 	watchParent(c.ctx, io.TeeReader(c.in, input), stop)
 	context.AfterFunc(c.ctx, func() { input.CloseWithError(context.Canceled) })
-	d := dialogue{json.NewDecoder(lines), json.NewEncoder(c.out)}
+	d := dialogue{json.NewDecoder(lines), json.NewEncoder(c.files.Stdout)}
 	err := d.in.Decode(flags)
 	if err == nil {
 		err = work(d)

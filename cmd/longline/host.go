@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"longline/env"
@@ -36,13 +37,13 @@ func (hostCommand) Run(c *console) error {
 				}
 			}
 		}
-		result, err := asked.play(c, g, entrants)
-		if err != nil {
-			return err
+		result, stopped := asked.play(c, g, entrants)
+		if result == nil {
+			return stopped
 		}
 		var table strings.Builder
 		(&console{out: &table}).printStandings(result)
-		return d.out.Encode(hostLine{Result: result, Table: strings.TrimSpace(table.String())})
+		return cmp.Or(stopped, d.out.Encode(hostLine{Result: result, Table: strings.TrimSpace(table.String())}))
 	})
 }
 

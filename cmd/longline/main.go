@@ -62,7 +62,7 @@ func main() {
 
 // run returns an error that is safe to print.
 func run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, args []string) error {
-	out := &watchedWriter{Writer: stdout}
+	out := &textWriter{Writer: stdout}
 	c := &console{ctx: ctx, in: stdin, out: out, err: stderr}
 	c.files = files.Files{Stdin: stdin, Stdout: stdout, Warn: c.warn}
 	switch err := c.parseAndRun(args); {

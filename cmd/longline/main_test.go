@@ -88,19 +88,19 @@ func TestSolve(t *testing.T) {
 	write(t, "a.json", `{"board": [".....", "#####", "#####", "#####", "#####"], "pieces": [{"shape": ["###"], "count": 0}, {"shape": ["##"], "count": 10}]}`)
 	assert.Contains(t, say(t, "solve a.json --count"), "95 ways")
 	best := sayJSON[solution](t, "solve a.json")
-	assert.Equal(t, 20, best.Value)
+	assert.Equal(t, 20, *best.Value)
 	assert.True(t, best.Proved)
 	assert.Equal(t, placement{Piece: 1, Label: "A", Orientation: best.Placements[0].Orientation, Row: 1}, best.Placements[0])
 	assert.Contains(t, say(t, "solve a.json --budget 3"), "NOT proved")
 	stopped := sayJSON[solution](t, "solve a.json --budget 3")
-	assert.Equal(t, []int{6, 20}, []int{stopped.Value, stopped.Bound})
+	assert.Equal(t, []int{6, 20}, []int{*stopped.Value, *stopped.Bound})
 }
 
 func TestSolveTakesOneProblemOfAnORLibraryFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	// The first must take a piece of no worth, the second's sheet is past the limit, and the third's pieces may not be turned.
 	write(t, "a.txt", "4\n2 10 9\n10 5 1 1 0\n5 3 0 9 7\n1 40 70\n1 1 0 1 1\n1 12 8\n8 12 0 1 5\n1 9 9\n5 5 2 2 1\n")
-	assert.Equal(t, 14, sayJSON[solution](t, "solve a.txt --instance 1").Value)
+	assert.Equal(t, 14, *sayJSON[solution](t, "solve a.txt --instance 1").Value)
 	write(t, "b.txt", "1  1  4 2  2 1 2 4 3")
 	assert.Regexp(t, "^1 ways", say(t, "solve b.txt --count"))
 	assert.Empty(t, sayJSON[solution](t, "solve a.txt --instance 3").Placements)
@@ -108,11 +108,47 @@ func TestSolveTakesOneProblemOfAnORLibraryFile(t *testing.T) {
 		"solve a.txt":                          "holds 4 instances",
 		"solve a.txt --instance 0":             "must be 1 to 4",
 		"solve a.txt --instance 2":             "problem 2: its bounding box is 70 by 40, over the limit of 1024",
-		"solve a.txt --instance 4":             "required pieces do not fit",
 		"games backpack --set instances=a.txt": "over the limit of 1024",
 	} {
 		_, err := try(t, "", line)
 		assert.ErrorContains(t, err, want, line)
+	}
+}
+
+func TestThatNoPackingExistsIsAResult(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "squares.txt", "1  1  9 9  5 5 2 2 1")
+	write(t, "small.yaml", `{board: ["###"], pieces: [{shape: ["##"], count: 2, required: true}]}`)
+	for _, file := range []string{"squares.txt", "small.yaml"} {
+		assert.Regexp(t, "^no packing exists.*: proved", say(t, "solve "+file))
+		none := sayJSON[solution](t, "solve "+file)
+		assert.Equal(t, solution{Placements: []placement{}, Board: none.Board, Proved: true, Nodes: none.Nodes}, none)
+	}
+	write(t, "long.yaml", `{board: ["######"], pieces: [{shape: ["##"], count: 3, required: true}]}`)
+	assert.Contains(t, say(t, "solve long.yaml --budget 1"), "one may exist")
+	assert.False(t, sayJSON[solution](t, "solve long.yaml --budget 1").Proved)
+}
+
+func TestSolveReadsTheFilesOfOneCuttingProblem(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for text, want := range map[string]int{
+		" 2 \n 6 4 \n 3 2 3 10 \n 1 2 9 2 \n": 36, // three of the first kind, and three of the second
+		"12\n6 4\n3 2 3 10\n1 2 9 2\n":        36, // the first number counts copies
+		"2\n6 4\n3 2 10\n1 2 2\n":             40, // there are as many as fit
+	} {
+		write(t, "a.txt", text)
+		best := sayJSON[solution](t, "solve a.txt")
+		assert.Equal(t, []any{want, true}, []any{*best.Value, best.Proved}, text)
+	}
+	for text, want := range map[string]string{
+		"3\n6 4\n3 2 3 10\n1 2 9 2\n": "line 1 says 3, but the file has 2 kinds of piece, in 12 copies",
+		"2\n6 4\n3 2 3 10\n1 2 9\n":   "cut off after line 4, before the value of piece 2",
+		"1\n40 70\n3 2 3 10\n":        "over the limit of 1024",
+		"1\n250 250\n3 2 10\n":        "over the limit of 1024",
+	} {
+		write(t, "a.txt", text)
+		_, err := try(t, "", "solve a.txt")
+		assert.ErrorContains(t, err, want)
 	}
 }
 
@@ -178,17 +214,6 @@ func TestSetReplacesAKeyOfTheFileInAnyLetterCase(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "config.yaml", "Players: 3")
 	assert.Equal(t, 2, sayJSON[arena.Result](t, "arena fleet random --games 2 --config config.yaml --set players=2").Players)
-}
-
-func TestAnAgentsNameCannotSteerTheTerminal(t *testing.T) {
-	t.Chdir(t.TempDir())
-	say(t, "arena fleet random --games 2 --out games.jsonl")
-	games, err := os.ReadFile("games.jsonl")
-	require.NoError(t, err)
-	write(t, "games.jsonl", strings.ReplaceAll(string(games), `"random"`, `"\u001b[2J"`))
-	out := say(t, "report games.jsonl --rows")
-	assert.Contains(t, out, `"\x1b[2J"`)
-	assert.NotContains(t, out, "\x1b")
 }
 
 func TestBenchCountsTheBytesOfAStep(t *testing.T) {

@@ -36,7 +36,7 @@ func (e *expertCommand) Run(c *console) error {
 	}
 	file, err := bot.Expert(g, c.resources())
 	if err == nil {
-		_, err = c.out.Write(file.Bytes)
+		_, err = c.files.Stdout.Write(file.Bytes)
 	}
 	return err
 }

@@ -1,16 +1,16 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"strconv"
+	"regexp"
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
 	"longline/encoding/files"
 	"longline/env/prose"
@@ -41,14 +41,6 @@ func (c *console) table(rows [][]string) {
 	fmt.Fprintln(c.out)
 }
 
-// printable keeps a user's text from steering the terminal or breaking a table.
-func printable(text string) string {
-	if strings.ContainsFunc(text, unicode.IsControl) {
-		return strconv.Quote(text)
-	}
-	return text
-}
-
 // progress shows a bar on a terminal, and nothing elsewhere. A total of -1 is unknown.
 func (c *console) progress(total int, what string) *progressbar.ProgressBar {
 	w := io.Discard
@@ -73,14 +65,18 @@ func (c *console) create(path string) (out *files.Output, err error) {
 	return out, err
 }
 
-// watchedWriter keeps its first error, which the many prints to it do not check.
-type watchedWriter struct {
+// textWriter is a command's standard output. It keeps its first error, which the many prints to it do not check.
+type textWriter struct {
 	io.Writer
 	failure error
 }
 
-func (w *watchedWriter) Write(p []byte) (int, error) {
-	n, err := w.Writer.Write(p)
+// steering matches the characters that JSON lets through, but that steer a terminal or reorder a line.
+var steering = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+
+// Write spells those out, wherever a user's text has brought them in. In JSON that is the same text.
+func (w *textWriter) Write(p []byte) (int, error) {
+	_, err := w.Writer.Write(steering.ReplaceAllFunc(p, func(found []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(found)[0]) }))
 	w.failure = cmp.Or(w.failure, err)
-	return n, err
+	return len(p), err
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Each file in testdata/v1/printed is a command line, and what the first release
-// printed for it. The files that the commands read are of that release too.
-func TestCommandsPrintWhatTheirReleaseDid(t *testing.T) {
+// Each file in testdata/v1/printed is a command line, and what it prints. The files that the
+// commands read are a release's. The output changes only with a line in CHANGELOG.md.
+func TestCommandsPrintWhatIsPinned(t *testing.T) {
 	t.Chdir("testdata/v1")
 	files, err := filepath.Glob("printed/*")
 	require.NoError(t, err)

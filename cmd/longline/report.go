@@ -10,6 +10,7 @@ import (
 	"longline/encoding/files"
 	"longline/encoding/images"
 	"longline/encoding/tables"
+	"longline/env/prose"
 	"longline/env/replay"
 	"longline/env/report"
 	"longline/env/table"
@@ -50,11 +51,11 @@ func (r *reportCommand) Run(c *console) error {
 		}
 		return c.printJSON(out)
 	}
-	fmt.Fprintf(c.out, "%d games of %s. Intervals are 95%%, over deals.\n\n", found.Games(), found.Game)
+	fmt.Fprintf(c.out, "%d games of %s. Intervals are 95%%, over deals.\nThe figures show what goes together, and not what causes what.\n\n", found.Games(), found.Game)
 	for i := 0; i < len(found.Tables) && r.Rows; i++ {
 		rows := [][]string{found.Tables[i].Columns}
 		for _, row := range found.Tables[i].Rows {
-			rows = append(rows, tables.Cells(row, printable))
+			rows = append(rows, tables.Cells(row, prose.Printable))
 		}
 		c.table(rows)
 	}
@@ -65,25 +66,30 @@ func (r *reportCommand) Run(c *console) error {
 }
 
 func summaryRows(s report.Summary) [][]string {
-	rows := [][]string{append([]string{s.Table + " by " + s.By, "rows", "share"}, s.Of...)}
+	rows := [][]string{append([]string{s.Title(), "rows", "share of rows"}, prose.Each(s.Of, s.Heading)...)}
 	for _, g := range s.Groups {
-		row := []string{printable(fmt.Sprint(g.Key)), fmt.Sprint(g.Rows), percent(g.Share.Mean)}
+		row := []string{prose.Printable(fmt.Sprint(g.Key)), fmt.Sprint(g.Rows), rate(g.Share.Mean, g.Share.CI95)}
 		for _, column := range s.Of {
-			e := g.Means[column]
-			switch known := g.Rows - g.Unknown[column]; {
-			case known == 0:
-				row = append(row, "unknown")
-			case column == "won":
-				row = append(row, fmt.Sprintf("%s (%s)", percent(e.Mean), percents(e.CI95[:], " to ")))
-			case known < g.Rows:
-				row = append(row, fmt.Sprintf("%.2f ± %.2f (%d rows)", e.Mean, e.CI95[1]-e.Mean, known))
-			default:
-				row = append(row, fmt.Sprintf("%.2f ± %.2f", e.Mean, e.CI95[1]-e.Mean))
-			}
+			row = append(row, meanCell(g, column))
 		}
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+func meanCell(g report.Group, column string) string {
+	e, known := g.Means[column], g.Rows-g.Unknown[column]
+	switch {
+	case known == 0:
+		return "unknown"
+	case column == "won":
+		return rate(e.Mean, e.CI95)
+	case !e.CI95.Bounded():
+		return fmt.Sprintf("%.2f (one deal)", e.Mean)
+	case known < g.Rows:
+		return fmt.Sprintf("%.2f ± %.2f (%d rows)", e.Mean, e.CI95[1]-e.Mean, known)
+	}
+	return fmt.Sprintf("%.2f ± %.2f", e.Mean, e.CI95[1]-e.Mean)
 }
 
 // save replaces no file until all are written.

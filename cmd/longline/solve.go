@@ -21,8 +21,9 @@ type solveCommand struct {
 }
 
 type solution struct {
-	Value      int         `json:"value"`
-	Bound      int         `json:"bound"`
+	// Value is null if no packing was found, and Bound too if none exists.
+	Value      *int        `json:"value"`
+	Bound      *int        `json:"bound"`
 	Placements []placement `json:"placements"`
 	Board      []string    `json:"board"`
 	Proved     bool        `json:"proved"`
@@ -67,17 +68,19 @@ func (s *solveCommand) Run(c *console) error {
 	}
 	best := problem.Best(c.ctx, limit)
 	_ = bar.Close()
-	switch {
-	case best.Bound < 0:
-		return fmt.Errorf("%s: %w", s.File, polyomino.ErrNoRoom)
-	case best.Value < 0:
-		return errors.New("the search stopped before it had placed the required pieces: raise --budget")
-	}
 	return s.print(c, describeSolution(puzzle, problem, best), len(problem.Items))
 }
 
 func describeSolution(puzzle *polyomino.Puzzle, problem *solver.Problem, best solver.Result) solution {
-	out, b := solution{Value: best.Value, Bound: best.Bound, Placements: []placement{}, Proved: best.Proved(), Nodes: best.Nodes}, puzzle.Board
+	out, b := solution{Placements: []placement{}, Proved: best.Proved() || best.Bound < 0, Nodes: best.Nodes}, puzzle.Board
+	if best.Bound >= 0 {
+		out.Bound = &best.Bound
+	}
+	if best.Value < 0 {
+		out.Board = polyomino.Draw(b, nil)
+		return out
+	}
+	out.Value = &best.Value
 	var spots []polyomino.Spot
 	for i, item := range problem.Items {
 		spots = append(spots, item.At)
@@ -93,12 +96,20 @@ func (s *solveCommand) print(c *console, out solution, pieces int) error {
 	if s.JSON {
 		return c.printJSON(out)
 	}
+	switch {
+	case out.Bound == nil:
+		fmt.Fprintf(c.out, "no packing exists, since the required pieces cannot all fit: %s\n", verdict(true, out.Nodes))
+		return nil
+	case out.Value == nil:
+		fmt.Fprintf(c.out, "no packing was found, but one may exist: the search stopped after %d nodes, before it had placed the required pieces\n", out.Nodes)
+		return nil
+	}
 	for _, line := range out.Board {
 		fmt.Fprintln(c.out, " ", strings.Join(strings.Split(line, ""), " "))
 	}
-	fmt.Fprintf(c.out, "\nvalue %d with %d of %d pieces: %s\n", out.Value, len(out.Placements), pieces, verdict(out.Proved, out.Nodes))
+	fmt.Fprintf(c.out, "\nvalue %d with %d of %d pieces: %s\n", *out.Value, len(out.Placements), pieces, verdict(out.Proved, out.Nodes))
 	if !out.Proved {
-		fmt.Fprintf(c.out, "no packing is worth more than %d\n", out.Bound)
+		fmt.Fprintf(c.out, "no packing is worth more than %d\n", *out.Bound)
 	}
 	return nil
 }

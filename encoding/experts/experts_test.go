@@ -22,7 +22,7 @@ func winRate(t *testing.T, game string, players, games int, bots ...string) floa
 	require.NoError(t, err)
 	result, err := tournament.Run(t.Context(), arena.Options{Deals: games / players})
 	require.NoError(t, err)
-	return result.Bots[0].WinRate
+	return *result.Bots[0].WinRate
 }
 
 func TestEachExpertIsTheOneThatWasMeasured(t *testing.T) {

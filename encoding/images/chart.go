@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 
+	"longline/env/prose"
 	"longline/env/report"
 )
 
@@ -37,7 +38,7 @@ func WriteChart(w io.Writer, s report.Summary) error {
 
 func chartPanel(s report.Summary, column string) (*plot.Plot, error) {
 	p := plot.New()
-	p.Title.Text = fmt.Sprintf("%s: %s by %s", s.Table, column, s.By)
+	p.Title.Text = s.Title() + ": " + s.Heading(column)
 	if len(s.Groups) == 0 {
 		return p, nil
 	}
@@ -52,7 +53,10 @@ func chartPanel(s report.Summary, column string) (*plot.Plot, error) {
 		if !isMean {
 			e = g.Share
 		}
-		keys = append(keys, fmt.Sprintf("%.24s", fmt.Sprint(g.Key)))
+		keys = append(keys, fmt.Sprintf("%.24s", prose.Printable(fmt.Sprint(g.Key))))
+		if !e.CI95.Bounded() { // a dot without a bar
+			e.CI95 = report.Interval{e.Mean, e.Mean}
+		}
 		points.XYs = append(points.XYs, plotter.XY{X: e.Mean, Y: float64(i)})
 		points.XErrors = append(points.XErrors, struct{ Low, High float64 }{e.Mean - e.CI95[0], e.CI95[1] - e.Mean})
 	}

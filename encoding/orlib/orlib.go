@@ -1,8 +1,13 @@
 // Package orlib reads the OR-Library's files of cutting problems, as instances.
 //
-// Such a file is whole numbers between white space: how many problems; then for each, how many kinds
-// of piece, and the sheet's length and width; then for each kind its length, width, least copies, most
-// copies and value. Pieces may not be turned. A length runs across the board, and a width down it.
+// Such a file is whole numbers between white space, in one of two forms. Pieces may not be turned.
+// A length runs across the board, and a width down it.
+//
+// The ngcut files give how many problems; then for each, how many kinds of piece, and the sheet's
+// length and width; then for each kind its length, width, least copies, most copies and value.
+//
+// The cgcut, okp and gcut files have one problem, in lines: how many kinds or copies; the sheet's
+// length and width; then for each kind its length, width, most copies and value. gcut has no most copies.
 package orlib
 
 import (
@@ -33,28 +38,91 @@ type reader struct {
 	err        error
 }
 
+// problem is a sheet, and the kinds of piece to cut from it.
+type problem struct {
+	name          string
+	length, width int
+	kinds         []kind
+}
+
+type kind struct{ length, width, least, most, value int }
+
 // Read returns a list of instances. Each is drawn only when it is bound, and only then held to the limits.
 func Read(text []byte) ([]any, error) {
 	r := &reader{rest: text, line: 1}
-	var instances []any
-	for count := r.number("the number of problems"); len(instances) < count && r.err == nil; {
-		name := fmt.Sprintf("problem %d", len(instances)+1)
-		kinds := r.number("the number of kinds of piece in %s", name)
-		numbers := []int{r.number("the sheet's length in %s", name), r.number("the sheet's width in %s", name)}
-		for kind := 1; kind <= kinds && r.err == nil; kind++ {
-			for _, part := range []string{"length", "width", "least copies", "most copies", "value"} {
-				numbers = append(numbers, r.number("the %s of piece %d of %d in %s", part, kind, kinds, name))
-			}
-		}
-		instances = append(instances, wire.Lazy(func() (any, error) { return r.instance(name, numbers) }))
-	}
-	if word := r.word(); r.err == nil && word != "" {
-		r.err = fmt.Errorf("line %d: %s follows the last of its %d problems", r.line, prose.Quote(word), len(instances))
+	var problems []problem
+	switch firstLines(*r) {
+	case [...]int{1, 2, 4}:
+		problems = append(problems, r.oneProblem(true))
+	case [...]int{1, 2, 3}:
+		problems = append(problems, r.oneProblem(false))
+	default:
+		problems = r.manyProblems()
 	}
 	if r.err != nil {
 		return nil, fmt.Errorf("as an OR-Library file: %w", r.err)
 	}
+	var instances []any
+	for _, p := range problems {
+		instances = append(instances, wire.Lazy(func() (any, error) { return r.instance(p) }))
+	}
 	return instances, nil
+}
+
+// firstLines counts the numbers in the first three lines that have any.
+func firstLines(r reader) (counts [3]int) {
+	for at, line := -1, 0; r.word() != ""; counts[at]++ {
+		if r.line > line {
+			at, line = at+1, r.line
+		}
+		if at == len(counts) {
+			break
+		}
+	}
+	return counts
+}
+
+func (r *reader) manyProblems() (problems []problem) {
+	for count := r.number("the number of problems"); len(problems) < count && r.err == nil; {
+		name := fmt.Sprintf("problem %d", len(problems)+1)
+		kinds := r.number("the number of kinds of piece in %s", name)
+		p := r.sheet(name)
+		for len(p.kinds) < kinds && r.err == nil {
+			part := func(what string) int {
+				return r.number("the %s of piece %d of %d in %s", what, len(p.kinds)+1, kinds, name)
+			}
+			p.kinds = append(p.kinds, kind{part("length"), part("width"), part("least copies"), part("most copies"), part("value")})
+		}
+		problems = append(problems, p)
+	}
+	if word := r.word(); r.err == nil && word != "" {
+		r.err = fmt.Errorf("line %d: %s follows the last of its %d problems", r.line, prose.Quote(word), len(problems))
+	}
+	return problems
+}
+
+func (r *reader) oneProblem(limited bool) problem {
+	count := r.number("the number of kinds of piece")
+	line, copies := r.line, 0
+	p := r.sheet("problem 1")
+	for r.err == nil && new(*r).word() != "" {
+		part := func(what string) int { return r.number("the %s of piece %d", what, len(p.kinds)+1) }
+		k := kind{length: part("length"), width: part("width")}
+		k.most = p.length / max(k.length, 1) * (p.width / max(k.width, 1))
+		if limited {
+			k.most = part("most copies")
+		}
+		k.value = part("value")
+		p.kinds, copies = append(p.kinds, k), copies+k.most
+	}
+	if r.err == nil && count != len(p.kinds) && (count != copies || !limited) {
+		r.err = fmt.Errorf("line %d says %d, but the file has %d kinds of piece, in %d copies", line, count, len(p.kinds), copies)
+	}
+	return p
+}
+
+func (r *reader) sheet(name string) problem {
+	return problem{name: name, length: r.number("the sheet's length in %s", name), width: r.number("the sheet's width in %s", name)}
 }
 
 // word skips white space, comments, and what a spreadsheet puts between cells.
@@ -91,20 +159,20 @@ func (r *reader) number(what string, args ...any) int {
 	return int(n)
 }
 
-func (r *reader) instance(name string, numbers []int) (any, error) {
-	board, err := r.draw(numbers[0], numbers[1])
+func (r *reader) instance(p problem) (any, error) {
+	board, err := r.draw(p.length, p.width)
 	if err != nil {
-		return nil, fmt.Errorf("the sheet of %s: %w", name, err)
+		return nil, fmt.Errorf("the sheet of %s: %w", p.name, err)
 	}
 	pieces := []any{}
-	for kind := range slices.Chunk(numbers[2:], 5) {
-		shape, err := r.draw(kind[0], kind[1])
+	for i, k := range p.kinds {
+		shape, err := r.draw(k.length, k.width)
 		if err != nil {
-			return nil, fmt.Errorf("piece %d of %s: %w", len(pieces)+1, name, err)
+			return nil, fmt.Errorf("piece %d of %s: %w", i+1, p.name, err)
 		}
-		pieces = append(pieces, map[string]any{"shape": shape, "least": int64(kind[2]), "count": int64(kind[3]), "value": int64(kind[4]), "turn": false})
+		pieces = append(pieces, map[string]any{"shape": shape, "least": int64(k.least), "count": int64(k.most), "value": int64(k.value), "turn": false})
 	}
-	return map[string]any{"name": name, "board": board, "pieces": pieces}, nil
+	return map[string]any{"name": p.name, "board": board, "pieces": pieces}, nil
 }
 
 func (r *reader) draw(length, width int) ([]any, error) {

@@ -84,7 +84,7 @@ func TestASnapshotThatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {
 	}
 	b.Game.Version--
 	_, err := load(data, b.Game)
-	assert.ErrorContains(t, err, "from version 1 of fleet")
+	assert.ErrorContains(t, err, "from version 2 of fleet")
 }
 
 func TestAStoredBotKeepsItsParametersAndItsName(t *testing.T) {

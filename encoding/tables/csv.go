@@ -12,15 +12,15 @@ import (
 )
 
 // WriteCSV writes a table with a header. Text that a spreadsheet would run as a
-// formula gets an apostrophe in front.
+// formula gets an apostrophe in front, and characters that cannot be seen are spelled out.
 func WriteCSV(w io.Writer, table table.Table) error {
 	rows := [][]string{table.Columns}
 	for _, row := range table.Rows {
 		rows = append(rows, Cells(row, func(text string) string {
 			if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r\n") == 0 {
-				return "'" + text
+				text = "'" + text
 			}
-			return text
+			return prose.Escape(text)
 		}))
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -20,6 +20,7 @@ import (
 //	min, max  the range of a number
 //	enum      the words that a string may be
 //	need      the key must be given
+//	exact     a text keeps the spaces round it
 //	single    one item may stand for a list of one
 //	wrapped   a list may stand under this key of an object, beside a version
 func Bind(what string, tree, target any) error {
@@ -111,7 +112,10 @@ func bindString(path string, tree any, to reflect.Value, tag reflect.StructTag) 
 	s, ok := tree.(string)
 	enum, limited := tag.Lookup("enum")
 	if !limited {
-		to.SetString(strings.TrimSpace(s))
+		if _, exact := tag.Lookup("exact"); !exact {
+			s = strings.TrimSpace(s)
+		}
+		to.SetString(s)
 		return must(ok, path, tree, "text")
 	}
 	words := strings.Split(enum, ",")

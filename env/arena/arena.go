@@ -2,10 +2,11 @@
 //
 // Each deal is played by every group of bots that can fill the table, in every
 // rotation of its seats. Games on one deal are not independent, so intervals are
-// taken over deals.
+// taken over deals. A config's own instances are played in order, and intervals are then taken over those.
 package arena
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -93,6 +94,38 @@ func New(g *env.Game, entrants []Entrant, r bot.Resources) (*Tournament, error) 
 // GamesPerDeal is how often each deal is played.
 func (t *Tournament) GamesPerDeal() int { return len(t.seatings) }
 
+// usualGames is how many a tournament has unless it is told.
+const usualGames = 1000
+
+// Deals is how many make at least so many games, where 0 is the usual number. Of a
+// config's instances it is usually each once, and never some more often than others.
+func (t *Tournament) Deals(games int) int {
+	deals, instances := 1+(cmp.Or(games, usualGames)-1)/len(t.seatings), len(t.game.Instances)
+	switch {
+	case instances == 0:
+		return max(deals, 2) // one gives no interval
+	case games == 0:
+		return instances
+	case deals > instances:
+		return (1 + (deals-1)/instances) * instances
+	}
+	return deals
+}
+
+// instanceOf is the place among the config's instances of the one that a deal plays. The deals
+// of one instance follow each other, which is how a report of their transcripts knows them.
+func (t *Tournament) instanceOf(deal int, o Options) int {
+	return deal / (1 + (o.Deals-1)/len(t.game.Instances))
+}
+
+// cluster is the same for deals that are not independent.
+func (t *Tournament) cluster(deal int, o Options) int {
+	if len(t.game.Instances) > 1 {
+		return t.instanceOf(deal, o)
+	}
+	return deal
+}
+
 // Options say how a tournament is run.
 type Options struct {
 	Deals int
@@ -108,7 +141,7 @@ type Options struct {
 func (t *Tournament) Run(ctx context.Context, o Options) (*Result, error) {
 	const dealsAtOnce = 512
 	tally := newTally(t)
-	records := make([]env.Record, min(dealsAtOnce, o.Deals)*len(t.seatings))
+	records := make([]played, min(dealsAtOnce, o.Deals)*len(t.seatings))
 	tables := make([]table, min(len(records), tablesAtOnce))
 	for first := 0; first < o.Deals && ctx.Err() == nil; first += dealsAtOnce {
 		records = records[:min(dealsAtOnce, o.Deals-first)*len(t.seatings)]
@@ -117,7 +150,7 @@ func (t *Tournament) Run(ctx context.Context, o Options) (*Result, error) {
 		}
 		for done := 0; done < len(records) && ctx.Err() == nil; done += len(tables) {
 			part := records[done:min(done+len(tables), len(records))]
-			if err := t.play(ctx, o, first*len(t.seatings)+done, part, tables); err != nil {
+			if err := t.play(ctx, o, first*len(t.seatings)+done, part, tables); err != nil && ctx.Err() == nil {
 				return nil, err
 			}
 		}
@@ -125,11 +158,11 @@ func (t *Tournament) Run(ctx context.Context, o Options) (*Result, error) {
 			records = records[:cut-cut%len(t.seatings)]
 		}
 		for deal := range slices.Chunk(records, len(t.seatings)) {
-			tally.add(deal)
+			tally.add(deal, t.cluster(tally.deals, o))
 		}
 		for i := 0; i < len(records) && o.Keep != nil; i++ {
 			agents := prose.Each(t.seatings[i%len(t.seatings)], func(entrant int) string { return t.entrants[entrant].Name })
-			if err := o.Keep(&records[i], agents); err != nil {
+			if err := o.Keep(&records[i].Record, agents); err != nil {
 				return nil, err
 			}
 		}

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"encoding/json"
 	"math"
 	"runtime"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"longline/env/bitset"
 	"longline/env/bot"
 	"longline/env/fleet"
+	"longline/env/report"
 )
 
 func tournament(t *testing.T, players int, bots ...string) *Tournament {
@@ -90,7 +92,7 @@ func TestRatingsAreElos(t *testing.T) {
 	}
 }
 
-func TestABotThatNeverLosesHasAFiniteRating(t *testing.T) {
+func TestABotThatNeverLosesHasARatingWithNoUpperLimit(t *testing.T) {
 	r := newRatings(2)
 	for range 1000 {
 		r.meet(0, 1, 1)
@@ -99,7 +101,11 @@ func TestABotThatNeverLosesHasAFiniteRating(t *testing.T) {
 	}
 	best := r.fit()[0]
 	assert.InDelta(t, 200*math.Log10(1000.5/0.5), best.Mean, 0.1)
-	assert.Greater(t, best.CI95[1]-best.Mean, 100.0)
+	assert.Greater(t, best.Mean-best.CI95[0], 100.0)
+	assert.Equal(t, report.Interval{math.Inf(-1), -best.CI95[0]}, r.fit()[1].CI95)
+	text, err := json.Marshal(best)
+	require.NoError(t, err)
+	assert.Contains(t, string(text), ",null]")
 }
 
 func TestRatingsIntervalsCoverTheTruth(t *testing.T) {

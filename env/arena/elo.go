@@ -2,6 +2,9 @@ package arena
 
 import (
 	"math"
+	"slices"
+
+	"longline/env/report"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -10,14 +13,15 @@ import (
 // Rating is on Elo's scale: a lead of 400 means finishing ahead ten times as often as behind.
 // A tournament's ratings average 0.
 type Rating struct {
-	Mean float64    `json:"rating"`
-	CI95 [2]float64 `json:"ci95"`
+	Mean float64         `json:"rating"`
+	CI95 report.Interval `json:"ci95"`
 }
 
 // ratings fits the Bradley-Terry model to who finished ahead of whom. The fit needs only
 // each entrant's points: 1 for each rival that it finished ahead of, and half for a tie.
 //
-// Every pair is given one more meeting, a tie, so that who never loses still has a rating.
+// Every pair is given one more meeting, a tie, so that who never loses still has a rating. But the games
+// then set no limit to the gap, so the interval is left open on that side.
 type ratings struct {
 	deals float64
 	// meetings counts those of each pair, in all deals.
@@ -25,16 +29,36 @@ type ratings struct {
 	// points are those of the deal under way. sums and products add them up over deals.
 	points, sums *mat.VecDense
 	products     *mat.SymDense
+	// scored[i][j] is set if i has taken a point or a half from j.
+	scored [][]bool
 }
 
 func newRatings(n int) *ratings {
-	return &ratings{0, mat.NewSymDense(n, nil), mat.NewVecDense(n, nil), mat.NewVecDense(n, nil), mat.NewSymDense(n, nil)}
+	scored := make([][]bool, n)
+	for i := range scored {
+		scored[i] = make([]bool, n)
+	}
+	return &ratings{0, mat.NewSymDense(n, nil), mat.NewVecDense(n, nil), mat.NewVecDense(n, nil), mat.NewSymDense(n, nil), scored}
 }
 
 // meet notes one side of a meeting.
 func (r *ratings) meet(entrant, rival int, points float64) {
 	r.points.SetVec(entrant, r.points.AtVec(entrant)+points)
 	r.meetings.SetSym(entrant, rival, r.meetings.At(entrant, rival)+0.5)
+	r.scored[entrant][rival] = r.scored[entrant][rival] || points > 0
+}
+
+// challenges reports whether the entrant has scored against the rival, or against somebody who challenges the rival.
+func (r *ratings) challenges(entrant, rival int) bool {
+	reached := []int{entrant}
+	for i := 0; i < len(reached); i++ {
+		for other, scored := range r.scored[reached[i]] {
+			if scored && !slices.Contains(reached, other) {
+				reached = append(reached, other)
+			}
+		}
+	}
+	return slices.Contains(reached, rival)
 }
 
 func (r *ratings) endDeal() {
@@ -95,7 +119,16 @@ func (r *ratings) fit() (fitted []Rating) {
 	elo := func(strength float64) float64 { return float64(int(math.Round(10*eloPerUnit*strength))) / 10 }
 	for i := range strengths.Len() {
 		mean, half := strengths.AtVec(i), t*math.Sqrt(covariance.At(i, i))
-		fitted = append(fitted, Rating{elo(mean), [2]float64{elo(mean - half), elo(mean + half)}})
+		rating := Rating{elo(mean), report.Interval{elo(mean - half), elo(mean + half)}}
+		for rival := range strengths.Len() {
+			if !r.challenges(i, rival) {
+				rating.CI95[0] = math.Inf(-1)
+			}
+			if !r.challenges(rival, i) {
+				rating.CI95[1] = math.Inf(1)
+			}
+		}
+		fitted = append(fitted, rating)
 	}
 	return fitted
 }

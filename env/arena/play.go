@@ -38,9 +38,9 @@ type table struct {
 }
 
 // play fills the records with the games from the first on. It leaves as Running those that ctx has cut short.
-func (t *Tournament) play(ctx context.Context, o Options, first int, records []env.Record, tables []table) error {
+func (t *Tournament) play(ctx context.Context, o Options, first int, records []played, tables []table) error {
 	for i := range records {
-		t.deal(&tables[i], o.Seed, first+i)
+		t.deal(&tables[i], o, first+i)
 	}
 	for {
 		t.playBots(ctx, o, records, tables)
@@ -55,10 +55,16 @@ func (t *Tournament) play(ctx context.Context, o Options, first int, records []e
 	}
 }
 
-func running(r env.Record) bool { return r.End == env.Running }
+// played is a game as it ended, and each seat's rewards.
+type played struct {
+	env.Record
+	returns [env.MaxPlayers]float32
+}
+
+func running(r played) bool { return r.End == env.Running }
 
 // deal sets the table for the tournament's nth game.
-func (t *Tournament) deal(at *table, seed uint64, n int) {
+func (t *Tournament) deal(at *table, o Options, n int) {
 	if at.Match == nil {
 		at.Match = env.NewMatch(t.game)
 		at.Chance.Tape = new(env.Tape)
@@ -68,16 +74,20 @@ func (t *Tournament) deal(at *table, seed uint64, n int) {
 	}
 	at.log, at.told = at.log[:0], [env.MaxPlayers]int{}
 	deal, game := n/len(t.seatings), n%len(t.seatings)
-	seed = env.Hash(env.Hash(seed, forDeals), uint64(deal))
+	seed := env.Hash(env.Hash(o.Seed, forDeals), uint64(deal))
 	if t.repeats[game] > 0 {
 		seed = env.Hash(seed, forDeals+t.repeats[game])
 	}
-	at.Deal(seed)
+	if instances := t.game.Instances; instances != nil {
+		at.DealInstance(seed, instances[t.instanceOf(deal, o)])
+	} else {
+		at.Deal(seed)
+	}
 	at.BotKey, at.seating, at.asked = env.Hash(at.BotKey, uint64(game)), t.seatings[game], 0
 }
 
 // playBots plays each game on to its end or to a guest's move, on all cores.
-func (t *Tournament) playBots(ctx context.Context, o Options, records []env.Record, tables []table) {
+func (t *Tournament) playBots(ctx context.Context, o Options, records []played, tables []table) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
@@ -88,7 +98,8 @@ func (t *Tournament) playBots(ctx context.Context, o Options, records []env.Reco
 					at.Step(at.Ask(ctx, t.bots[at.seating[at.Seat]]))
 				}
 				if at.Over() && running(records[i]) && ctx.Err() == nil { // else a search may have given up
-					at.Record(&records[i])
+					at.Record(&records[i].Record)
+					records[i].returns = at.Returns()
 					if o.Played != nil {
 						o.Played()
 					}

@@ -18,8 +18,8 @@ var study = env.Study{
 	},
 	Summaries: []table.Summary{
 		{Table: "lots", By: "lot", Of: []string{"price", "revenue", "efficient"}},
-		{Table: "lots", By: "agent", Of: []string{"value", "price"}},
-		{Table: "bids", By: "value", Of: []string{"bid"}},
+		{Table: "lots", By: "agent", Within: "lot", Of: []string{"value", "price"}},
+		{Table: "bids", By: "value", Within: "lot", Of: []string{"bid"}},
 	},
 	Read: read,
 }

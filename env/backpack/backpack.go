@@ -41,8 +41,9 @@ type rules struct {
 	boards []board
 	// deal makes an instance, and redeal the part of one that is out of view.
 	deal, redeal func(r *env.Rand, s *state)
-	// instances is nil unless the config has its own.
-	instances *env.Instances
+	// instances lists those of the config's own that are in the split, and beginInstance starts one.
+	instances     []int
+	beginInstance func(s env.State, i int)
 	bounds
 	// ahead pieces are in view after the one to place. Observations have slots for pieces.
 	ahead, slots int
@@ -83,19 +84,20 @@ func New(c Config) (*env.Game, error) {
 	g := &env.Game{
 		Spec: env.Spec{
 			Game: "backpack", Version: version, Players: 1, Config: c, Actions: r.actions(),
-			Layout: r.layOut(), MaxScore: max(r.maxScore, 1), Extras: []string{"optimum"}, Grid: r.page.Spec(1),
+			Layout: r.layOut(), MaxScore: max(r.maxScore, 1), Extras: []string{"optimum"}, Instances: r.instances, Grid: r.page.Spec(1),
 		},
-		Reward:      env.RewardScore,
-		Bots:        []env.BotKind{heuristicKind, bottomLeftKind, bestFitKind, contactKind, optimalKind},
-		NewStates:   newStates,
-		ForcedSteps: true,
-		EventKinds:  r.eventKinds(),
-		Search:      env.Search{Sims: 3000},
-		Study:       &study,
-		Extra:       extra,
-		Instances:   r.instances,
-		Warnings:    c.unused(),
-		Transcripts: env.Transcripts{Config: func(s env.State) any { return s.(*state).config() }},
+		Reward:        env.RewardScore,
+		Bots:          []env.BotKind{heuristicKind, bottomLeftKind, bestFitKind, contactKind, optimalKind},
+		NewStates:     newStates,
+		ForcedSteps:   true,
+		EventKinds:    r.eventKinds(),
+		Search:        env.Search{Sims: 3000},
+		Study:         &study,
+		Extra:         extra,
+		BeginInstance: r.beginInstance,
+		NoWinners:     true,
+		Warnings:      c.unused(),
+		Transcripts:   env.Transcripts{Config: func(s env.State) any { return s.(*state).config() }},
 		Memory: env.Memory{
 			Position:         positionSize,
 			LongGame:         max(smallPieces, r.mostPieces),
@@ -104,7 +106,7 @@ func New(c Config) (*env.Game, error) {
 		},
 		PositionV1: new(positionV1),
 	}
-	if r.instances != nil && r.instances.Count <= math.MaxInt16+1 {
+	if c.Instances != nil && len(c.Instances) <= math.MaxInt16+1 {
 		g.Extras = append(g.Extras, env.InstanceExtra)
 	}
 	if r.large {

@@ -45,13 +45,10 @@ func (r *rules) openInstances(instances []polyomino.Instance) error {
 		i := dealt[rand.IntN(len(dealt))]
 		s.take(i, &starts[i])
 	}
-	r.instances = &env.Instances{
-		Count: len(starts),
-		Dealt: func(i int) bool { return starts[i].inSplit },
-		Begin: func(s env.State, i int) {
-			s.(*state).take(i, &starts[i])
-			s.(*state).begin()
-		},
+	r.instances = dealt
+	r.beginInstance = func(s env.State, i int) {
+		s.(*state).take(i, &starts[i])
+		s.(*state).begin()
 	}
 	return nil
 }
@@ -92,7 +89,7 @@ func (r *rules) addInstance(in *polyomino.Instance, catalogs map[polyomino.Grid]
 	case to.required > mostRequired:
 		return fmt.Errorf("%d pieces are required, but at most %d may be", to.required, mostRequired)
 	case !s.roomForRequired():
-		return polyomino.ErrNoRoom
+		return errors.New("its required pieces do not fit on the board")
 	}
 	to.inSplit = s.inSplit()
 	return nil

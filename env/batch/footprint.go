@@ -2,6 +2,7 @@ package batch
 
 import (
 	"reflect"
+	"slices"
 
 	"longline/env"
 	"longline/env/raw"
@@ -49,6 +50,16 @@ func (b *Batch) BeyondFootprint() int64 {
 		}
 	}
 	return max(int64(size)-tapes(b.Options)*longTape(b.Game), 0) + max(events, 0)
+}
+
+// shrink gives back what a very long game has taken beyond the [Footprint], before the next is dealt.
+func (s *slot) shrink() {
+	if h := s.history; h != nil && int64(cap(h.Log))*eventSize > HistorySize(s.Game) {
+		h.Log = slices.Clone(h.Log)
+	}
+	if tape := s.Chance.Tape; tape != nil && int64(tape.Size()) > longTape(s.Game) {
+		*tape = env.Tape{}
+	}
 }
 
 // SavedSize is about the memory that a clone takes, with the games recorded so far spelled out.

@@ -101,6 +101,17 @@ func TestPositionsThatPlayMakesAlikeGiveTheSameRedrawnForks(t *testing.T) {
 	}
 }
 
+// The count leaves out forced moves, so it can tell of a hidden hand. The bots' luck depends on it.
+func TestARedrawnForkForgetsHowManyMovesWereMade(t *testing.T) {
+	source := start(t, game(t, "fleet", env.RewardScore), 1, From(0), func(o *Options) { o.Opponents = []string{"random"} })
+	first := fork(t, source, []int{0}, From(1), nil)
+	source.slots[0].Moves += 3
+	second := fork(t, source, []int{0}, From(1), nil)
+	advance(t, first, 20)
+	advance(t, second, 20)
+	assert.Equal(t, first.Frame, second.Frame)
+}
+
 func TestAStoryHasTheEndOfTheEpisodeBefore(t *testing.T) {
 	b := start(t, game(t, "auction", ""), 1, From(0), func(o *Options) {
 		o.Autoreset, o.Opponents, o.Extras = SameStep, []string{"random"}, []string{Events}

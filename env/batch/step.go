@@ -3,6 +3,7 @@ package batch
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"longline/env"
 	"longline/env/bitset"
@@ -50,14 +51,13 @@ const anyInstance = -1
 
 func (b *Batch) checkInstances(instances []int64) error {
 	for i, index := range instances {
-		switch list := b.Game.Instances; {
-		case index == anyInstance:
+		list := b.Game.Instances
+		switch _, dealt := slices.BinarySearch(list, int(index)); {
+		case index == anyInstance || dealt:
 		case list == nil:
 			return env.Errorf(env.InvalidRequest, "instance chooses among a config's instances, but this one has none")
-		case index < 0 || index >= int64(list.Count):
-			return env.Errorf(env.InvalidRequest, "env %d: instance is %d, but must be 0 to %d, or -1 for any", i, index, list.Count-1)
-		case !list.Dealt(int(index)):
-			return env.Errorf(env.InvalidRequest, "env %d: instance %d is not in the config's split", i, index)
+		default:
+			return env.Errorf(env.InvalidRequest, "env %d: instance is %d, but must be one that the config has in its split (%s), or -1 for any", i, index, prose.List(prose.Each(list, strconv.Itoa)))
 		}
 	}
 	return nil
@@ -248,10 +248,13 @@ func (b *Batch) deal(i int, s *slot) {
 	if s.history != nil {
 		s.history.turnPage(follows)
 	}
-	s.Deal(seed)
+	if b.call.reset {
+		s.shrink()
+	}
 	if chosen := b.call.instances; chosen != nil && chosen[i] != anyInstance {
-		b.Game.Instances.Begin(s.State, int(chosen[i]))
-		s.Settle()
+		s.DealInstance(seed, int(chosen[i]))
+	} else {
+		s.Deal(seed)
 	}
 	b.begin(b.call.ctx, s)
 }

@@ -89,13 +89,25 @@ func TestRedrawsDiffer(t *testing.T) {
 	}
 }
 
+func TestSearchHoldsToWhatItsSeatHasSeen(t *testing.T) {
+	// Only the first instance begins with a piece that is worth 2, so a larger one must follow, and needs the whole board.
+	g := build(t, "backpack", `{"lookahead": 0, "instances": [
+		{"board": ["##"], "pieces": [{"shape": ["#"], "value": 2}, {"shape": ["##"], "value": 5}]},
+		{"board": ["##"], "pieces": [{"shape": ["#"], "count": 30}]}]}`)
+	search, err := bot.New(g, "mcts", shipped)
+	require.NoError(t, err)
+	m := env.NewMatch(g)
+	m.DealInstance(0, 0)
+	assert.Equal(t, env.Pass, m.Ask(t.Context(), search.Bot))
+}
+
 func winRate(t *testing.T, g *env.Game, deals int, bots ...string) float64 {
 	t.Helper()
 	tournament, err := arena.New(g, arena.Bots(bots...), shipped)
 	require.NoError(t, err)
 	result, err := tournament.Run(t.Context(), arena.Options{Deals: deals})
 	require.NoError(t, err)
-	return result.Bots[0].WinRate
+	return *result.Bots[0].WinRate
 }
 
 func TestBotsRankAsTheyShould(t *testing.T) {

@@ -80,9 +80,6 @@ func (in *Instance) Read() (*Puzzle, error) {
 	return p, nil
 }
 
-// ErrNoRoom says that no packing of an instance is allowed.
-var ErrNoRoom = errors.New("its required pieces do not fit on the board")
-
 // Named is how a message names an instance or an entry after its index.
 func Named(name string) string {
 	if name == "" {

@@ -131,3 +131,11 @@ func Escape(text string) string {
 	}
 	return b.String()
 }
+
+// Printable is a user's name as it is, or else in quotes, if it could steer a terminal or pass for another name.
+func Printable(name string) string {
+	if name != strings.TrimSpace(name) || name != Escape(name) || strings.HasPrefix(name, `"`) {
+		return strconv.Quote(name)
+	}
+	return name
+}

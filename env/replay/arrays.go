@@ -15,15 +15,18 @@ type Arrays struct {
 	Obs, Mask                    []byte
 	Action                       []int16
 	Player                       []int8
-	Game                         []int32
+	Game, Agent                  []int32
 	Reward, Returns, GameReturns []float32
+	// Agents has the names that Agent indexes. It is "" for a seat that a transcript does not name.
+	Agents  []string
+	agentAt map[string]int32
 }
 
 // Add plays a replay to its end.
 func (a *Arrays) Add(r *Replay) error {
 	g := r.Game
 	if a.Spec == nil {
-		a.Spec = &g.Spec
+		a.Spec, a.agentAt = &g.Spec, map[string]int32{}
 	}
 	if g.Players != a.Spec.Players || g.ObsSize != a.Spec.ObsSize || !slices.Equal(g.Actions, a.Spec.Actions) {
 		return fmt.Errorf("its players, actions or observations differ from the first game's (%s for %d): export each kind by itself", a.Spec.Game, a.Spec.Players)
@@ -45,6 +48,7 @@ func (a *Arrays) Add(r *Replay) error {
 		}
 		extend(&a.Reward, g.Players)
 		a.Action, a.Player, a.Game = append(a.Action, int16(action)), append(a.Player, int8(r.Seat)), append(a.Game, a.Games)
+		a.Agent = append(a.Agent, a.agent(r))
 	})
 	if err != nil {
 		return err
@@ -70,9 +74,22 @@ func (a *Arrays) Add(r *Replay) error {
 	return nil
 }
 
+// agent is the index of the one who is to move.
+func (a *Arrays) agent(r *Replay) int32 {
+	name := ""
+	if names := r.Transcript.Agents; len(names) > 0 {
+		name = names[r.Seat]
+	}
+	if _, known := a.agentAt[name]; !known {
+		a.agentAt[name], a.Agents = int32(len(a.Agents)), append(a.Agents, name)
+	}
+	return a.agentAt[name]
+}
+
 // Clear drops the rows, once they are written. Later games are still numbered on, and held to the first one's spec.
 func (a *Arrays) Clear() {
-	*a = Arrays{a.Spec, a.Games, a.Obs[:0], a.Mask[:0], a.Action[:0], a.Player[:0], a.Game[:0], a.Reward[:0], a.Returns[:0], a.GameReturns[:0]}
+	a.Obs, a.Mask, a.Action, a.Player, a.Game, a.Agent = a.Obs[:0], a.Mask[:0], a.Action[:0], a.Player[:0], a.Game[:0], a.Agent[:0]
+	a.Reward, a.Returns, a.GameReturns = a.Reward[:0], a.Returns[:0], a.GameReturns[:0]
 }
 
 // extend appends n zeros, and returns them.

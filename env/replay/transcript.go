@@ -15,7 +15,7 @@ type Transcript struct {
 	Game        string              `json:"game" need:"true"`
 	GameVersion int                 `json:"game_version,omitempty" min:"1"`
 	Config      any                 `json:"config"`
-	Agents      []string            `json:"agents,omitempty"`
+	Agents      []string            `json:"agents,omitempty" exact:"true"`
 	Chance      map[string][]string `json:"chance"`
 	Moves       []string            `json:"moves" need:"true"`
 	Seats       []int               `json:"seats,omitempty"`

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -16,11 +17,28 @@ type Mean struct {
 	k, y, n, yy, yn, nn float64
 }
 
-// Estimate is a mean of N values, and its 95% interval.
+// Interval is a 95% interval. An end that the games do not bound is infinite, and null in JSON.
+type Interval [2]float64
+
+// Bounded reports whether it has both ends.
+func (i Interval) Bounded() bool { return !math.IsInf(i[0], 0) && !math.IsInf(i[1], 0) }
+
+// MarshalJSON writes a list of the two ends.
+func (i Interval) MarshalJSON() ([]byte, error) {
+	var ends [2]*float64
+	for k := range i {
+		if !math.IsInf(i[k], 0) {
+			ends[k] = &i[k]
+		}
+	}
+	return json.Marshal(ends)
+}
+
+// Estimate is a mean of N values, and its interval.
 type Estimate struct {
-	Mean float64    `json:"mean"`
-	CI95 [2]float64 `json:"ci95"`
-	N    int        `json:"n"`
+	Mean float64  `json:"mean"`
+	CI95 Interval `json:"ci95"`
+	N    int      `json:"n"`
 }
 
 // Add adds a value. A cluster's values must be added one after the other.
@@ -51,11 +69,14 @@ func (m *Mean) moments() (mean, variance, t float64) {
 	return mean, variance, distuv.StudentsT{Sigma: 1, Nu: m.k - 1}.Quantile(0.975)
 }
 
-// Estimate returns the mean so far. One cluster says nothing of the spread, and
-// gives an interval of no width.
+// Estimate returns the mean so far. One cluster says nothing of the spread, and so bounds nothing.
 func (m Mean) Estimate() Estimate {
 	mean, variance, t := m.moments()
-	return Estimate{mean, [2]float64{mean - t*math.Sqrt(variance), mean + t*math.Sqrt(variance)}, int(m.n)}
+	half := t * math.Sqrt(variance)
+	if m.k < 2 {
+		half = math.Inf(1)
+	}
+	return Estimate{mean, Interval{mean - half, mean + half}, int(m.n)}
 }
 
 // Rate is Estimate for values from 0 to 1. Its interval is Wilson's, for as many
@@ -67,5 +88,5 @@ func (m Mean) Rate() Estimate {
 		n = p * (1 - p) / variance
 	}
 	centre, half, scale := p+t*t/(2*n), t*math.Sqrt(p*(1-p)/n+t*t/(4*n*n)), 1+t*t/n
-	return Estimate{p, [2]float64{min(max((centre-half)/scale, 0), p), max(min((centre+half)/scale, 1), p)}, int(m.n)}
+	return Estimate{p, Interval{min(max((centre-half)/scale, 0), p), max(min((centre+half)/scale, 1), p)}, int(m.n)}
 }

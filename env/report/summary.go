@@ -2,8 +2,10 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"longline/env/bitset"
 	"longline/env/table"
@@ -11,8 +13,10 @@ import (
 
 // Summary is the means of some columns of a table, by group.
 type Summary struct {
-	Table  string   `json:"table"`
-	By     string   `json:"by"`
+	Table string `json:"table"`
+	By    string `json:"by"`
+	// Within says which rows these are, as in "lot 2", if they are not all of the table's.
+	Within string   `json:"within,omitempty"`
 	Of     []string `json:"of"`
 	Groups []Group  `json:"groups"`
 }
@@ -37,17 +41,35 @@ func (r *Report) Summaries() []Summary {
 	}
 	for _, ask := range slices.Concat(r.study.Summaries, seats) {
 		t := r.Tables[slices.IndexFunc(r.Tables, func(t table.Table) bool { return t.Name == ask.Table })]
-		by, keys := slices.Index(t.Columns, ask.By), map[any]bool{}
-		for _, row := range t.Rows {
-			keys[row[by]] = true
+		parts := distinct(&t, ask.Within)
+		if len(parts) < 2 {
+			summaries = append(summaries, r.summary(&t, ask, ""))
+			continue
 		}
-		s := Summary{ask.Table, ask.By, ask.Of, []Group{}}
-		for _, key := range slices.SortedFunc(maps.Keys(keys), compareKeys) {
-			s.Groups = append(s.Groups, r.group(&t, by, key, ask.Of))
+		for _, key := range parts {
+			part, at := t, slices.Index(t.Columns, ask.Within)
+			part.Rows = slices.DeleteFunc(slices.Clone(t.Rows), func(row []any) bool { return row[at] != key })
+			summaries = append(summaries, r.summary(&part, ask, fmt.Sprint(ask.Within, " ", key)))
 		}
-		summaries = append(summaries, s)
 	}
 	return summaries
+}
+
+func (r *Report) summary(t *table.Table, ask table.Summary, within string) Summary {
+	s := Summary{ask.Table, ask.By, within, ask.Of, []Group{}}
+	for _, key := range distinct(t, ask.By) {
+		s.Groups = append(s.Groups, r.group(t, slices.Index(t.Columns, ask.By), key, ask.Of))
+	}
+	return s
+}
+
+// distinct lists in order the values that a column has. There are none if the table lacks it.
+func distinct(t *table.Table, column string) []any {
+	at, keys := slices.Index(t.Columns, column), map[any]bool{}
+	for i := 0; at >= 0 && i < len(t.Rows); i++ {
+		keys[t.Rows[i][at]] = true
+	}
+	return slices.SortedFunc(maps.Keys(keys), compareKeys)
 }
 
 func compareKeys(a, b any) int {
@@ -90,7 +112,32 @@ func (r *Report) group(t *table.Table, by int, key any, of []string) Group {
 }
 
 // Name is a file name for the summary.
-func (s Summary) Name() string { return s.Table + "_by_" + s.By }
+func (s Summary) Name() string {
+	return strings.Join(strings.Fields(s.Table+" by "+s.By+" "+s.Within), "_")
+}
+
+// Title says what the groups are.
+func (s Summary) Title() string {
+	title := s.Table + " by " + s.By
+	switch {
+	case s.By == "turn":
+		return title + " (0 starts)"
+	case s.Within != "":
+		return title + ", for " + s.Within
+	}
+	return title
+}
+
+// Heading says what a column's means are of.
+func (s Summary) Heading(column string) string {
+	switch {
+	case column != "won":
+		return column
+	case s.Table == seatsTable.Name:
+		return "win rate"
+	}
+	return "its seat won the game"
+}
 
 // Flat is the summary as a table, with each mean and the ends of its interval.
 func (s Summary) Flat() table.Table {
@@ -101,10 +148,12 @@ func (s Summary) Flat() table.Table {
 	for _, g := range s.Groups {
 		row := []any{g.Key, g.Rows, g.Share.Mean, g.Share.CI95[0], g.Share.CI95[1]}
 		for _, column := range s.Of {
-			if e := g.Means[column]; g.Unknown[column] < g.Rows {
+			if e := g.Means[column]; g.Unknown[column] == g.Rows {
+				row = append(row, nil, nil, nil)
+			} else if e.CI95.Bounded() {
 				row = append(row, e.Mean, e.CI95[0], e.CI95[1])
 			} else {
-				row = append(row, nil, nil, nil)
+				row = append(row, e.Mean, nil, nil)
 			}
 		}
 		t.Rows = append(t.Rows, row)

@@ -12,5 +12,7 @@ type Table struct {
 // Summary asks for the means of some columns, in groups of equal By.
 type Summary struct {
 	Table, By string
-	Of        []string
+	// Within, if set, is a column of whole numbers. Rows that differ in it are summed up apart.
+	Within string
+	Of     []string
 }

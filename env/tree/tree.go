@@ -127,10 +127,8 @@ func (b *builder) draw(pile int, weights []uint32) {
 }
 
 func (b *builder) end(m *env.Match) {
-	var room [env.MaxPlayers]float32
-	pay, scores := room[:b.Game.Players], m.State.Scores()
-	end, outcome := m.Result()
-	b.Game.Pay(pay, &env.Scores{}, &scores, end, outcome)
+	returns := m.Returns()
+	pay := returns[:b.Game.Players]
 	if _, fresh := b.add(End, len(b.Payoffs), raw.Bytes(pay)); fresh {
 		b.Payoffs = append(b.Payoffs, slices.Clone(pay))
 	}

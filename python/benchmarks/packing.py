@@ -19,7 +19,7 @@ from typing import Any
 
 from publish import DOCS, run_parts, table, write
 from timing import apart, compare
-from transports import ENVS, release
+from transports import ENVS
 
 import longline
 from longline._binary import BINARY
@@ -120,13 +120,11 @@ def counting() -> None:
     for name, puzzle in puzzles.items():
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "puzzle.json")).write_text(json.dumps(puzzle), "utf-8")
-            binaries = BINARY, release() / "longline" / "bin" / "longline"
-            counts = [partial(subprocess.check_output, [one, "solve", "--count", "--json", path]) for one in binaries]
-            rounds = [[cpu_time(count) for count in counts] for _ in range(5)]
-        (ways,) = {json.loads(printed)["count"] for one in rounds for printed, _ in one}
-        now, before = (median(time for _, time in own) for own in zip(*rounds, strict=True))
-        rows.append([name, f"{ways:,}", f"{now:.2f}", f"{before:.2f}", f"{before / now:.1f}"])
-    write(PAGE, "counting", table(["the twelve pentominoes on", "ways", "seconds", "first release", "ratio"], rows))
+            count = partial(subprocess.check_output, [BINARY, "solve", "--count", "--json", path])
+            rounds = [cpu_time(count) for _ in range(5)]
+        (ways,) = {json.loads(printed)["count"] for printed, _ in rounds}
+        rows.append([name, f"{ways:,}", f"{median(time for _, time in rounds):.2f}"])
+    write(PAGE, "counting", table(["the twelve pentominoes on", "ways", "seconds"], rows))
 
 
 def stepping() -> None:
@@ -134,20 +132,15 @@ def stepping() -> None:
         return {"source": source, "width": side, "height": side, **more}
 
     cases = {
-        "`day`": ({}, None),
-        "`planted`, 5 by 5": (square("planted", 5), None),
-        "`random`, 8 by 8, online": (square("random", 8, lookahead=0), None),
-        "`random`, 10 by 10, online": (square("random", 10, lookahead=0), "fleet"),
+        "`day`": {},
+        "`planted`, 5 by 5": square("planted", 5),
+        "`random`, 8 by 8, online": square("random", 8, lookahead=0),
+        "`random`, 10 by 10, online": square("random", 10, lookahead=0),
     }
-    rows = []
-    for name, (config, other) in cases.items():
-        recipe = ["longline_vector", "backpack", ENVS, True, config]
-        with ExitStack() as stack:
-            old = apart(["longline_vector", other, ENVS, True] if other else recipe, PYTHONPATH=str(release()))
-            timers = [stack.enter_context(one) for one in (apart(recipe), old)]
-            now, before = (timing.steps_per_second for timing in compare(timers, 21, 0.1))
-        rows.append([name, f"{now:,.0f}", f"{before:,.0f}{' in Fleet' * bool(other)}", f"{now / before:.2f}"])
-    write("backpack.md", "stepping", table(["config", "steps a second", "first release", "ratio"], rows))
+    with ExitStack() as stack:
+        timers = [stack.enter_context(apart(["longline_vector", "backpack", ENVS, True, c])) for c in cases.values()]
+        rates = [f"{timing.steps_per_second:,.0f}" for timing in compare(timers, 21, 0.1)]
+    write("backpack.md", "stepping", table(["config", "steps a second"], zip(cases, rates, strict=True)))
 
 
 def growth() -> None:

@@ -1,4 +1,4 @@
-"""Measures shared memory beside HTTP, the first release and the batch alone."""
+"""Measures shared memory beside HTTP and the batch alone."""
 
 import os
 import re
@@ -12,29 +12,17 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-from publish import ROOT, longline, run_parts, table, train, write
+from publish import longline, run_parts, table, train, write
 from timing import Timer, Timing, apart, compare
 
 from longline import _server, make_vec
 
-PAGE, ENVS, RELEASE = "performance.md", 4096, "ddf558d"
+PAGE, ENVS = "performance.md", 4096
 CASES = [
     (game, envs, copy)
     for game in ("fleet", "kalapaniikki")
     for envs, copy in ((1, True), (64, True), (ENVS, True), (ENVS, False))
 ]
-
-
-def release() -> Path:
-    """Returns the folder to import the first release from, with its own server."""
-    source = ROOT / ".tools" / f"longline-{RELEASE}"
-    package = source / "python" / "src"
-    if not (binary := package / "longline" / "bin" / "longline").exists():
-        source.mkdir(parents=True, exist_ok=True)
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "x"], input=archive, cwd=source, check=True)
-        subprocess.run(["make", "--silent", binary.relative_to(source)], cwd=source, check=True)
-    return package
 
 
 def batch_alone(game: str, envs: int, threads: int = 2) -> Timer:
@@ -55,19 +43,14 @@ def together(*timers: Timer) -> Timer:
 
 
 def ways() -> None:
-    rows, environments = [], [{"PYTHONPATH": str(release())}, *({"LONGLINE_TRANSPORT": t} for t in ("http", "local"))]
+    rows = []
     for game, envs, copy in CASES:
         with ExitStack() as stack:
-            timers = [stack.enter_context(apart(["longline_vector", game, envs, copy], **e)) for e in environments]
-            (old, http, local), alone = timers, batch_alone(game, envs)
-            # HTTP is faster just after the batch alone, by up to a fifth, so both of its clients have that place.
-            timings = compare([old, alone, http, local, alone], 31, 0.1)
-        rates = [timings[i].steps_per_second for i in (0, 2, 3, 4)]
-        cells = [f"{rate:,.0f} ({rate / rates[0]:.2f})" for rate in rates[1:]]
-        rows.append([f"`{game}`", f"{envs:,}", f"`{copy}`", f"{rates[0]:,.0f}", *cells])
-    write(
-        PAGE, "ways", table(["game", "envs", "`copy`", "first release", "HTTP", "shared memory", "batch alone"], rows)
-    )
+            recipe = ["longline_vector", game, envs, copy]
+            timers = [stack.enter_context(apart(recipe, LONGLINE_TRANSPORT=way)) for way in ("http", "local")]
+            timings = compare([*timers, batch_alone(game, envs)], 31, 0.1)
+        rows.append([f"`{game}`", f"{envs:,}", f"`{copy}`", *(f"{t.steps_per_second:,.0f}" for t in timings)])
+    write(PAGE, "ways", table(["game", "envs", "`copy`", "HTTP", "shared memory", "batch alone"], rows))
 
 
 def training() -> None:

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -7,7 +8,7 @@ import time
 import numpy as np
 import pytest
 from numpy.testing import assert_equal
-from support import SHORT, eventually, highest, scatter
+from support import SHORT, eventually, highest, run, scatter
 from test_networks import NETWORK, in_python
 from test_processes import running
 
@@ -141,3 +142,61 @@ def test_a_mistake_is_named_and_leaves_the_file_as_it_was(player, error, words, 
     with pytest.raises(error, match=words):
         longline.arena("fleet", {"mine": player, "other": "random"}, config=SHORT["fleet"], out=out)
     assert_equal(([*tmp_path.iterdir()], out.read_text()), ([out], "old"))
+
+
+STOPPED = """import os, signal, sys, longline
+calls = 0
+def player(obs, mask):
+    global calls
+    if (calls := calls + 1) == 7: os.killpg(0, signal.SIGINT)
+    return mask.argmax(1)
+try: longline.arena("auction", {"a": player, "b": "random"}, games=10**6, out=sys.argv[1])
+except KeyboardInterrupt as stop: print(stop.standings["games"], "mean reward" in str(stop))
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs signals")
+def test_ctrl_c_keeps_the_whole_deals(tmp_path):
+    games, shown = run(sys.executable, "-c", STOPPED, out := tmp_path / "games.jsonl", start_new_session=True).split()
+    assert (shown, int(games) % 1024) == ("True", 0)
+    assert len(out.read_text().splitlines()) == int(games) > 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs signals")
+def test_a_command_that_ends_early_gives_its_own_message():
+    def player(obs, mask):
+        host = int(subprocess.check_output(["pgrep", "-P", str(os.getpid()), "-f", "longline host"]))
+        os.kill(host, signal.SIGTERM)
+        assert eventually(lambda: not running(host))
+        return mask.argmax(1)
+
+    with pytest.raises(longline.LonglineError, match="interrupted"):
+        longline.arena("auction", {"a": player, "b": "random"}, games=4)
+
+
+def test_each_instance_is_played_once_and_intervals_are_over_instances():
+    config = {"instances": [{"board": ["#"], "pieces": [{"shape": ["#"], "value": v}]} for v in range(1, 13)]}
+    for games, played in (None, 12), (1000, 1008):
+        ours = longline.evaluate("heuristic", "backpack", config=config, games=games)
+        theirs = longline.arena("backpack", {"a": "heuristic"}, config=config, games=games)
+        assert (ours.games, ours.mean_score, theirs["games"]) == (played, 6.5, played)
+        assert ours.score_ci95 == pytest.approx((6.5 - 2.291, 6.5 + 2.291), abs=1e-3) == theirs["bots"][0]["score_ci95"]
+    assert longline.evaluate("heuristic", "backpack", config=config, games=3).mean_score == 2
+    assert longline.evaluate("heuristic", "backpack", config=config, games=1).score_ci95 == (-np.inf, np.inf)
+
+
+def test_an_evaluation_leads_with_what_the_reward_pays_for():
+    result = longline.evaluate("heuristic", "auction", games=200)
+    assert (result.mean_reward, str(result)[:10]) == (result.mean_score, "mean score")
+    assert all(low < wins < high for wins, (low, high) in zip(result.by_seat, result.by_seat_ci95, strict=True))
+    result = longline.evaluate("heuristic", "auction", games=200, config={"reward": "win"})
+    assert (result.mean_reward, str(result)[:4]) == (pytest.approx(2 * result.win_rate - 1), "wins")
+
+
+def test_arrays_say_who_made_each_move(tmp_path):
+    longline.arena("fleet", {"särki 🐟": highest, "b": "random"}, games=4, out=(out := tmp_path / "games.jsonl"))
+    moves = longline.load_transcripts(out)
+    own = moves["agents"][moves["agent"]] == "särki 🐟"
+    assert sorted(moves["agents"]) == ["b", "särki 🐟"]
+    assert_equal(own, moves["player"] == moves["game"] % 2)
+    assert_equal(moves["action"][own], highest(None, moves["mask"][own]))

@@ -8,6 +8,7 @@ from functools import partial
 from importlib.metadata import requires
 from pathlib import Path
 
+import cloudpickle
 import gymnasium
 import numpy as np
 import pytest
@@ -70,6 +71,20 @@ def test_no_pickle_of_a_registered_env_holds_its_token(make, serve):
     assert b"hush-hush" not in pickle.dumps(env)
     make(env.spec).close()
     env.close()
+
+
+@pytest.mark.parametrize(("mode", "context"), [("sync", None), ("async", "fork"), ("async", "spawn")])
+def test_no_pickle_of_gymnasiums_own_vectors_holds_the_token(mode, context, serve):
+    options = {"url": serve("--token=hush-hush").url, "token": "hush-hush"}
+    envs = gymnasium.make_vec(FLEET, 2, mode, vector_kwargs={"context": context} if context else {}, **options)
+    assert len(envs.reset(seed=0)[0]) == 2
+    assert b"hush-hush" not in cloudpickle.dumps(envs if mode == "sync" else (envs.spec, envs.env_fns))
+    envs.close()
+
+
+def test_a_row_without_a_legal_action_is_named():
+    with pytest.raises(longline.LonglineError, match="row 1 of the masks has no legal action"):
+        longline.random_actions(np.array([[0, 1], [0, 0], [1, 0]]))
 
 
 def test_a_plain_install_has_all_that_check_env_needs():

@@ -221,3 +221,73 @@ def test_without_a_timeout_the_client_waits_for_a_server_to_come_back(serve, tmp
     threading.Timer(0.1, server.start).start()
     assert_equal(envs.reset(seed=0), longline.make_vec("fleet").reset(seed=0))
     envs.close()
+
+
+@contextmanager
+def amid_the_next_step(envs, handler):
+    """Calls the handler once the server has taken a step, and before its frame is returned."""
+    shard = envs.unwrapped._batch.shards[0]
+    end = shard._link or shard._client
+    receive = end.receive
+
+    def receive_and_handle(*args):
+        reply, end.receive = receive(*args), receive
+        handler()
+        return reply
+
+    end.receive = receive_and_handle
+    yield
+    assert end.receive is receive, "no step was taken"
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("opponents", ["random", highest])
+def test_after_ctrl_c_in_a_step_an_env_can_be_saved_forked_and_asked(opponents):
+    envs, twin = (longline.make_vec("fleet", 3, opponents=opponents, seed=0) for _ in range(2))
+    envs.reset(), twin.reset()
+    actions = twin.suggest()
+    with amid_the_next_step(envs, interrupt), pytest.raises(KeyboardInterrupt):
+        envs.step(actions)
+    saved, fork, obs = pickle.loads(pickle.dumps(envs)), envs.fork(), twin.step(actions)[0]
+    assert len(envs.suggest()) == 3
+    with pytest.raises(longline.LonglineError, match="copied amid an interrupted call"):
+        saved.step(actions)
+    assert_equal([saved.observe()[0], fork.observe()[0], envs.step(actions)[0]], [obs] * 3)
+
+
+def test_step_wait_finishes_an_interrupted_step_with_the_actions_that_were_given():
+    envs, twin = (longline.make_vec("fleet", 3, seed=0) for _ in range(2))
+    envs.reset(), twin.reset()
+    want = twin.step(actions := twin.suggest())
+    with amid_the_next_step(envs, interrupt), pytest.raises(KeyboardInterrupt):
+        envs.step(actions)
+    actions[:] = 0
+    assert_equal(envs.step_wait(), want)
+
+
+def test_a_signals_handler_that_cuts_into_a_step_is_told_so():
+    envs, twin = (longline.make_vec("fleet", 3, seed=0) for _ in range(2))
+    envs.reset(), twin.reset()
+
+    def handler():
+        for call in envs.observe, envs.suggest, envs.fork, lambda: pickle.dumps(envs):
+            with pytest.raises(longline.LonglineError, match="middle of another call") as caught:
+                call()
+            assert caught.value.code == "busy"
+
+    with amid_the_next_step(envs, handler):
+        assert_equal(envs.step(actions := twin.suggest()), twin.step(actions))
+
+
+def test_a_second_thread_waits_its_turn():
+    envs, twin = (longline.make_vec("fleet", 3, seed=0) for _ in range(2))
+    envs.reset(), twin.reset()
+    seen = []
+    other = threading.Thread(target=lambda: seen.append(envs.observe()[0]), daemon=True)
+    with amid_the_next_step(envs, lambda: (other.start(), other.join(0.1), seen.append("the step ends"))):
+        envs.step(actions := twin.suggest())
+    other.join()
+    assert_equal(seen, ["the step ends", twin.step(actions)[0]])

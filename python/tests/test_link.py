@@ -326,6 +326,25 @@ os.write(go, b"!"), os.wait(), print(linked(envs))"""
     assert python(script) == ["True", "True"]
 
 
+@pytest.mark.parametrize("copy", [True, False])
+def test_a_forked_child_and_its_parent_each_have_their_own_arrays(copy):
+    script = f"""
+envs = make(4096, copy={copy})
+obs = envs.step(envs.suggest())[0]
+kept, (wait, go) = obs.copy(), os.pipe()
+if os.fork() == 0:
+    os.read(wait, 1), print((obs == kept).all(), flush=True), obs.fill(1), os._exit(0)
+obs.fill(2), os.write(go, b"!"), os.wait(), print((obs == 2).all(), linked(envs))"""
+    assert python(script) == ["True", "True", "True"]
+
+
+def test_a_row_that_outlives_its_env_keeps_no_shared_memory():
+    script = "first = make(1, opponents='mcts'); envs = make(4096); row = envs.reset()[0][7]; kept = row.copy()\n"
+    script += "print(linked(envs)); envs.close(); del envs\n"
+    script += "print('memfd:longline' in open('/proc/self/maps').read(), (row == kept).all())"
+    assert python(script) == ["True", "False", "True"]
+
+
 def test_http_serves_where_memory_cannot_be_had_or_is_not_worth_it():
     script = "resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))\n"
     script += (
@@ -335,9 +354,9 @@ def test_http_serves_where_memory_cannot_be_had_or_is_not_worth_it():
     assert python(script) == ["True", "1", "False", str(LARGE), "False", "1", "32"]
 
 
-def test_arrays_that_are_kept_hold_only_so_many_descriptors():
+def test_arrays_that_are_kept_hold_no_descriptors():
     script = "first = make(1); kept = [make().reset()[0] for _ in range(100)]; print(len(os.listdir('/proc/self/fd')))"
-    assert int(*python(script)) < 64
+    assert int(*python(script)) < 16
 
 
 def test_it_is_never_offered_over_tcp(serve):

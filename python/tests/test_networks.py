@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -75,6 +76,14 @@ def test_a_league_of_past_networks_does_not_fill_the_server(serve):
     for network in networks:
         longline.make("fleet", opponents=network, url=url, **TWO).close()
     assert_equal(trace(kept, 5), trace(longline.make_vec("fleet", 2, opponents=networks[0], **TWO), 5))
+
+
+def test_the_bundled_server_does_not_keep_every_past_opponent():
+    kept = longline.make("fleet", **TWO)
+    for size in range(2000, 2030):
+        longline.make("fleet", opponents=longline.Network("fleet", layers(132, size, 80)), **TWO).close()
+    metrics = bytes(kept._batch.shards[0]._client.call("GET", "/metrics")).decode()
+    assert float(re.search(r"(?m)^longline_\w*reserved\w* (\S+)", metrics)[1]) < 50e6
 
 
 @pytest.mark.parametrize(

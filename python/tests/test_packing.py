@@ -36,10 +36,10 @@ def test_a_single_env_chooses_its_instance():
 @pytest.mark.parametrize(
     ("config", "instance", "words"),
     [
-        ({"instances": INSTANCES}, 3, "must be 0 to 2"),
+        ({"instances": INSTANCES}, 3, r"has in its split \(0, 1, 2\)"),
         ({"instances": INSTANCES}, [0], "one for each of the 2 envs"),
         ({"instances": INSTANCES}, 0.5, "whole number"),
-        ({"instances": TRAIN_AND_TEST, "split": "train"}, [0, 1], "not in the config's split"),
+        ({"instances": TRAIN_AND_TEST, "split": "train"}, [0, 1], r"instance is 1, .* split \(0\)"),
         ({}, 0, "this one has none"),
     ],
 )

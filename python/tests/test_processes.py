@@ -170,3 +170,18 @@ def test_the_page_for_watching_needs_its_token_and_only_watches():
         ("POST", f"/viewer/envs/{session}/undo"),
     ]
     assert {status(*change) for change in changes} == {404, 405}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses prlimit")
+def test_a_server_without_file_descriptors_says_so_and_recovers():
+    script = """
+import resource
+resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (40, 40))
+made = []
+for _ in range(2):
+    try:
+        while True: made.append(longline.make("fleet"))
+    except longline.LonglineError as error: print(error.code, "ulimit" in error.message)
+print(len(envs.reset()[0])), made.clear(), time.sleep(0.1), print(len(longline.make_vec("fleet", 3).reset()[0]))"""
+    printed = run(sys.executable, "-c", START + script, timeout=30)
+    assert printed.split() == ["limit_exceeded", "True", "limit_exceeded", "True", "4", "3"]

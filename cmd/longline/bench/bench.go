@@ -68,7 +68,7 @@ func Run(ctx context.Context, c Case, players []Player, length time.Duration) (R
 	runtime.ReadMemStats(&before)
 	start := time.Now()
 	all(func(r *run, p Player) {
-		for r.err == nil && (r.steps == 0 || time.Since(start) < length) {
+		for r.err == nil && (len(r.latencies) == 0 || time.Since(start) < length) {
 			r.call(ctx, p)
 		}
 	})
@@ -80,6 +80,9 @@ func Run(ctx context.Context, c Case, players []Player, length time.Duration) (R
 	}
 	if total.err != nil {
 		return Result{}, total.err
+	}
+	if total.steps == 0 {
+		return Result{}, errors.New("no step was counted")
 	}
 	if len(runs) == 1 {
 		total.busy = runs[0].busy

@@ -1,7 +1,9 @@
 package bench
 
 import (
+	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -31,4 +33,16 @@ func BenchmarkBatch(b *testing.B) {
 			b.ReportMetric(float64(r.busy)/float64(r.steps), "ns/step")
 		})
 	}
+}
+
+type idle struct{}
+
+func (idle) Choose()                                {}
+func (idle) Step(context.Context) (int, int, error) { return 0, 0, nil }
+
+func TestARunThatCountsNoStepsEnds(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	_, err := Run(ctx, Case{}, []Player{idle{}}, time.Millisecond)
+	require.ErrorContains(t, err, "no step was counted")
 }

@@ -15,6 +15,7 @@ from longline._policy import Policy, random_actions
 from longline._single import Env, make
 from longline._solve import solve
 from longline._spec import Spec
+from longline._tokens import Arguments as _Arguments
 from longline._transcripts import load_transcripts
 from longline._vector import VectorEnv, make_vec
 
@@ -51,7 +52,7 @@ for _id, _game in {
         f"longline/{_id}",
         entry_point="longline:Env",
         vector_entry_point="longline:VectorEnv",
-        kwargs={"game": _game, "on_illegal": "forfeit"},
+        kwargs=_Arguments(game=_game, on_illegal="forfeit"),
     )
 
 

@@ -32,18 +32,23 @@ def arena(
     game: str,
     players: Mapping[str, Bot | Policy],
     *,
-    games: int = 1000,
+    games: int | None = None,
     seed: int = 0,
     config: Config = None,
     out: str | os.PathLike[str] | None = None,
     scaled: bool = False,
     dict_obs: bool = False,
 ) -> Standings:
-    """Plays the tournament of `longline arena` between bots, networks and functions, given by name."""
+    """Plays the tournament of `longline arena` between bots, networks and functions, given by name.
+
+    `games` is by default 1,000, or each of the config's instances once. After Ctrl-C, the whole deals so far are in
+    `out`, and their results in the `standings` of the KeyboardInterrupt.
+    """
     if not isinstance(players, Mapping) or not players:
         raise LonglineError("invalid_request", "players must be a dict, with a bot, network or function for each name")
     flags: dict[str, Any] = {"game": game, "names": [str(name) for name in players], **config_flags(config)}
-    flags |= {"games": whole_number("games", games, 1, 2**62), "seed": whole_number("seed", seed, 0, 2**64 - 1)}
+    flags["games"] = None if games is None else whole_number("games", games, 1, 2**62)
+    flags["seed"] = whole_number("seed", seed, 0, 2**64 - 1)
     if out is not None and os.fspath(out) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
         raise LonglineError("invalid_request", f"out is {os.fspath(out)!r}, but must be a file")
     flags["out"] = "" if out is None else str(Path(out).expanduser().absolute())
@@ -61,7 +66,15 @@ def arena(
             raise LonglineError(error.code, f"on a move of {name!r}, {error.message}") from None
         return actions
 
-    last = converse("host", flags, [*players.values()], answer)
-    standings = Standings(last["result"])
-    standings.table = last["table"]
+    return _standings(converse("host", flags, [*players.values()], answer, _keep_standings))
+
+
+def _standings(line: dict[str, Any]) -> Standings:
+    standings = Standings(line["result"])
+    standings.table = line["table"]
     return standings
+
+
+def _keep_standings(interrupt: KeyboardInterrupt, line: dict[str, Any]) -> None:
+    vars(interrupt)["standings"] = _standings(line)
+    interrupt.args = (f"the whole deals so far:\n{line['table']}",)

@@ -20,6 +20,47 @@ RENDER_MODES = ["ansi", "rgb_array"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
 
 
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def alone(method: Method) -> Method:
+    """Lets one call at a time use an adapter. Another thread waits for its turn, but a signal's handler cannot."""
+
+    @wraps(method)
+    def in_turn(self: "Adapter", /, *args: Any, **options: Any) -> Any:
+        batch = self._batch
+        with batch.turn:
+            if batch.busy:
+                problem = "this env is in the middle of another call, which a signal's handler has cut into"
+                raise LonglineError("busy", f"{problem}: use it after that call, or raise an exception to end it")
+            try:
+                batch.busy = True
+                return method(self, *args, **options)
+            finally:
+                batch.busy = False
+
+    return cast(Method, in_turn)
+
+
+def whole(method: Method) -> Method:
+    """Makes an adapter's method happen whole or not at all: if it does not return, all that it assigned is undone."""
+
+    @wraps(method)
+    def guarded(self: "Adapter", /, *args: Any, **options: Any) -> Any:
+        before = None
+        try:
+            with self._batch.turn:
+                before = self.__dict__.copy(), self._batch.at
+                return method(self, *args, **options)
+        except BaseException:
+            if before:
+                self._batch.at = before[1]
+                self.__dict__.update(before[0])
+            raise
+
+    return cast(Method, guarded)
+
+
 class Adapter:
     game_spec: Spec
     """The game's actions and observation fields. (`spec` is Gymnasium's.)"""
@@ -54,6 +95,7 @@ class Adapter:
         ids = [shard.created["id"] for shard in self._batch.shards]
         return ids if len(ids) > 1 else str(ids[0])
 
+    @alone
     def watch(self) -> str:
         """Returns the address of a page that shows this env's run. For the bundled server, it has the page's token."""
         return self._batch.shards[0].watch()
@@ -78,6 +120,7 @@ class Adapter:
             return _pickles.blank, (kinds[0],), self.__getstate__()
         return object.__new__, (type(self),), self.__getstate__()  # a user's subclass
 
+    @alone
     def __getstate__(self) -> dict[str, Any]:
         """Keeps the attributes of the library and the user as they are, beside the batch as plain data."""
         ours = {"_batch", "game_spec", *self._derived}
@@ -91,11 +134,13 @@ class Adapter:
         self._resume()
         self._batch.at.astray = data.get("astray", False)
 
+    @alone
     def draw(self, format: str = "text", env: int = 0, player: int | None = None) -> str | bytes:
         """Returns one env as a seat sees it: "text" and "svg" as text, "png" as bytes."""
         data = self._batch.render(self._batch.at, env, player, format)
         return data if format == "png" else data.decode()
 
+    @alone
     def transcripts(self) -> list[dict[str, Any]]:
         """Returns the last `record` finished games of each server, oldest first."""
         return self._batch.transcripts(self._batch.at)
@@ -108,7 +153,7 @@ class Adapter:
             return self.draw("text", env) if self.render_mode else None
         from PIL import Image  # slow to import, and seldom needed
 
-        return np.array(Image.open(io.BytesIO(self._batch.render(self._batch.at, env, None, "png"))).convert("RGB"))
+        return np.array(Image.open(io.BytesIO(cast(bytes, self.draw("png", env)))).convert("RGB"))
 
 
 def columns(frame: Frame) -> dict[str, Array]:
@@ -144,22 +189,3 @@ def read_options(options: Mapping[str, Any] | None, *known: str) -> list[Any]:
         if name not in known:
             warn(f"reset has no option {name!r}, and ignores it; it has {', '.join(known)}")
     return [(options or {}).get(name) for name in known]
-
-
-Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-def whole(method: Method) -> Method:
-    """Makes an adapter's method happen whole or not at all: if it does not return, all that it assigned is undone."""
-
-    @wraps(method)
-    def guarded(self: Adapter, /, *args: Any, **options: Any) -> Any:
-        attributes, at = self.__dict__.copy(), self._batch.at
-        try:
-            return method(self, *args, **options)
-        except BaseException:
-            self._batch.at = at
-            self.__dict__.update(attributes)
-            raise
-
-    return cast(Method, guarded)

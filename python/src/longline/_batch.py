@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, TypeVar
@@ -38,6 +39,7 @@ class Batch:
     ) -> None:
         """Takes the arguments of each `Shard`, and the files of the opponents that are networks."""
         self.networks = networks
+        self.turn, self.busy = threading.RLock(), False
         self.shards: list[Shard] = []
         shards = list(shards)
         # Only frames that reach the adapter as they come can be scaled by the server, or made ahead.
@@ -124,7 +126,7 @@ class Batch:
         actions = as_actions(actions, self.num_envs)
         if actions.dtype.char in "LQ":  # a uint64 may not fit an int64
             return None
-        at.bare_step = actions
+        at.bare_step = actions.copy()
         try:
             made = meanwhile(link.send_actions(actions, at.seqs[0], not self.copy))
             return link.receive(), made
@@ -197,10 +199,19 @@ class Batch:
             return self._arrive([self.shards[0].receive(not self.copy)], (at.seqs[0] + 1,))
         return self._arrive([shard.receive(True) for shard in self.shards], tuple(seq + 1 for seq in at.seqs))
 
-    def _each(self, at: Place) -> Iterator[tuple[Shard, int]]:
-        """Yields each shard and its seq, for a request that changes nothing."""
+    def seqs_to_look_at(self, at: Place) -> Sequence[int | None]:
+        """Returns each server's seq, for a request that changes nothing. One may be ahead after an interrupted call."""
         refuse_under_way(at)
-        return zip(self.shards, (at.call or at).seqs, strict=True)
+        if not at.interrupted:
+            return at.seqs
+        return [seq if shard.observe()[1] < seq else None for shard, seq in zip(self.shards, at.seqs, strict=True)]
+
+    def has_moved_on(self, at: Place) -> bool:
+        """Tells whether a server has taken some of an interrupted call."""
+        return at.astray or (at.interrupted and tuple(shard.observe()[1] for shard in self.shards) != at.seqs)
+
+    def _each(self, at: Place) -> Iterator[tuple[Shard, int | None]]:
+        return zip(self.shards, self.seqs_to_look_at(at), strict=True)
 
     def get(self, at: Place, route: str, **query: Any) -> list[memoryview]:
         return [shard.get(route, seq=seq, **query) for shard, seq in self._each(at)]

@@ -24,9 +24,8 @@ class Column:
         self.fresh = scaled or always_copied(layout["name"], bool(layout["group"]))
         self.shape, self.dtype = tuple(layout["shape"]), np.dtype(layout["dtype"])
         self.buffers = [np.ndarray(self.shape, self.dtype, memory, at) for at in layout["offsets"]]
-        # Users keep rewards for long, and a lent array keeps the whole memory.
+        # Users keep rewards for long, and would soon hold all their buffers.
         self.lends = not self.finished and self.name != "paid" and self.buffers[0].nbytes >= _WORTH_LENDING
-        self._retired: dict[int, Array] = {}
         self._unlent = self._references(-1)
 
     def _references(self, buffer: int) -> int:
@@ -40,9 +39,9 @@ class Column:
                 return buffer
         return _COPIED
 
-    def retire(self) -> None:
-        """Never lends again the buffers that are held now."""
-        self._retired |= {b: self.buffers[b] for b in _LENT if self.lends and self._references(b) > self._unlent}
+    def held(self) -> list[Array]:
+        """Returns the buffers that somebody refers to."""
+        return [self.buffers[i] for i in range(len(self.buffers)) if self._references(i) > self._unlent]
 
 
 class Plan:

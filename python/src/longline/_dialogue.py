@@ -8,6 +8,7 @@ from base64 import b64decode
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 import numpy as np
@@ -21,18 +22,42 @@ Answer = Callable[[dict[str, Any], Spec, Array, Array], Any]
 """Takes a request, the game, and the request's observations and masks."""
 
 
-def converse(command: str, flags: dict[str, Any], players: Sequence[Any], answer: Answer) -> dict[str, Any]:
-    """Runs the command with the players as its `bots`, and returns its last line."""
+def converse(
+    command: str,
+    flags: dict[str, Any],
+    players: Sequence[Any],
+    answer: Answer,
+    interrupted: Callable[[KeyboardInterrupt, dict[str, Any]], None] | None = None,
+) -> dict[str, Any]:
+    """Runs the command with the players as its `bots`, and returns its last line.
+
+    After Ctrl-C, `interrupted` is given the result so far, if the command has one.
+    """
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as errors:
         bots = [_bot(player, Path(folder, f"{i}.safetensors")) for i, player in enumerate(players)]
-        with subprocess.Popen([BINARY, command], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors) as host:
-            try:
-                last = _answer_all(host, flags | {"bots": bots}, answer)
-            except BaseException:
-                host.terminate()
-                raise
+        # In a session of its own, it misses the terminal's Ctrl-C. A second signal would end it before it has saved.
+        host = subprocess.Popen([BINARY, command], stdin=PIPE, stdout=PIPE, stderr=errors, start_new_session=True)
+        try:
+            last = _answer_all(host, flags | {"bots": bots}, answer)
+        except BaseException as error:
+            host.terminate()
+            rest = _finish(host).splitlines()
+            if isinstance(error, KeyboardInterrupt) and interrupted and rest and b'"result"' in rest[-1]:
+                interrupted(error, json.loads(rest[-1]))
+            raise
+        _finish(host)
         complaints(last.get("code", "invalid_request"), host.returncode, log.read_bytes())
     return last
+
+
+def _finish(host: Any) -> bytes:
+    """Waits for the command to end, and returns what it had still to say."""
+    with host.stdout:
+        rest: bytes = host.stdout.read()
+    with suppress(BrokenPipeError):  # an answer that it did not read
+        host.stdin.close()
+    host.wait()
+    return rest
 
 
 def config_flags(config: Config) -> dict[str, Any]:
@@ -63,7 +88,10 @@ def _answer_all(host: Any, flags: dict[str, Any], answer: Answer) -> dict[str, A
 
     send(flags)
     line: dict[str, Any] = {}
-    for line in map(json.loads, host.stdout):
+    for text in host.stdout:
+        if not text.endswith(b"\n"):  # it was killed in mid-line
+            break
+        line = json.loads(text)
         if "spec" in line:
             spec = read_spec(line["spec"])
         if "obs" in line:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 class LonglineError(Exception):
     """A refused request, or a server that cannot be reached.
 
-    `code` is a stable word: one of the server's, or `connection_failed`, `bad_reply` or `closed`.
+    `code` is a stable word: one of the server's, or `connection_failed`, `bad_reply`, `busy` or `closed`.
     """
 
     def __init__(self, code: "str | LonglineError", message: str | None = None) -> None:

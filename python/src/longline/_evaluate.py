@@ -8,20 +8,23 @@ from typing import Any
 import numpy as np
 
 from longline import _events
+from longline._batch import Batch
 from longline._binary import run
 from longline._create import Opponents, check_options, create
 from longline._errors import LonglineError, warn
+from longline._frames import Frame
 from longline._network import Bot, bot_name
 from longline._numbers import whole_number
 from longline._policy import Asker, Policy, listens
-from longline._spec import has_winners
+from longline._spec import Array, Spec, has_winners
 
 _PURPOSE = int.from_bytes(b"evaluate", "big")  # keeps these deals apart from any training run's
+_USUAL_GAMES = 1000
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Means over all games, and 95% intervals taken over deals."""
+    """Means over all games, and 95% intervals. They are taken over deals, or over the config's instances."""
 
     games: int
     win_rate: float
@@ -34,14 +37,20 @@ class Evaluation:
     gap: float | None = None
     """The optimum less the score, where the game has an optimum and every one was proved."""
     gap_ci95: tuple[float, float] | None = None
+    by_seat_ci95: tuple[tuple[float, float], ...] = ()
+    reward: str = "win"
+    """What the config pays for."""
+    mean_reward: float | None = None
+    reward_ci95: tuple[float, float] | None = None
 
     def __str__(self) -> str:
-        text = f"mean score {self.mean_score:.2f} ({self.score_ci95[0]:.2f} to {self.score_ci95[1]:.2f})"
-        if self.gap_ci95 is None and not np.isnan(self.win_rate):
-            text = f"wins {self.win_rate:.1%} ({self.ci95[0]:.1%} to {self.ci95[1]:.1%}), {text}"
+        parts = [f"mean score {self.mean_score:.2f} ({self.score_ci95[0]:.2f} to {self.score_ci95[1]:.2f})"]
+        if not np.isnan(self.win_rate):  # what the reward pays for comes first
+            wins = f"wins {self.win_rate:.1%} ({self.ci95[0]:.1%} to {self.ci95[1]:.1%})"
+            parts.insert(self.reward == "score", wins)
         if self.gap_ci95 is not None:
-            text += f", {self.gap:.3f} below the optimum ({self.gap_ci95[0]:.3f} to {self.gap_ci95[1]:.3f})"
-        return f"{text}, over {self.games} games"
+            parts.append(f"{self.gap:.3f} below the optimum ({self.gap_ci95[0]:.3f} to {self.gap_ci95[1]:.3f})")
+        return f"{', '.join(parts)}, over {self.games} games"
 
 
 def evaluate(
@@ -49,7 +58,7 @@ def evaluate(
     game: str,
     *,
     opponents: Opponents = "random",
-    games: int = 1000,
+    games: int | None = None,
     seed: int = 0,
     config: Any = None,
     scaled: bool = False,
@@ -60,55 +69,79 @@ def evaluate(
     check_options(options, without=["seat", "autoreset", "extras", "record", "render_mode", "max_episode_steps"])
     if opponents is None:
         raise LonglineError("invalid_request", "evaluate needs opponents")
-    games, seed = whole_number("games", games, 1), whole_number("seed", seed, 0)
+    games, seed = None if games is None else whole_number("games", games, 1), whole_number("seed", seed, 0)
     with closing(create(game, config=config, opponents=None, **options)) as probe:
         spec = probe.spec
-    # Only the win reward tells who won a tie on points.
-    config = {**spec.config, "reward": "win"} if has_winners(spec) else spec.config
-    deals, players = max(-(-games // spec.players), 2), spec.players
+    deals, instances = _plan(spec, games)
     seeds = np.random.SeedSequence([seed, _PURPOSE]).generate_state(deals, np.uint64)
-    options |= {"config": config, "seed": seeds, "autoreset": "disabled"}
-    options["extras"] = [name for name in spec.extras if name == "optimum"] + ["events"] * listens(policy)
-    wins, scores = np.zeros((2, deals, players))
-    for seat in range(players):
+    options |= {"config": spec.config, "autoreset": "disabled", "scaled": scaled, "dict_obs": dict_obs}
+    options["extras"] = ["winners", *{"optimum"}.intersection(spec.extras)] + ["events"] * listens(policy)
+    wins, scores, rewards = np.zeros((3, deals, spec.players))
+    for seat in range(spec.players):
         rotated = opponents
         if isinstance(opponents, list | tuple) and len(opponents) > 1:  # the same order round the table
             rotated = [*opponents[len(opponents) - seat :], *opponents[: len(opponents) - seat]]
-        batch = create(game, deals, opponents=rotated, scaled=scaled, dict_obs=dict_obs, seat=seat, **options)
-        with closing(batch):
-            name = "" if callable(policy) else bot_name(policy, batch.networks)  # a file is read once
-            ask, first = Asker(policy, batch.observer) if callable(policy) else None, True
-            frame, returns = batch.catch_up(batch.at), np.zeros((deals, players))
-            while len(live := np.flatnonzero(~frame.done)):
-                if ask is None:
-                    actions = batch.suggest(frame.place, name)
-                else:
-                    actions, mask = np.zeros(deals, np.int64), frame["action_mask"][live]
-                    events = _events.for_function(frame["events"], live) if "events" in frame else None
-                    actions[live] = ask(frame["obs"][live], mask, live.copy(), np.full(len(live), first), events)
-                frame, first = batch.step(frame.place, actions), False
-                returns += frame["rewards"]
-        winners = (returns >= 0) & frame["terminated"][:, None]
+        with closing(create(game, deals, opponents=rotated, seat=seat, **options)) as batch:
+            frame, returns = _play(policy, batch, batch.reset(batch.at, seeds, None, instances))
+        winners = frame["winners"][:, None] >> np.arange(spec.players) & 1
         wins[:, seat] = winners[:, seat] / np.maximum(winners.sum(1), 1)
-        scores[:, seat] = frame["score"][:, seat]
+        scores[:, seat], rewards[:, seat] = frame["score"][:, seat], returns[:, seat]
 
-    samples = {"win_rate": wins, "score": scores}
+    samples = {"win_rate": wins, "score": scores, "reward": rewards}
+    samples |= {f"seat_{seat}_rate": wins[:, seat] for seat in range(spec.players)}
     if unproved := int((frame["optimum"] < 0).sum()) if "optimum" in frame else 0:
         warn(f"there is no gap, since the solver could not prove {unproved} of the {deals} optima within --max-nodes")
     elif "optimum" in frame:
         samples["gap"] = frame["optimum"][:, None] - scores
-    by_deal = json.dumps({name: values.tolist() for name, values in samples.items()})
-    found = json.loads(run("internal", "estimate", stdin=by_deal))  # with the arena's own formulas
+    ci95 = _intervals(samples, min(len(spec.instances), deals) if len(spec.instances) > 1 else deals)
     if not has_winners(spec):
-        wins[:], found["win_rate"]["ci95"] = np.nan, [np.nan, np.nan]
-    gap = found.get("gap")
+        wins[:] = np.nan
+        ci95 |= {name: (np.nan, np.nan) for name in ci95 if name.endswith("_rate")}
     return Evaluation(
-        games=deals * players,
+        games=wins.size,
         win_rate=float(wins.mean()),
-        ci95=tuple(found["win_rate"]["ci95"]),
+        ci95=ci95["win_rate"],
         mean_score=float(scores.mean()),
-        score_ci95=tuple(found["score"]["ci95"]),
+        score_ci95=ci95["score"],
         by_seat=tuple(wins.mean(0).tolist()),
-        gap=gap and float(gap["mean"]),
-        gap_ci95=gap and tuple(gap["ci95"]),
+        by_seat_ci95=tuple(ci95[f"seat_{seat}_rate"] for seat in range(spec.players)),
+        gap=float(samples["gap"].mean()) if "gap" in samples else None,
+        gap_ci95=ci95.get("gap"),
+        reward=spec.config.get("reward", "score"),
+        mean_reward=float(rewards.mean()),
+        reward_ci95=ci95["reward"],
     )
+
+
+def _plan(spec: Spec, games: int | None) -> tuple[int, Array | None]:
+    """Returns how many deals there are, and each one's instance if the config has its own. The arena does the same."""
+    deals = -(-(games or _USUAL_GAMES) // spec.players)
+    if not spec.instances:
+        return max(deals, 2), None  # one gives no interval
+    instances = spec.instances[: deals if games else None]
+    repeated = np.repeat(instances, -(-deals // len(instances)) if games else 1)
+    return len(repeated), repeated
+
+
+def _play(policy: Policy | Bot, batch: Batch, frame: Frame) -> tuple[Frame, Array]:
+    """Plays every env to its end. Returns the last frame, and each seat's rewards."""
+    name = "" if callable(policy) else bot_name(policy, batch.networks)  # a file is read once
+    ask, first = Asker(policy, batch.observer) if callable(policy) else None, True
+    returns = np.zeros(frame["rewards"].shape)
+    while len(live := np.flatnonzero(~frame.done)):
+        if ask is None:
+            actions = batch.suggest(frame.place, name)
+        else:
+            actions, mask = np.zeros(batch.num_envs, np.int64), frame["action_mask"][live]
+            events = _events.for_function(frame["events"], live) if "events" in frame else None
+            actions[live] = ask(frame["obs"][live], mask, live.copy(), np.full(len(live), first), events)
+        frame, first = batch.step(frame.place, actions), False
+        returns += frame["rewards"]
+    return frame, returns
+
+
+def _intervals(samples: dict[str, Array], clusters: int) -> dict[str, tuple[float, float]]:
+    """Asks the arena's own formulas. Each sample has so many independent runs of values."""
+    text = json.dumps({name: values.reshape(clusters, -1).tolist() for name, values in samples.items()})
+    found = {name: one["ci95"] for name, one in json.loads(run("internal", "estimate", stdin=text)).items()}
+    return {name: (-np.inf, np.inf) if low is None else (low, high) for name, (low, high) in found.items()}

@@ -7,10 +7,10 @@ import numpy as np
 
 from longline import _events
 from longline._arguments import plain_seed, split_seed, tensor
-from longline._batch import Batch, refuse_under_way
+from longline._batch import Batch
 from longline._create import assemble, check_options
 from longline._errors import LonglineError
-from longline._hosted import HostedBatch
+from longline._hosted import HostedBatch, reached
 from longline._policy import keywords
 
 _FIXED = ["config", "record", "url", "token", "timeout"]
@@ -20,9 +20,7 @@ def fork(source: Batch, indices: Any, redraw: bool, seed: Any, options: dict[str
     """docs/analysis.md describes the arguments."""
     check_options(options, without=_FIXED)
     at, envs = source.at, _indices(indices, source.num_envs)
-    refuse_under_way(at)
-    if at.astray or (at.call and at.call.done):
-        raise LonglineError("seq_conflict", "a call was interrupted: repeat it, or call observe(), before a fork")
+    seqs, at = source.seqs_to_look_at(at), reached(at)
     kept = "opponents" not in options
     options = source.options() | options
     if kept and any(callable(one) and keywords(one) for one in options["opponents"] or ()):
@@ -40,7 +38,7 @@ def fork(source: Batch, indices: Any, redraw: bool, seed: Any, options: dict[str
         for run, own in zip(runs, split_seed(plain_seed(seed), runs), strict=True):
             i = servers[run.start]
             asked = {"envs": tensor(envs - source.rows[i].start, run), "redraw": redraw, "seed": own}
-            yield source.shards[i].forked(body | asked, at.seqs[i])
+            yield source.shards[i].forked(body | asked, seqs[i])
 
     batch = assemble(shards, source.networks.copy(), **options)
     batch.at = batch.first_place(None)

@@ -156,7 +156,6 @@ class HostedBatch(Batch):
         while True:
             frame: Frame = call.done[part]
             at, moving = frame.place, (frame["player"] != self._seat) & ~frame.done
-            call.seqs = max(call.seqs, at.seqs)  # for an opponent that asks this env something
             if not (self.opponents and moving.any()):
                 return frame
             move = at.call or Batch._begin_step(self, at, self._ask(frame, moving), moving)
@@ -190,7 +189,9 @@ class HostedBatch(Batch):
                 ids = rows + self.num_envs * np.searchsorted(seats, movers)  # no two seats share a memory
                 first = ~frame.place.asked[rows, movers]
                 events = _events.for_function(frame["events"], rows) if "events" in opponent.wanted else None
+                busy, self.busy = self.busy, False  # it may ask this env something
                 actions[rows] = opponent(frame["obs"][rows], frame["action_mask"][rows], ids, first, events)
+                self.busy = busy
         try:
             # Under "forfeit" too: an opponent's slip must not pass for the caller's win.
             check_actions(self.spec, actions, frame["action_mask"], moving, strict=True)

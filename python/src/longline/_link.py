@@ -1,13 +1,12 @@
 """Resets and steps through memory that is shared with the bundled server. api/local describes the signals."""
 
 import json
-import mmap
 import os
 import select
 import socket
 import struct
 import sys
-import weakref
+import threading
 from contextlib import ExitStack, suppress
 from time import perf_counter
 from typing import Any
@@ -18,13 +17,13 @@ from longline._buffers import Column, Coming, Plan
 from longline._client import encode
 from longline._errors import LonglineError
 from longline._frames import Frame
+from longline._memory import Memory
 from longline._spec import Array
 
 _VERBS, _PLAIN_STEP = {"step": 0, "reset": 1}, 2
 _SIGNAL, _TICKET, _REPLY = struct.Struct("<IQB"), struct.Struct("<I"), struct.Struct("<II")
 _LONGEST_REPLY = 1 << 16
 _LONGEST_POLL = 100e-6  # seconds
-_MOST_MAPPINGS = 48  # each holds a descriptor until its last array goes
 
 
 class Link:
@@ -32,8 +31,8 @@ class Link:
 
     def __init__(self, signals: socket.socket, replies: socket.socket, file: int) -> None:
         layout = json.loads(replies.recv(_LONGEST_REPLY))
-        memory = mmap.mmap(file, layout["size"])  # never closed: it goes with the last array that is over it
-        _mappings.add(memory)
+        self._memory: Memory | None = Memory(file, layout["size"])
+        memory = self._memory.bytes
         self._body = memoryview(memory)[: layout["body"]]
         self._done = memoryview(memory)[layout["done"] :][: _REPLY.size].cast("I")
         self._columns = [Column(column, memory) for column in layout["columns"]]
@@ -117,14 +116,22 @@ class Link:
             os.sched_yield()
         return True
 
+    def copy_held(self) -> tuple[Memory, int] | None:
+        """Returns the memory, and a private copy of the arrays in it that somebody holds."""
+        held = [array for column in self._columns for array in column.held()]
+        return (self._memory, self._memory.copy(held)) if self._memory and held else None
+
     def close(self) -> None:
+        """What is still held becomes private, so that it keeps no more memory than its own."""
+        if self._owner == os.getpid() and (held := self.copy_held()):
+            Memory.adopt(*held)
         for end in (self._signals, self._replies):
             if self._owner == os.getpid():
                 with suppress(OSError):  # a forked child's copy of the socket would keep it open
                     end.shutdown(socket.SHUT_RDWR)
             end.close()
         _links.discard(self)
-        self._waiting, self._columns, self._coming = False, [], None
+        self._waiting, self._columns, self._coming, self._memory = False, [], None, None
         # All that is over the memory gives way to something that a call under way can still use.
         self._actions = np.empty_like(self._actions)
         self._body, self._done = memoryview(b""), memoryview(bytes(_REPLY.size)).cast("I")
@@ -140,7 +147,7 @@ def wanted() -> bool:
 
 def connect(url: str, path: str, scaled: bool) -> Link | None:
     """Returns the link of the session at that path, if one can be had."""
-    if not url.startswith("unix:") or len(_mappings) >= _MOST_MAPPINGS:
+    if not url.startswith("unix:"):
         return None
     with suppress(OSError), socket.socket(socket.AF_UNIX) as http, ExitStack() as stack:
         http.settimeout(None)
@@ -162,20 +169,25 @@ def connect(url: str, path: str, scaled: bool) -> Link | None:
 
 
 _links: set[Link] = set()
-_mappings: "weakref.WeakSet[mmap.mmap]" = weakref.WeakSet()
+_for_child = threading.local()
 
 
 def _before_fork() -> None:
-    """The child will hold what the parent holds now, and the parent cannot tell when it lets go."""
-    for link in _links.copy():
-        for column in link._columns:
-            column.retire()
+    """The child gets its own copy of the arrays that are held, as it does of any other."""
+    _for_child.copies = [held for link in _links.copy() if (held := link.copy_held())]
+
+
+def _in_parent() -> None:
+    for memory, copy in vars(_for_child).pop("copies", ()):
+        memory.discard(copy)
 
 
 def _in_child() -> None:
+    for memory, copy in vars(_for_child).pop("copies", ()):
+        memory.adopt(copy)
     for link in _links.copy():
         link.close()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork, after_in_child=_in_child)
+    os.register_at_fork(before=_before_fork, after_in_parent=_in_parent, after_in_child=_in_child)

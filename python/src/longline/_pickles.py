@@ -30,12 +30,12 @@ def save(batch: Batch) -> dict[str, Any]:
     servers = [{"url": shard.url, "timeout": shard.timeout} for shard in batch.shards]
     servers = [server | decode(reply) for server, reply in zip(servers, batch.get(at, "snapshot"), strict=True)]
     data = {"version": VERSION, "servers": servers, "seed": at.seed, "copy": batch.copy}
+    data["astray"] = batch.has_moved_on(at)
     data["name"] = batch.shards[0].created.get("name")
     data |= {"scaled": batch.observer.scaled, "dict_obs": batch.observer.dict_obs}
     if isinstance(batch, HostedBatch):
         data |= {"opponents": batch.opponents, "names": batch.names, "autoreset": batch.autoreset}
         data |= {name: getattr(reached(at), name).tolist() for name in ("owed", "ended", "steps", "asked")}
-        data["astray"] = reached(at).seqs != at.seqs or at.astray
         data |= {"max_steps": batch.max_steps, "networks": batch.networks}
         heard = reached(at).heard
         data |= {"unasked_events": batch.unasked_events, "heard": None if heard is None else heard.tolist()}

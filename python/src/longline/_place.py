@@ -59,6 +59,11 @@ class Place:
     under_way: bool = False
     """Between step_async and step_wait."""
 
+    @property
+    def interrupted(self) -> bool:
+        """A call has set out from here, and the servers may have taken it."""
+        return self.call is not None or self.bare_step is not None
+
     def begin(self, verb: str, request: Any) -> Call:
         """Returns the call that was interrupted, if this is it again, and else a new one."""
         self.under_way, self.bare_step = False, None

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from longline._errors import LonglineError
 from longline._frames import as_actions
 from longline._observer import Observer
 from longline._spec import Array
@@ -24,6 +25,8 @@ def keywords(policy: Policy) -> set[str]:
         parameters = list(inspect.signature(policy).parameters.values())
     except (TypeError, ValueError):  # some built-in functions have no signature
         return set()
+    if hasattr(policy, "forward") and any(p.kind == p.VAR_KEYWORD for p in parameters):  # as a PyTorch module has
+        return keywords(policy.forward)
     return {"env_ids", "first", "events"} & {
         p.name
         for i, p in enumerate(parameters)
@@ -53,6 +56,9 @@ def random_actions(mask: Array, rng: np.random.Generator | int | None = None) ->
     width = mask.shape[-1]
     legal = np.flatnonzero(mask != 0)
     starts = np.searchsorted(legal, np.arange(0, mask.size + 1, width))
+    if (empty := starts[:-1] == starts[1:]).any():
+        row = "the mask" if mask.ndim == 1 else f"row {empty.argmax()} of the masks"
+        raise LonglineError("invalid_request", f"{row} has no legal action, as that of a seat that is not to move")
     chosen = np.random.default_rng(rng).integers(starts[:-1], starts[1:])
     actions: Array = (legal[chosen] % width).reshape(mask.shape[:-1])
     return actions

@@ -22,6 +22,7 @@ _FLAGS = [
     "--max-sessions=1000000",
     "--max-envs=16777216",
     "--max-memory=1TiB",
+    "--max-unused-networks=32MiB",  # one that is dropped is sent again
     "--max-body=16GiB",
     "--max-values=100000000",
     "--max-sims=100000000",

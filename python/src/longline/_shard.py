@@ -75,10 +75,16 @@ class Shard:
             self._client.abandon()
         return self._link
 
-    def forked(self, body: dict[str, Any], seq: int) -> tuple[Any, ...]:
+    def forked(self, body: dict[str, Any], seq: int | None) -> tuple[Any, ...]:
         """Returns the arguments of a shard that is a fork of this one."""
         self._settle()
-        return body, self.url, None, self.timeout, (f"{self._path}/fork?seq={seq}", self.spec)
+        return (
+            body,
+            self.url,
+            None,
+            self.timeout,
+            (f"{self._path}/fork{'' if seq is None else f'?seq={seq}'}", self.spec),
+        )
 
     def watch(self) -> str:
         view = f"/#watch/{self.created['id']}"

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 
 from longline._arguments import Seed
-from longline._base import METADATA, GymnasiumAdapter, columns, of_env, read_options, whole
+from longline._base import METADATA, GymnasiumAdapter, alone, columns, of_env, read_options, whole
 from longline._frames import Frame
 from longline._network import Bot
 from longline._numbers import whole_number
@@ -28,6 +28,7 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         self._resume()
 
     @whole
+    @alone
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         (instance,) = read_options(options, "instance")
         frame = self._batch.reset(self._batch.at, seed, None, instance)
@@ -35,17 +36,20 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         return self._show(frame)
 
     @whole
+    @alone
     def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
         """Returns the server's current observation and info, and goes on from there; or else that seat's view."""
         if player is None:
             return self._show(self._batch.catch_up(self._batch.at))
         return self._spell(self._batch.seen_by(self._batch.at, player))
 
+    @alone
     def fork(self, copies: int = 1, *, redraw: bool = False, seed: Seed = None, **options: Any) -> VectorEnv:
         """Returns so many copies of this env. docs/analysis.md describes the arguments."""
         return forked(self, np.zeros(whole_number("copies", copies, 1, 1 << 24), np.int64), redraw, seed, options)
 
     @whole
+    @alone
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         frame = self._batch.step(self._batch.at, [action])
         reward = frame["rewards"].item(self._batch.at.movers.item())
@@ -67,15 +71,18 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         """Returns the legal actions as bools, as MaskablePPO asks for them."""
         return self._mask
 
+    @alone
     def suggest(self, bot: Bot = "heuristic") -> int:
         """Returns the action that a bot would take. It changes nothing."""
         return int(self._batch.suggest(self._batch.at, bot)[0])
 
+    @alone
     def probabilities(self, network: Bot) -> Array:
         """Returns a network's chance of each action. It changes nothing."""
         chances: Array = self._batch.suggest(self._batch.at, network, "probabilities")[0]
         return chances
 
+    @alone
     def menu(self) -> tuple[Array, Array]:
         """Returns the features, and the action that each choice stands for or -1. It changes nothing."""
         features, actions = self._batch.menu(self._batch.at)

@@ -1,5 +1,6 @@
 """What a game looks like from outside."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from math import prod
 from typing import Any
@@ -33,6 +34,8 @@ class Spec:
     """The `columns` of the extra "events", and its `kinds`, with their `texts` and `names`."""
     content_hash: str | None = field(default=None, repr=False, compare=False)
     """Stands for the config's `content`, in a game that has one. A `Network` can record it."""
+    instances: Sequence[int] = field(default=(), repr=False, compare=False)
+    """The indices of the config's own instances that it deals."""
 
     def action(self, name: str) -> int:
         """Returns the index of an action, such as "bid 5"."""

@@ -9,7 +9,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
 from longline._arguments import Seed, plain_seed
-from longline._base import METADATA, Adapter, GymnasiumAdapter, columns, read_options, whole
+from longline._base import METADATA, Adapter, GymnasiumAdapter, alone, columns, read_options, whole
 from longline._batch import refuse_under_way
 from longline._errors import LonglineError, warn
 from longline._fork import fork
@@ -69,6 +69,7 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         self._step_flags: list[str] = []
 
     @whole
+    @alone
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Deals new games: everywhere, or where `options["reset_mask"]` is true. `options["instance"]` chooses them."""
         only, instance = read_options(options, "reset_mask", "instance")
@@ -84,12 +85,14 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         return only
 
     @whole
+    @alone
     def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
         """Returns the server's current observations and info, and goes on from there; or else that seat's view."""
         if player is None:
             return self._show(self._batch.catch_up(self._batch.at))
         return self._spell(self._batch.seen_by(self._batch.at, player))
 
+    @alone
     def fork(self, indices: Any = None, *, redraw: bool = False, seed: Seed = None, **options: Any) -> "VectorEnv":
         """Returns copies of those envs, or of all. docs/analysis.md describes the arguments."""
         return forked(self, indices, redraw, seed, options)
@@ -100,6 +103,10 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         if type(self) is not VectorEnv:  # a subclass may have its own halves
             self.step_async(actions, **({} if only is None else {"only": only}))
             return self.step_wait()
+        return self._step(actions, only)
+
+    @alone
+    def _step(self, actions: Any, only: Any) -> Step:
         batch, at = self._batch, self._batch.at
         refuse_under_way(at)
         if only is None and (stepped := batch.step_directly(at, actions, self._spell_info)):
@@ -116,12 +123,14 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         return self._stepped(at, frame, frame["rewards"].take(movers), info)
 
     @whole
+    @alone
     def step_async(self, actions: Any, only: Any = None) -> None:
         """Starts a step, which the server works on until `step_wait`."""
         refuse_under_way(self._batch.at)
         self._batch.at = self._batch.step_async(self._batch.at, actions, self._some("only", only))
 
     @whole
+    @alone
     def step_wait(self) -> Step:
         """Returns what `step` would have."""
         at = self._batch.at
@@ -158,14 +167,17 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         final["action_mask"][rows, 0] = 1
         info |= _with_flags({"final_obs": final_obs, "final_info": _with_flags(final, done)}, done)
 
+    @alone
     def suggest(self, bot: Bot = "heuristic") -> Array:
         """Returns the actions that a bot would take. It changes nothing."""
         return self._batch.suggest(self._batch.at, bot)
 
+    @alone
     def probabilities(self, network: Bot) -> Array:
         """Returns a network's chance of each action in each env. It changes nothing."""
         return self._batch.suggest(self._batch.at, network, "probabilities")
 
+    @alone
     def menu(self) -> tuple[Array, Array]:
         """Returns each env's features, and the action that each choice stands for or -1. It changes nothing."""
         return self._batch.menu(self._batch.at)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from longline._base import METADATA, RENDER_MODES, Adapter, read_options, whole
+from longline._base import METADATA, RENDER_MODES, Adapter, alone, read_options, whole
 from longline._errors import extra
 from longline._events import ENDED
 from longline._frames import Frame
@@ -39,9 +39,13 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
     @whole
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         (instance,) = read_options(options, "instance")
-        self._begin(self._batch.reset(self._batch.at, seed, None, instance))
+        self._reset(seed, instance)
         if self.render_mode == "human":
             self.render()
+
+    @alone
+    def _reset(self, seed: int | None, instance: Any) -> None:
+        self._begin(self._batch.reset(self._batch.at, seed, None, instance))
 
     def _begin(self, frame: Frame) -> None:
         self.agents = list(self.possible_agents)
@@ -55,12 +59,16 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
                 setattr(self, name, getattr(self, name).copy())  # PettingZoo changes them in place
             self._was_dead_step(action)
             return
+        self._step(action)
+        if self.render_mode == "human":
+            self.render()
+
+    @alone
+    def _step(self, action: Any) -> None:
         frame = self._batch.step(self._batch.at, [action])
         self._cumulative_rewards = self._cumulative_rewards | {self.agent_selection: 0.0}
         self._accept(frame)
         self._accumulate_rewards()
-        if self.render_mode == "human":
-            self.render()
 
     def _show(self, frame: Frame) -> None:
         self._batch.at, self._frame = frame.place, frame
@@ -85,6 +93,7 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
             return frame[name][(frame[name][:, ENDED] == 0) | frame.done[0]]
         return self._batch.view(self._batch.at, seat)[name] if frame.done[0] else frame[name][:0]
 
+    @alone
     def state(self) -> Any:
         """Returns all that any seat knows: each seat's observation, as bytes, in the order of the seats."""
         if "state" in self._frame:
@@ -100,6 +109,7 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
         frame = self._frame
         return frame["action_mask"][0] * bool(seat == frame["player"][0] and not frame.done[0])
 
+    @alone
     def observe(self, agent: str) -> Any:
         seat = self.possible_agents.index(agent)
         frame = self._frame if seat == self._frame["player"][0] else self._batch.view(self._batch.at, seat)

@@ -6,16 +6,16 @@ import numpy as np
 from gymnasium import spaces
 
 from longline._arguments import plain_seed
-from longline._base import METADATA, Adapter, of_env, read_options, whole
+from longline._base import METADATA, Adapter, alone, of_env, read_options, whole
 from longline._errors import LonglineError, extra, warn
 from longline._frames import Frame
-from longline._network import Network
 from longline._numbers import whole_number
 from longline._spec import Array, has_winners
 
 with extra("sb3"):
-    from stable_baselines3.common.vec_env import VecEnv, unwrap_vec_normalize
-    from torch import nn
+    from stable_baselines3.common.vec_env import VecEnv
+
+    from longline._sb3_network import network
 
 __all__ = ["make_vec", "network"]
 
@@ -27,14 +27,8 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
         extras = options.get("extras") or []
         extras = [extras] if isinstance(extras, str) else [*extras]
         options |= {"copy": True}  # SB3 keeps an observation past the next step
-        try:
-            self._open(
-                game, num_envs, options | {"extras": [*dict.fromkeys([*extras, "winners"])]}, autoreset="same_step"
-            )
-        except LonglineError as error:
-            if 'unknown extra "winners"' not in error.message:
-                raise
-            self._open(game, num_envs, options, autoreset="same_step")  # a server of the first release
+        options["extras"] = [*dict.fromkeys([*extras, "winners"])]
+        self._open(game, num_envs, options, autoreset="same_step")
         actions = spaces.Discrete(len(self.game_spec.actions))
         VecEnv.__init__(self, self._batch.num_envs, self._batch.observer.space, actions)
         self.metadata = dict(METADATA)
@@ -44,6 +38,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
         return super().seed(plain_seed(seed))
 
     @whole
+    @alone
     def reset(self) -> Any:
         (chosen,) = read_options({name: True for options in self._options for name in options}, "instance")
         instances = [options.get("instance") for options in self._options] if chosen else None
@@ -58,10 +53,12 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
         return super().step(actions)
 
     @whole
+    @alone
     def step_async(self, actions: Array) -> None:
         self._batch.at = self._batch.step_async(self._batch.at, actions)
 
     @whole
+    @alone
     def step_wait(self) -> Any:
         at = self._batch.at
         frame = self._batch.step_wait(at)
@@ -71,7 +68,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
         for i, row in zip(np.flatnonzero(done), frame["final_obs"], strict=True):
             infos[i] |= {"terminal_observation": self._batch.observer.final(row), "illegal": bool(frame["illegal"][i])}
             infos[i] |= of_env({name: frame[name] for name in ("score", *self._batch.extras)}, int(i))
-            if "winners" in frame and has_winners(self.game_spec):
+            if has_winners(self.game_spec):
                 infos[i]["is_success"] = bool(frame["winners"][i] >> at.movers[i] & 1)
         if each_step := {name: frame[name] for name in ("state", "events") if name in frame}:
             infos = [info | of_env(each_step, i) for i, info in enumerate(infos)]
@@ -98,6 +95,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
             )
 
     @whole
+    @alone
     def _reset_some(self, rows: list[int], seed: Any = None, options: Any = None) -> Any:
         (instance,) = read_options(options, "instance")
         only, seeds = np.isin(np.arange(self.num_envs), rows), None if seed is None else [seed] * self.num_envs
@@ -145,23 +143,3 @@ globals()["_VecEnv"] = _VecEnv  # pickles of version 1 use this name, whatever t
 def make_vec(game: str, num_envs: int = 1, *, scaled: bool = True, **options: Any) -> _VecEnv:
     """Returns an SB3 `VecEnv`. Observations are scaled unless told otherwise, since SB3 would not scale them."""
     return _VecEnv(game, num_envs, scaled=scaled, **options)
-
-
-def network(model: Any, game: str | None = None) -> Network:
-    """Returns the `MlpPolicy` of a PPO or MaskablePPO model. One that was loaded without its env needs `game`."""
-    policy, envs = model.policy, model.get_env()
-    if game is None and (envs is None or not envs.has_attr("game_spec")):
-        raise LonglineError("invalid_network", "the model has no Longline env: name its game")
-    hidden = [*policy.mlp_extractor.policy_net] if hasattr(policy, "mlp_extractor") else []
-    activations = {type(module) for module in hidden[1::2]}
-    extractor = type(getattr(policy, "pi_features_extractor", None)).__name__
-    if extractor != "FlattenExtractor" or not (activations <= {nn.ReLU} or activations == {nn.Tanh}):
-        raise LonglineError("invalid_network", "only an MlpPolicy of PPO or A2C, with ReLU or Tanh, can be a network")
-    if getattr(envs and unwrap_vec_normalize(envs), "norm_obs", False):
-        raise LonglineError("invalid_network", "a network cannot normalise observations as VecNormalize does")
-    return Network(
-        game or envs.get_attr("game_spec")[0].game,
-        [(layer.weight, layer.bias) for layer in [*hidden[::2], policy.action_net]],
-        input="raw" if model.observation_space.dtype == np.uint8 else "scaled",
-        activation="tanh" if nn.Tanh in activations else "relu",
-    )

@@ -18,7 +18,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 import yaml
-from support import ROOT, longline_says, run, trace
+from support import ROOT, eventually, longline_says, run, trace
 
 import longline
 
@@ -148,3 +148,32 @@ def test_under_a_memory_cap_each_limit_is_refused_while_a_neighbour_steps(serve)
         trainer.join()
     assert len(steps) > 10
     assert server.stop(signal.SIGTERM) == 0
+
+
+@pytest.fixture
+def memory_group():
+    """A new control group below this process's, and the file of its memory limit."""
+    own = dict(line.split(":")[1:] for line in Path("/proc/self/cgroup").read_text().splitlines())
+    place, limit = ("memory" + own["memory"], "limit_in_bytes") if "memory" in own else (own[""][1:], "max")
+    group = Path("/sys/fs/cgroup", place, f"longline-test-{os.getpid()}")
+    if not os.access(group.parent, os.W_OK):
+        pytest.skip("needs the right to make a control group")
+    group.mkdir()
+    try:
+        if not (group / f"memory.{limit}").exists():
+            pytest.skip("this control group cannot limit memory")
+        yield group, group / f"memory.{limit}"
+    finally:
+        eventually(lambda: not (group / "cgroup.procs").read_text())
+        group.rmdir()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs control groups")
+def test_under_a_control_groups_limit_http_serves_where_shared_memory_would_kill(memory_group):
+    group, limit = memory_group
+    limit.write_text(str(400 << 20))
+    script = f"import os; open('{group}/cgroup.procs', 'w').write(str(os.getpid())); import longline\n"
+    script += "for n in 64, 90_000:\n"
+    script += "    envs = longline.make_vec('fleet', n, scaled=True); envs.reset(); envs.step(envs.suggest())\n"
+    script += "    print('memfd:longline' in open('/proc/self/maps').read()); envs.close()"
+    assert run(sys.executable, "-c", script, env={**os.environ, "LONGLINE_TRANSPORT": ""}).split() == ["True", "False"]

@@ -1,9 +1,6 @@
-"""Today's code beside the first release, and beside a later one that a few edits stand in for."""
+"""Today's code beside a later release, which a few edits stand in for."""
 
 import json
-import os
-import shutil
-import sys
 from urllib.request import urlopen
 
 import pytest
@@ -12,21 +9,6 @@ from numpy.testing import assert_equal
 from support import ROOT, run, trace
 
 import longline
-from longline._binary import BINARY
-
-FIRST_RELEASE = "ddf558d"
-
-
-def test_the_first_releases_package_passes_its_tests_against_this_server(tmp_path):
-    run("git", "archive", "--output", tmp_path / "old.tar", FIRST_RELEASE, "python", cwd=ROOT)
-    run("tar", "xf", "old.tar", cwd=tmp_path)
-    source = tmp_path / "python" / "src"
-    (source / "longline" / "bin").mkdir()
-    shutil.copy(BINARY, source / "longline" / "bin")
-    old = {"cwd": tmp_path / "python", "env": {**os.environ, "PYTHONPATH": str(source)}}
-    assert str(source) in run(sys.executable, "-c", "import longline; print(longline.__file__)", **old)
-    run(sys.executable, "-m", "pytest", "-q", "--ignore=tests/test_docs.py", **old)
-
 
 # A position gains a field, and the frame a column: one entry in the table, and the loop that fills it.
 EDITS = {

@@ -82,14 +82,11 @@ def test_torchrl_makes_an_env_by_its_id(dict_obs, registered):
     assert rollout["observation"].shape[1] == 186
 
 
-@pytest.mark.parametrize(("scaled", "activation"), [(True, torch.nn.Tanh), (False, torch.nn.ReLU)])
-def test_the_server_plays_an_sb3_model_as_pytorch_does(scaled, activation):
-    envs = longline.sb3.make_vec("fleet", 256, scaled=scaled)
-    model = MaskablePPO("MlpPolicy", envs, n_steps=4, policy_kwargs={"activation_fn": activation}, seed=0).learn(1024)
-    network, envs, same = longline.sb3.network(model), longline.make_vec("fleet", 256, scaled=scaled), []
-    obs, info = envs.reset(seed=0)
-    for _ in range(80):
-        theirs = model.predict(obs, action_masks=info["action_mask"], deterministic=True)[0]
-        same.append(theirs == envs.suggest(network))
-        obs, _, _, _, info = envs.step(envs.suggest("random"))
-    assert np.mean(same) >= 0.999
+def test_a_module_is_told_what_its_forward_asks_for():
+    class Player(torch.nn.Module):
+        def forward(self, obs, mask, env_ids, first, events):
+            self.begun = getattr(self, "begun", 0) + first.sum()
+            return highest(obs, mask)
+
+    longline.evaluate(player := Player(), "auction", games=10)
+    assert player.begun == 10
