@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
-.PHONY: run test build train bench bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing bench-analysis bench-packing dist lint profile docs help
+.PHONY: run test build train bench bench-features bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing bench-analysis bench-packing dist lint profile docs help
 .PHONY: test-experts test-arm test-race test-browser test-system test-trainers test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
@@ -31,10 +31,13 @@ build: bin/longline ## the command, as bin/longline
 train: $(VENV)/.has-train $(BUNDLED) ## masked PPO in PyTorch; ARGS=--help lists its options
 	$(PY) python/examples/ppo.py $(ARGS)
 
-bench: $(VENV)/.has-bench $(BUNDLED) bin/noop bench-transports ## measure Longline and its peers, and rewrite docs/performance.md
+bench: $(VENV)/.has-bench $(BUNDLED) bin/noop bench-features bench-transports ## measure Longline and its peers, and rewrite docs/performance.md
 	$(PY) python/benchmarks/performance.py $(ARGS)
 
-bench-transports: $(VENV)/.has-bench $(VENV)/.has-train $(BUNDLED) ## that page's part on shared memory, or some of it, as with PARTS=ways
+bench-features: $(VENV)/.has-pettingzoo $(VENV)/.has-sb3 $(BUNDLED) ## that page's table of each feature through each interface
+	$(PY) python/benchmarks/features.py $(ARGS)
+
+bench-transports: $(VENV)/.has-bench $(VENV)/.has-train $(BUNDLED) ## that page's part on shared memory, or some of it, as with PARTS=memory
 	$(PY) python/benchmarks/transports.py $(PARTS)
 
 bench-limits: $(VENV)/.has-base $(BUNDLED) ## measure neighbours and memory, and rewrite that table of docs/server.md

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -26,10 +27,11 @@ import (
 // creation is the body of a create.
 type creation struct {
 	snapshot.Recipe
-	Seed       any `json:"seed"`
-	Snapshot   any `json:"snapshot"`
-	Transcript any `json:"transcript"`
-	Move       int `json:"move" min:"0" doc:"how many of the transcript's moves are already made"`
+	Seed       any              `json:"seed"`
+	Snapshot   any              `json:"snapshot"`
+	Hosted     *snapshot.Hosted `json:"hosted" doc:"with snapshot, the rest of a pickle of version 1 or 2; only the Python package gives it"`
+	Transcript any              `json:"transcript"`
+	Move       int              `json:"move" min:"0" doc:"how many of the transcript's moves are already made"`
 	naming
 }
 
@@ -68,6 +70,10 @@ func (r *request) open(source string, plan func(body wire.Value) (session.Plan, 
 	if len(key) > longestKey {
 		return env.Errorf(env.LimitExceeded, "the Idempotency-Key is over the limit of %d bytes", longestKey)
 	}
+	spec, err := r.choice("spec", "true", "false")
+	if err != nil {
+		return err
+	}
 	body, err := r.readBody(r.server.config.MaxBody, "")
 	if err != nil {
 		return err
@@ -77,13 +83,13 @@ func (r *request) open(source string, plan func(body wire.Value) (session.Plan, 
 	if err != nil {
 		return err
 	}
-	return r.send(http.StatusCreated, describe(made, true))
+	return r.send(http.StatusCreated, describe(made, spec == "true"))
 }
 
 func (r *request) plan(c *creation, given map[string]wire.Value) (none session.Plan, err error) {
 	without := func(source string, names ...string) error {
 		for _, name := range names {
-			if name != source && name != "name" && !given[name].IsNull() {
+			if name != source && name != "name" && name != "hosted" && !given[name].IsNull() {
 				return fmt.Errorf("%s cannot be given with %s", name, source)
 			}
 		}
@@ -96,7 +102,9 @@ func (r *request) plan(c *creation, given map[string]wire.Value) (none session.P
 		if err := cmp.Or(without("snapshot", slices.Sorted(maps.Keys(given))...), err); err != nil {
 			return none, err
 		}
-		return r.server.sessions.Restore(data, r.server.config.bodyLimits(), &r.call.Loan)
+		return r.server.sessions.Restore(data, c.Hosted, r.server.config.bodyLimits(), &r.call.Loan)
+	case c.Hosted != nil:
+		return none, errors.New("hosted needs a snapshot")
 	case c.Transcript != nil:
 		t, err := transcript.Bind(c.Transcript)
 		if err := cmp.Or(without("transcript", "game", "config"), seedErr, err); err != nil {

@@ -12,14 +12,15 @@ import (
 
 // forking is the body of a fork. What it leaves out is as the source has it.
 type forking struct {
-	Envs      any      `json:"envs"`
-	Redraw    bool     `json:"redraw" doc:"deal anew all that the seat to move cannot see, and the luck to come"`
-	Seed      any      `json:"seed"`
-	Opponents []string `json:"opponents" single:"true" doc:"none hands the caller every seat"`
-	Seat      int      `json:"seat" min:"0" max:"3"`
-	Autoreset string   `json:"autoreset" enum:"next_step,same_step,disabled"`
-	OnIllegal string   `json:"on_illegal" enum:"error,forfeit"`
-	Extras    []string `json:"extras" single:"true"`
+	Envs            any      `json:"envs"`
+	Redraw          bool     `json:"redraw" doc:"deal anew all that the seat to move cannot see, and the luck to come"`
+	Seed            any      `json:"seed"`
+	Opponents       []string `json:"opponents" single:"true" doc:"none hands the caller every seat"`
+	Seat            int      `json:"seat" min:"0" max:"3"`
+	Autoreset       string   `json:"autoreset" enum:"next_step,same_step,disabled"`
+	OnIllegal       string   `json:"on_illegal" enum:"error,forfeit"`
+	MaxEpisodeSteps int      `json:"max_episode_steps" min:"0"`
+	Extras          []string `json:"extras" single:"true"`
 	naming
 }
 
@@ -27,7 +28,7 @@ func (r *request) fork() error { return r.open(r.session.ID, r.planFork) }
 
 func (r *request) planFork(body wire.Value) (none session.Plan, err error) {
 	s, o := r.session, r.session.Options
-	f := forking{Seat: o.Seat, Autoreset: o.Autoreset, OnIllegal: o.OnIllegal}
+	f := forking{Seat: o.Seat, Autoreset: o.Autoreset, OnIllegal: o.OnIllegal, MaxEpisodeSteps: o.MaxEpisodeSteps}
 	given, err := r.bind(body, &f)
 	if err != nil {
 		return none, err
@@ -44,6 +45,7 @@ func (r *request) planFork(body wire.Value) (none session.Plan, err error) {
 		return none, errors.New("seed is that of the redrawing, so it needs redraw")
 	}
 	o.Seat, o.Autoreset, o.OnIllegal, o.StoredBots, o.Extras = f.Seat, f.Autoreset, f.OnIllegal, s.Bots, slices.Clone(o.Extras)
+	o.MaxEpisodeSteps = f.MaxEpisodeSteps
 	if !given["opponents"].IsNull() {
 		o.Opponents, o.StoredBots = append([]string{}, f.Opponents...), nil
 	}

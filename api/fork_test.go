@@ -26,6 +26,8 @@ func TestAForkIsASessionOfItsOwn(t *testing.T) {
 	before, twin := r.observe(path), r.fork(path, nil)
 	info := decode[object](t, r.ok("POST "+path+"/fork?seq=20", object{"envs": []int{1, 1, 0}, "opponents": []string{}, "name": "<b>"}))
 	assert.Equal(t, []any{3.0, "<b>", []any{}, []any{"events"}}, []any{info["num_envs"], info["name"], info["opponents"], info["extras"]})
+	assert.Contains(t, info, "spec")
+	assert.NotContains(t, decode[object](t, r.ok("POST "+path+"/fork?spec=false", nil)), "spec")
 	later := r.play(twin, 30)[29]
 	assert.Equal(t, before, r.observe(path))
 	assert.Equal(t, strings.Replace(later, `"seq":30`, `"seq":50`, 1), r.play(path, 30)[29])

@@ -29,12 +29,9 @@ func (r *request) observe() error {
 
 func (r *request) suggest() error {
 	g := r.session.Game
-	resources := r.server.sessions.Limits.Bots
-	stored, storedErr := r.choice("stored", "false", "true")
-	resources.AnyContent = stored == "true"
-	player, botErr := bot.New(g, cmp.Or(r.query.Get("bot"), g.Bots[0].Name), resources)
+	player, botErr := bot.New(g, cmp.Or(r.query.Get("bot"), g.Bots[0].Name), r.server.sessions.Limits.Bots)
 	weighed, err := r.choice("probabilities", "false", "true")
-	if err := cmp.Or(storedErr, botErr, err); err != nil {
+	if err := cmp.Or(botErr, err); err != nil {
 		return err
 	}
 	if weighed == "true" && player.Network == nil {
@@ -45,7 +42,7 @@ func (r *request) suggest() error {
 		return err
 	}
 	r.reply.Actions(r.format, actions, player.Spelled, chances)
-	r.sendReply()
+	r.sendReply(http.StatusOK)
 	return nil
 }
 
@@ -55,7 +52,7 @@ func (r *request) menu() error {
 		return err
 	}
 	r.reply.Menu(r.format, r.session.Game.Menu, actions, features)
-	r.sendReply()
+	r.sendReply(http.StatusOK)
 	return nil
 }
 

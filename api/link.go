@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"longline/api/local"
 	"longline/api/session"
@@ -41,12 +42,11 @@ var linkRoute = route{method: http.MethodPost, path: "/v1/envs/:id/link", name: 
 // cannot, it answers with no content, and the client goes on with HTTP.
 func (r *request) link() error {
 	defer r.server.links.Add(-1)
-	events := r.session.Options.Has(batch.Events) // whose rows have no bound
-	layout := local.NewLayout(r.session.Game, r.session.Options.NumEnvs, r.session.Columns, r.query.Has("scaled"))
+	layout := local.NewLayout(r.session.Game, r.session.Options, r.session.HasGuests, r.query.Has("scaled"))
 	_, nearby := r.Request.Context().Value(http.LocalAddrContextKey).(*net.UnixAddr)
 	r.Status(http.StatusNoContent)
 	// A search gains nothing here, and only HTTP stops one when its client goes.
-	if r.server.links.Add(1) > mostLinks || !nearby || r.session.Searches || events || layout.Size > largestLink {
+	if r.server.links.Add(1) > mostLinks || !nearby || r.session.Searches || layout.Size > largestLink {
 		return nil
 	}
 	if err := r.serveLink(layout); !errors.Is(err, io.EOF) {
@@ -55,7 +55,7 @@ func (r *request) link() error {
 	return nil
 }
 
-func (r *request) serveLink(layout local.Layout) error {
+func (r *request) serveLink(layout *local.Layout) error {
 	defer r.server.linkedBytes.Add(-int64(layout.Size))
 	if r.server.linkedBytes.Add(int64(layout.Size)) > roomForLinks() {
 		return errors.New("the memory limit of the control group leaves no room")
@@ -76,56 +76,39 @@ func (r *request) serveLink(layout local.Layout) error {
 	if err := errors.Join(err, conn.Close()); err != nil {
 		return err
 	}
-	r.job.End() // each signal is a job of its own
-	return link.Serve(r.server.sessions.Processor, r.server.linkHandler(r, layout.FrameSize()))
+	return link.Serve(r.server.linkHandler(r))
 }
 
 // linkHandler does for a link what [Server.handler] does for a route.
-func (s *Server) linkHandler(opened *request, frameSize int) local.Handler {
-	verbs := [...]struct {
-		name    string
-		observe func(float64)
-	}{local.Step: {name: "step"}, local.Reset: {name: "reset"}, local.PlainStep: {name: "step"}}
-	for i := range verbs {
-		verbs[i].observe = s.metrics.requestSeconds.WithLabelValues(verbs[i].name).Observe
+func (s *Server) linkHandler(opened *request) local.Handler {
+	names := [...]string{batch.Step: "step", batch.Reset: "reset", batch.Answer: "answer"}
+	var seconds [len(names)]prometheus.Observer
+	for verb, name := range names {
+		seconds[verb] = s.metrics.requestSeconds.WithLabelValues(name)
 	}
-	r, rows, ctx := new(request), 0, opened.Request.Context()
-	noteRows := func(f *batch.Frame) { rows = f.Finished }
-	return func(asked *local.Request) (finished int, failure []byte) {
-		start, verb := time.Now(), &verbs[asked.Verb]
+	r, ctx := new(request), opened.Request.Context()
+	var reply session.Reply
+	return func(e *local.Exchange) (failure []byte) {
+		start := time.Now()
 		r.exchange = exchange{server: s, session: opened.session, call: session.Request{Loan: s.sessions.Memory.Loan()}, job: s.sessions.Processor.Begin(ctx)}
-		r.job.Relay = asked.Relay
-		var err error
+		body, err := wire.ParseBody(e.Body, wire.Msgpack, s.config.bodyLimits())
 		defer func() {
 			if cause := recover(); cause != nil {
-				err = r.contain(cause, verb.name)
+				err = r.contain(cause, names[e.Verb])
 			}
-			sent := frameSize
 			if err != nil {
 				failure, _ = wire.Marshal(wire.JSON, s.counted(err)) // two strings always encode
-				sent = len(failure)
 			}
 			r.finish()
-			s.metrics.sentBytes.Add(float64(sent))
-			verb.observe(time.Since(start).Seconds())
+			s.metrics.sentBytes.Add(float64(e.Sent + len(failure)))
+			seconds[e.Verb].Observe(time.Since(start).Seconds())
 		}()
-		err = r.applyLinked(asked, session.Reply{Mirror: asked.Mirror, Encode: noteRows})
-		return rows, nil
-	}
-}
-
-func (r *request) applyLinked(asked *local.Request, reply session.Reply) error {
-	if asked.Verb == local.PlainStep {
-		r.call.Seq, r.call.HasSeq = asked.Seq, true
-		return r.session.Step(&r.job, &r.call, asked.Actions, nil, reply)
-	}
-	body, err := wire.ParseBody(asked.Body, wire.Msgpack, r.server.config.bodyLimits())
-	switch {
-	case err != nil:
-		return err
-	case asked.Verb == local.Reset:
-		return r.applyReset(body, reply)
-	default:
-		return r.applyStep(body, reply)
+		if reply.Sink == nil { // a link has one exchange for all its requests
+			reply = session.Reply{Sink: e, Encode: e.Encode}
+		}
+		if err == nil {
+			err = r.apply(e.Verb, body, reply)
+		}
+		return nil
 	}
 }

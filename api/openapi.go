@@ -50,9 +50,9 @@ func integer(doc string) schema {
 var queries = map[string]schema{
 	"mask":          {"type": "string", "enum": []string{"bool", "bits"}, "description": "bits sends mask_bits in place of mask"},
 	"player":        integer("the seat whose view to give; by default, that of the frame"),
-	"stored":        {"type": "boolean", "description": "the bot is an opponent of a stored env, and goes on even on content that it was not trained on"},
 	"probabilities": {"type": "boolean", "description": "also give a network's chance of each action"},
 	"passive":       {"type": "boolean", "description": "only watch, and do not put off the session's expiry"},
+	"spec":          {"type": "boolean", "description": "false leaves out the game's spec, which is the source's"},
 	"env":           integer("the env's index; 0 by default"),
 	"since":         integer("how many of the episode's events to leave out"),
 	"seq":           integer("refuse unless the session is at this seq"),
@@ -105,6 +105,9 @@ func operation(rt route) schema {
 	op := schema{
 		"operationId": rt.name, "summary": rt.doc, "parameters": parameters,
 		"responses": schema{status: success, "default": schema{"description": "Refused: nothing has changed", "content": content("Error")}},
+	}
+	if rt.reply == "Frame" {
+		op["responses"].(schema)["202"] = schema{"description": "Guests are to move", "content": content("Guests")}
 	}
 	if rt.body != "" {
 		op["requestBody"] = schema{"required": rt.name != "reset" && rt.name != "fork", "content": content(rt.body)}
@@ -160,6 +163,7 @@ func schemas() schema {
 		"Story":    reply(batch.Story{}),
 		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq, "instance": instance}),
 		"Step":     step,
+		"Answer":   record(true, schema{"actions": tensor("integer", 1, "one for each of the guests' rows"), "seq": seq}, "actions"),
 		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "probabilities": tensor("number", 2, "float32[N,A]"), "bot": schema{"type": "string", "description": "with every parameter spelled out"}}, "actions"),
 		"Offer":    record(false, schema{"actions": tensor("integer", 2, "int16[N,C]: what each choice stands for, or -1"), "features": tensor("integer", 2, "uint8[N,F]")}, "actions", "features"),
 		"Snapshot": record(false, schema{"snapshot": bytes}, "snapshot"),
@@ -169,20 +173,21 @@ func schemas() schema {
 		"Tensor": with(record(true, schema{
 			"dtype": schema{"type": "string"}, "shape": listOf(schema{"type": "integer"}), "data": schema{"description": "little-endian bytes in C order"},
 		}, "dtype", "shape", "data"), "description", "An array in msgpack."),
-		"Frame": frameSchema(),
+		"Frame":  frameSchema(batch.Columns),
+		"Guests": frameSchema(batch.GuestColumns),
 	}
 }
 
 // frameSchema describes the table of columns.
-func frameSchema() schema {
+func frameSchema(columns func(*env.Game, batch.Options) []batch.Column) schema {
 	// Any game gives the same names and types, so this one has sizes that stand for their letters.
 	g := &env.Game{Spec: env.Spec{Players: 2, Layout: env.Layout{ObsSize: 4}, Actions: make([]string, 1)}}
 	letters := map[int]string{0: "", 1: ",ceil(A/8)", 2: ",P", 4: ",D", 2 * 4: ",S", len(env.EventColumns): ",C"}
-	properties, required := schema{"seq": integer("counts resets and steps")}, []string{"seq"}
+	properties, required := schema{"seq": integer("counts resets, steps and guests' answers")}, []string{"seq"}
 	named := schema{} // the extras of other shapes
-	for _, c := range batch.Columns(g, batch.Options{Autoreset: batch.SameStep, Extras: []string{"any", batch.State, batch.Events}}) {
+	for _, c := range columns(g, batch.Options{Autoreset: batch.SameStep, Extras: []string{"any", batch.State, batch.Events}}) {
 		kind := cmp.Or(map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Float32: "number"}[c.Type], "integer")
-		rows := map[bool]string{false: "N", true: "K"}[c.Finished || c.Ragged]
+		rows := map[bool]string{false: "N", true: "K"}[c.Partial || c.Ragged]
 		property := tensor(kind, 1+min(c.Width, 1), fmt.Sprintf("%s[%s%s]: %s", c.Type, rows, letters[c.Width], c.Doc))
 		if c.Name == "any" {
 			properties[c.Group] = schema{"type": "object", "properties": named, "additionalProperties": property}
@@ -190,12 +195,15 @@ func frameSchema() schema {
 		}
 		if c.Group != "" {
 			named[c.Name] = property
+			if properties[c.Group] == nil {
+				properties[c.Group] = schema{"type": "object", "properties": named}
+			}
 			continue
 		}
 		properties[c.Name] = property
 		if c.Packed {
-			properties[batch.Mask] = tensor("boolean", 2, "bool[N,A]: the legal actions, unless mask_bits was asked for")
-		} else if !c.Finished {
+			properties[batch.Mask] = tensor("boolean", 2, "bool["+rows+",A]: the legal actions, unless mask_bits was asked for")
+		} else if c.Name != "final_obs" {
 			required = append(required, c.Name)
 		}
 	}

@@ -220,8 +220,8 @@ func (r *request) sendBytes(status int, mediaType string, data []byte) {
 	_, _ = r.Writer.Write(data)
 }
 
-func (r *request) sendReply() {
-	r.beginReply(http.StatusOK, r.format.MediaType(), r.reply.Len())
+func (r *request) sendReply(status int) {
+	r.beginReply(status, r.format.MediaType(), r.reply.Len())
 	_, _ = r.reply.WriteTo(r.Writer)
 }
 

@@ -93,13 +93,17 @@ func writeSamples(t *testing.T, dir string) {
 		"market": {"game": "kalapaniikki", "num_envs": 16, "autoreset": "next_step", "config": object{"players": 2, "max_days": 9, "finish_order": "random"}},
 		"ended":  {"game": "fleet", "autoreset": "disabled", "on_illegal": "forfeit", "config": object{"players": 2}},
 		"events": {"game": "fleet", "num_envs": 4, "opponents": nil, "extras": []string{"events", "state"}, "name": "a sample"},
+		"guests": {
+			"game": "auction", "num_envs": 4, "opponents": []string{"guest", "heuristic"}, "seat": 1, "extras": "events",
+			"max_episode_steps": 4, "config": object{"players": 3, "lots": 2, "format": "english"},
+		},
 		"listed": {"game": "backpack", "extras": "instance", "config": object{"order": "free", "instances": []object{
 			{"board": slices.Repeat([]string{"#########"}, 9), "pieces": []object{{"shape": []string{"###", "#.."}, "count": 9, "value": 300}}},
 			{"board": []string{"####"}, "pieces": []object{{"shape": []string{"##"}, "count": 3}}},
 		}}},
 		"extras": {"game": "backpack", "num_envs": 12, "extras": "optimum", "config": object{"source": "planted", "width": 4, "height": 3}},
 	}
-	maps.Copy(samples, networkSamples(t))
+	maps.Copy(samples, networkSamples())
 	for _, game := range games.Names() {
 		samples[game] = object{"game": game}
 	}
@@ -137,16 +141,11 @@ func writeSamples(t *testing.T, dir string) {
 	}
 }
 
-// networkSamples are sessions against networks: the experts, on their own content and on another, and a user's.
-func networkSamples(t *testing.T) map[string]object {
-	t.Helper()
-	data, err := os.ReadFile("../env/kalapaniikki/balanced.json")
-	require.NoError(t, err)
-	balanced := decode[object](t, data)
+// networkSamples are sessions against networks: the experts, and a user's.
+func networkSamples() map[string]object {
 	return map[string]object{
 		"expert-fleet":        {"game": "fleet", "opponents": []string{"expert", "expert:temperature=1", "heuristic"}, "seat": 2},
 		"expert-kalapaniikki": {"game": "kalapaniikki", "opponents": "expert", "config": object{"max_days": 9}},
-		"expert-balanced":     {"game": "kalapaniikki", "opponents": "expert", "config": object{"max_days": 9, "players": 2, "content": balanced}},
 		"expert-search":       {"game": "fleet", "opponents": "mcts:net=expert,sims=6,horizon=4", "config": object{"players": 2}},
 		"network":             {"game": "fleet", "opponents": "net-ce7c55a58151600631efeb78:temperature=1", "config": object{"players": 2}},
 	}

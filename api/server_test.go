@@ -159,11 +159,20 @@ func (r *rig) suggest(path, bot string) []int {
 	return decode[struct{ Actions []int }](r.t, r.ok("GET "+path+"/suggest?bot="+bot, nil)).Actions
 }
 
-// play takes random steps, and returns their frames.
+// play takes random steps, or answers for the guests, and returns the replies.
 func (r *rig) play(path string, steps int) (frames []string) {
 	r.t.Helper()
 	for range steps {
-		frames = append(frames, string(r.ok("POST "+path+"/step", map[string]any{"actions": r.suggest(path, "random")})))
+		route, actions := "/step", r.suggest(path, "random")
+		if r.session(path).HasGuests {
+			if guests := decode[struct{ Guests []int }](r.t, []byte(r.observe(path))).Guests; guests != nil {
+				for i, env := range guests {
+					guests[i] = actions[env]
+				}
+				route, actions = "/guests", guests
+			}
+		}
+		frames = append(frames, string(r.ok("POST "+path+route, map[string]any{"actions": actions})))
 	}
 	return frames
 }

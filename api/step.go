@@ -1,87 +1,91 @@
 package api
 
 import (
+	"net/http"
+
 	"longline/api/session"
 	"longline/encoding/frame"
 	"longline/encoding/wire"
 	"longline/env/batch"
 )
 
-var (
-	stepFields  = []string{"actions", "only", "seq"}
-	resetFields = []string{"seed", "only", "seq", "instance"}
-)
+// changeFields has the fields of each verb's body, in the same places.
+var changeFields = [...][]string{
+	batch.Step:   {"actions", "seq", "only"},
+	batch.Reset:  {"seed", "seq", "only", "instance"},
+	batch.Answer: {"actions", "seq"},
+}
 
-func (r *request) step() error  { return r.change((*request).applyStep) }
-func (r *request) reset() error { return r.change((*request).applyReset) }
+func (r *request) step() error   { return r.change(batch.Step) }
+func (r *request) reset() error  { return r.change(batch.Reset) }
+func (r *request) answer() error { return r.change(batch.Answer) }
 
-func (r *request) change(apply func(*request, wire.Value, session.Reply) error) error {
+func (r *request) change(verb batch.Verb) error {
 	body, err := r.readBody(session.Size(64<<10+128*r.session.Options.NumEnvs), "64 KiB, and 128 bytes an env")
 	if err != nil {
 		return err
 	}
-	return r.sendFrame(func(reply session.Reply) error { return apply(r, body, reply) })
+	return r.sendFrame(func(reply session.Reply) error { return r.apply(verb, body, reply) })
 }
 
-// applyStep and applyReset serve a link too, and so use nothing of HTTP.
-func (r *request) applyStep(body wire.Value, reply session.Reply) error {
-	fields, only, err := r.readChange(body, stepFields)
-	if err != nil {
+// apply reads a change from a body, and hands it to the session. It serves a link too, and so uses nothing of HTTP.
+func (r *request) apply(verb batch.Verb, body wire.Value, reply session.Reply) (err error) {
+	var fields [4]wire.Value
+	if err = body.Fields("body", changeFields[verb], fields[:len(changeFields[verb])]); err != nil {
 		return err
 	}
-	if r.actions, err = fields[0].Actions(r.actions, r.session.Options.NumEnvs); err != nil {
-		return err
-	}
-	return r.session.Step(&r.job, &r.call, r.actions, only, reply)
-}
-
-func (r *request) applyReset(body wire.Value, reply session.Reply) error {
-	fields, only, err := r.readChange(body, resetFields)
-	if err != nil {
-		return err
-	}
-	seeds, err := fields[0].Seeds(r.session.Options.NumEnvs)
-	if err != nil {
-		return err
-	}
-	instances, err := fields[3].Instances(r.session.Options.NumEnvs)
-	if err != nil {
-		return err
-	}
-	return r.session.Reset(&r.job, &r.call, seeds, instances, only, reply)
-}
-
-// readChange reads the body of a step or reset, and returns its fields in the order of their names.
-func (r *request) readChange(body wire.Value, names []string) (fields [4]wire.Value, only []bool, err error) {
-	if err = body.Fields("body", names, fields[:len(names)]); err != nil {
-		return fields, nil, err
-	}
-	if seq := fields[2]; !seq.IsNull() {
-		r.call.HasSeq = true
-		if r.call.Seq, err = seq.Uint("seq"); err != nil {
-			return fields, nil, err
+	if r.call.HasSeq = !fields[1].IsNull(); r.call.HasSeq {
+		if r.call.Seq, err = fields[1].Uint("seq"); err != nil {
+			return err
 		}
 	}
-	only, err = fields[1].Only(r.only, r.session.Options.NumEnvs)
-	if only != nil {
-		r.only = only
+	c, n := batch.Change{Verb: verb}, r.session.Options.NumEnvs
+	if c.Only, err = fields[2].Only(r.only, n); err != nil {
+		return err
 	}
-	return fields, only, err
+	if verb == batch.Answer { // only the batch knows how many there must be
+		n = int(min(fields[0].Length(), uint64(n)))
+	}
+	if verb != batch.Reset {
+		c.Actions, err = fields[0].Actions(r.actions, n)
+	} else if c.Seeds, err = fields[0].Seeds(n); err == nil {
+		c.Instances, err = fields[3].Instances(n)
+	}
+	if err != nil {
+		return err
+	}
+	r.keepRoom(&c)
+	return r.session.Apply(&r.job, &r.call, c, reply)
 }
 
-// sendFrame replies with the frame that ask gets from the session.
+// keepRoom lets the next request use the lists' memory.
+func (r *request) keepRoom(c *batch.Change) {
+	if c.Actions != nil {
+		r.actions = c.Actions
+	}
+	if c.Only != nil {
+		r.only = c.Only
+	}
+}
+
+// sendFrame replies with the frame that ask gets from the session, or with 202 and the guests' rows.
 func (r *request) sendFrame(ask func(session.Reply) error) error {
 	mask, err := r.choice("mask", "bool", "bits")
 	if err != nil {
 		return err
 	}
-	s, bits := r.session, mask == "bits"
+	s, bits, status := r.session, mask == "bits", http.StatusOK
 	err = ask(session.Reply{
-		Size:   frame.Size(r.format, s.Game, s.Options.NumEnvs, s.Columns, bits),
-		Encode: func(f *batch.Frame) { r.reply.Frame(r.format, s.Game, f, bits) },
+		Size: frame.Size(r.format, s.Game, s.Options.NumEnvs, s.Columns, bits),
+		Encode: func(f *batch.Frame) {
+			r.reply.Frame(r.format, s.Game, f, bits)
+			if f.Guests != nil {
+				status = http.StatusAccepted
+			}
+		},
 	})
 	if err == nil {
-		r.sendReply()
+		r.sendReply(status)
 	}
 	return err
 }

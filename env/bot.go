@@ -17,15 +17,28 @@ type BotFunc func(s State, legal Mask, r *Rand) int
 // Act calls f.
 func (f BotFunc) Act(_ context.Context, s State, legal Mask, r *Rand) int { return f(s, legal, r) }
 
-// Simul is a bot that does not search, and is quicker in many games at once than in one after another.
-type Simul struct {
-	BotFunc
-	// MoveAll takes the bot's action in each match. There may be [MostAtOnce].
-	MoveAll func(matches []*Match)
+// Simul is a bot that is quicker in many games at once than in one after another.
+type Simul interface {
+	Bot
+	// ActAll writes its action in each match. There may be [MostAtOnce].
+	ActAll(ctx context.Context, matches []*Match, actions []int16)
+	// Heavy reports whether its moves are long work, as a search's are.
+	Heavy() bool
 }
 
 // MostAtOnce is how many games a [Simul] takes.
 const MostAtOnce = 64
+
+// AskAll writes the bot's action in each match, and changes nothing.
+func AskAll(ctx context.Context, bot Bot, matches []*Match, actions []int16) {
+	if simul, is := bot.(Simul); is {
+		simul.ActAll(ctx, matches, actions)
+		return
+	}
+	for i, m := range matches {
+		actions[i] = int16(m.Ask(ctx, bot))
+	}
+}
 
 // BotKind is a family of bots, such as "mcts", and its parameters.
 type BotKind struct {
@@ -70,9 +83,11 @@ func Plain(name, doc string, f BotFunc) BotKind {
 
 // Searches reports whether the bot may take long enough to be worth interrupting.
 func Searches(b Bot) bool {
-	switch b.(type) {
-	case nil, BotFunc, Simul:
+	switch b := b.(type) {
+	case nil, BotFunc:
 		return false
+	case Simul:
+		return b.Heavy()
 	}
 	return true
 }

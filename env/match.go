@@ -1,6 +1,10 @@
 package env
 
-import "context"
+import (
+	"context"
+
+	"longline/env/prose"
+)
 
 // What a game's key is hashed for.
 const (
@@ -71,6 +75,15 @@ func (m *Match) Over() bool { return m.Seat == Nobody }
 func (m *Match) Step(action int) {
 	m.move(action)
 	m.Settle()
+}
+
+// Refusal says, after the prefix, why an action that is not legal cannot be taken.
+func (m *Match) Refusal(prefix string, action int64) error {
+	names := m.Game.Actions
+	if action < 0 || action >= int64(len(names)) {
+		return Errorf(InvalidAction, "%saction %d is out of range: actions are 0 to %d", prefix, action, len(names)-1)
+	}
+	return Errorf(IllegalAction, "%saction %d (%s) is illegal now; the legal ones are %s", prefix, action, names[action], prose.List(m.Game.Names(m.Legal)))
 }
 
 // Ask returns the bot's choice and changes nothing.

@@ -5,21 +5,19 @@ package local
 import (
 	"errors"
 	"net"
-
-	"longline/env/pace"
 )
 
 // Link cannot be had on this system.
 type Link struct{}
 
 // Open fails.
-func Open(Layout, bool) (*Link, error) { return nil, errors.ErrUnsupported }
+func Open(*Layout, bool) (*Link, error) { return nil, errors.ErrUnsupported }
 
 // Offer fails.
 func (*Link) Offer(*net.UnixConn, string) error { return errors.ErrUnsupported }
 
 // Serve fails.
-func (*Link) Serve(*pace.Budget, Handler) error { return errors.ErrUnsupported }
+func (*Link) Serve(Handler) error { return errors.ErrUnsupported }
 
 // Close does nothing.
 func (*Link) Close() {}

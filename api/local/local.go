@@ -1,9 +1,9 @@
-// Package local carries a session's resets and steps through memory that the server and
-// one client both map. Two sockets carry only the signals and their replies. It needs Linux.
+// Package local carries a session's changes through memory that the server and one client both map.
+// Two sockets carry only the signals and their replies. It needs Linux.
 //
-// The memory has room for a request's body, which is the msgpack that HTTP would take or a
-// plain step's actions, and a few buffers for each column of the frame. A signal says which
-// buffer each column is to go to, so the client can leave alone those that its user still holds.
+// The memory begins with room for one message. A request's is the body that HTTP would take. A reply's
+// is what HTTP would give, less the columns that have a row for each env. Those have a few buffers each,
+// and a signal says which to write, so that the client can leave alone any that its user still holds.
 //
 // The client is not trusted. The server copies a body before it looks at it, and takes nothing
 // else from the memory. The memory has no name and a sealed size, so it ends with the two
@@ -13,129 +13,171 @@ package local
 import (
 	"encoding/binary"
 	"errors"
+	"reflect"
 
+	"longline/encoding/frame"
+	"longline/encoding/wire"
 	"longline/env"
 	"longline/env/batch"
-	"longline/env/pace"
 	"longline/env/raw"
 )
 
 // buffers is how many each column has: one to copy from, one that every step overwrites, and two to lend.
 const buffers = 4
 
-// Layout is the first of the replies, as JSON. The body is at the start of the memory.
+// Layout is the first of the replies, as JSON.
 type Layout struct {
-	Size int `json:"size"`
-	Body int `json:"body"`
-	// Done is the offset of two uint32: the ticket and the finished rows of the last request that succeeded. The ticket is stored last.
-	Done    int      `json:"done"`
+	Size    int      `json:"size"`
+	Message int      `json:"message"`
 	Columns []Column `json:"columns"`
+	// Spin is set if the client may spin while it waits, which leaves the server one core.
+	Spin bool `json:"spin"`
 
-	envs int
+	game *env.Game
+	// high is set if the observations are scaled.
+	high []float32
 }
 
-// Column is one of those that [batch.Mirrored] lists.
+// Column has a row for each env. Masks take a byte for each action, and scaled observations are float32.
 type Column struct {
-	Name  string `json:"name"`
-	Group string `json:"group"`
-	Type  string `json:"dtype"`
-	Shape []int  `json:"shape"`
-	// Finished is set if only as many rows are in use as the reply says.
-	Finished bool  `json:"finished"`
-	Offsets  []int `json:"offsets"`
+	Name    string `json:"name"`
+	Type    string `json:"dtype"`
+	Shape   []int  `json:"shape"`
+	Offsets []int  `json:"offsets"`
 
-	size int
+	// source is its place among the frame's columns.
+	source, rowSize int
 }
 
-// NewLayout lays out the memory for so many envs.
-func NewLayout(g *env.Game, envs int, columns []batch.Column, scaled bool) Layout {
-	const bodyPerEnv, bodyFixed = 18, 256 // a seed, an instance and a bool; the keys
+// NewLayout lays out the memory for a batch.
+func NewLayout(g *env.Game, o batch.Options, guests, scaled bool) *Layout {
+	const bodyPerEnv, fixed = 18, 16 << 10 // a seed, an instance and a bool; the keys, and many events of a few envs
 	aligned := func(size int) int { return (size + 63) &^ 63 }
-	l := Layout{Body: aligned(bodyFixed + bodyPerEnv*envs), envs: envs}
-	l.Done, l.Size = l.Body, l.Body+aligned(2*ticketSize)
-	for _, c := range batch.Mirrored(g, columns, scaled) {
-		column := Column{Name: c.Name, Group: c.Group, Type: c.Type.String(), Shape: []int{envs}, Finished: c.Finished, size: envs * c.RowSize}
-		if c.Width > 0 {
-			column.Shape = append(column.Shape, c.Width)
+	l, columns := &Layout{game: g}, batch.Columns(g, o)
+	var varying []batch.Column
+	for i, c := range columns {
+		switch {
+		case c.Partial || c.Ragged:
+			varying = append(varying, c)
+			continue
+		case c.Packed:
+			c.Name, c.Type, c.Width, c.RowSize = batch.Mask, reflect.Int8, len(g.Actions), len(g.Actions)
+		case scaled && i == len(columns)-1:
+			c.Type, c.RowSize, l.high = reflect.Float32, 4*c.RowSize, g.High()
 		}
-		for len(column.Offsets) == 0 || len(column.Offsets) < buffers && !c.Finished {
-			column.Offsets = append(column.Offsets, l.Size)
-			l.Size += aligned(column.size)
+		shape := []int{o.NumEnvs, c.Width}[:1+min(c.Width, 1)]
+		l.Columns = append(l.Columns, Column{Name: c.Name, Type: c.Type.String(), Shape: shape, source: i, rowSize: c.RowSize})
+	}
+	room := max(bodyPerEnv*o.NumEnvs, int(frame.Size(wire.Msgpack, g, o.NumEnvs, varying, false)))
+	if guests {
+		room = max(room, int(frame.Size(wire.Msgpack, g, o.NumEnvs, batch.GuestColumns(g, o), false)))
+	}
+	l.Message = aligned(fixed + room)
+	l.Size = l.Message
+	for i := range l.Columns {
+		for c := &l.Columns[i]; len(c.Offsets) < buffers; l.Size += aligned(o.NumEnvs * c.rowSize) {
+			c.Offsets = append(c.Offsets, l.Size)
 		}
-		l.Columns = append(l.Columns, column)
 	}
 	return l
 }
 
-// FrameSize is the bytes of one buffer for each column.
-func (l *Layout) FrameSize() (size int) {
-	for _, c := range l.Columns {
-		size += c.size
-	}
-	return size
-}
-
-// A signal has a ticket as uint32, the body's size or a plain step's seq as uint64, a byte for the verb, and one for
-// each column's buffer. Its reply has the ticket and the finished rows as uint32, and then any error as JSON.
-// Numbers are little-endian. A signal that is only a ticket asks for the last reply again, with that ticket.
-// Any other must wait until the last has its reply, or the link may end.
-//
-// A reply that is only a ticket says that the step is nearly done, so that the client wakes while it ends. Then
-// the client watches [Layout.Done]. If its ticket does not soon appear there, it asks for the reply.
+// A signal has a ticket and the size of its message as uint32, a byte for the [batch.Verb], and one for each column's
+// buffer. A signal that is only a ticket asks for a reply with that ticket, once all before it are done. A reply has the
+// ticket and the size of its message, and then any error as JSON. If the size is beyond the room, the client asks again by HTTP.
 const (
 	ticketSize = 4
-	verbAt     = 12
-	buffersAt  = 13
+	verbAt     = 8
+	buffersAt  = 9
 )
 
-// Verb is what a request asks for.
-type Verb byte
-
-// The verbs.
-const (
-	Step Verb = iota
-	Reset
-	// PlainStep is a step of all envs whose body is an int64 for each, and so needs no encoding.
-	PlainStep
-)
-
-// Request is a reset or step. Its slices are valid until the handler returns.
-type Request struct {
-	Verb Verb
+// Exchange is a request, and the [batch.Sink] of its frame.
+type Exchange struct {
+	Verb batch.Verb
 	Body []byte
-	// Seq and Actions are a plain step's, in place of Body.
-	Seq     uint64
-	Actions []int64
-	Mirror  batch.Mirror
-	// Relay is for the request's job.
-	Relay *pace.Relay
+	// Sent is the bytes of its reply.
+	Sent int
+
+	layout          *Layout
+	memory, message []byte
+	buffers         [][]byte
+	encoder         frame.Reply
+	asksGuests      bool
 }
 
-// Handler applies a request. It returns the frame's finished rows, or an error's reply.
-type Handler func(r *Request) (finished int, failure []byte)
+// Handler applies a request, and returns an error's reply or nil.
+type Handler func(*Exchange) (failure []byte)
 
 var errSignal = errors.New("the client sent a broken signal")
 
-// read fills the request from a signal and the memory.
-func (l *Layout) read(signal, memory []byte, r *Request) error {
+// answer appends the reply to a signal.
+func (e *Exchange) answer(reply, signal []byte, handle Handler) ([]byte, error) {
+	if len(signal) == ticketSize {
+		return append(reply, signal...), nil
+	}
+	if err := e.read(signal); err != nil {
+		return nil, err
+	}
+	failure := handle(e)
+	copy(e.memory[:e.layout.Message], e.message)
+	return append(binary.LittleEndian.AppendUint32(append(reply, signal[:ticketSize]...), uint32(len(e.message))), failure...), nil
+}
+
+func (e *Exchange) read(signal []byte) error {
+	l := e.layout
 	if len(signal) != buffersAt+len(l.Columns) {
 		return errSignal
 	}
-	r.Verb, r.Mirror = Verb(signal[verbAt]), r.Mirror[:0]
-	switch number := binary.LittleEndian.Uint64(signal[ticketSize:]); {
-	case r.Verb == PlainStep:
-		r.Seq, r.Actions = number, append(r.Actions[:0], raw.Slice[int64](memory)[:l.envs]...)
-	case r.Verb < PlainStep && number <= uint64(l.Body):
-		r.Body = append(r.Body[:0], memory[:number]...)
-	default:
+	size, verb := binary.LittleEndian.Uint32(signal[ticketSize:]), batch.Verb(signal[verbAt])
+	if int(size) > l.Message || verb > batch.Answer {
 		return errSignal
 	}
+	e.Verb, e.Body, e.Sent, e.message, e.buffers = verb, append(e.Body[:0], e.memory[:size]...), 0, nil, e.buffers[:0]
 	for i, buffer := range signal[buffersAt:] {
 		c := &l.Columns[i]
-		if int(buffer) >= len(c.Offsets) {
+		if buffer >= buffers {
 			return errSignal
 		}
-		r.Mirror = append(r.Mirror, memory[c.Offsets[buffer]:][:c.size])
+		e.buffers = append(e.buffers, e.memory[c.Offsets[buffer]:][:c.Shape[0]*c.rowSize])
 	}
 	return nil
+}
+
+// Obs lets the batch write observations that need no scaling straight to their buffer.
+func (e *Exchange) Obs() []byte {
+	if e.layout.high != nil {
+		return nil
+	}
+	return e.buffers[len(e.buffers)-1]
+}
+
+// Take copies the other columns.
+func (e *Exchange) Take(f *batch.Frame, first, last int) {
+	for i := range e.buffers {
+		c := &e.layout.Columns[i]
+		source := &f.Columns[c.source]
+		switch to, from := e.buffers[i][first*c.rowSize:last*c.rowSize], source.Data[first*source.RowSize:last*source.RowSize]; {
+		case source.Packed:
+			batch.UnpackMasks(to, from, c.rowSize)
+		case i < len(e.buffers)-1:
+			copy(to, from)
+		case e.layout.high != nil:
+			scale(raw.Slice[float32](to), from, e.layout.high)
+		}
+	}
+}
+
+// Encode makes the reply's message, unless the buffers have all that there is.
+func (e *Exchange) Encode(f *batch.Frame) {
+	columns := f.Columns
+	if e.asksGuests = f.Guests != nil; !e.asksGuests {
+		columns = columns[len(e.buffers)-1 : len(columns)-1] // those without buffers lie just before the observations
+		for _, buffer := range e.buffers {
+			e.Sent += len(buffer)
+		}
+	}
+	if len(columns) > 0 {
+		e.message = e.encoder.Columns(e.layout.game, f, columns)
+	}
+	e.Sent += len(e.message)
 }

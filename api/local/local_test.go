@@ -9,63 +9,61 @@ import (
 
 	"longline/encoding/config"
 	"longline/env/batch"
-	"longline/env/raw"
 )
 
-func fleet(tb testing.TB) (l Layout, memory []byte) {
+func fleet(tb testing.TB) (*Exchange, *batch.Batch) {
 	tb.Helper()
 	g, err := config.Game("fleet", nil)
 	require.NoError(tb, err)
 	o := batch.Defaults()
 	o.NumEnvs, o.Autoreset = 3, batch.SameStep
-	l = NewLayout(g, o.NumEnvs, batch.Columns(g, o), false)
-	return l, make([]byte, l.Size)
+	b, err := batch.New(g, o)
+	require.NoError(tb, err)
+	l := NewLayout(g, o, false, true)
+	return &Exchange{layout: l, memory: make([]byte, l.Size)}, b
 }
 
-func signalFor(l Layout, number uint64) []byte {
-	signal := make([]byte, buffersAt+len(l.Columns))
-	binary.LittleEndian.PutUint64(signal[ticketSize:], number)
+func signalFor(e *Exchange, size uint32) []byte {
+	signal := make([]byte, buffersAt+len(e.layout.Columns))
+	binary.LittleEndian.PutUint32(signal[ticketSize:], size)
 	return signal
 }
 
 func TestABodyIsCopiedBeforeAnyoneLooksAtIt(t *testing.T) {
-	l, memory := fleet(t)
-	copy(memory, "body")
-	var r Request
-	signal := signalFor(l, 4)
-	require.NoError(t, l.read(signal, memory, &r))
-	clear(memory)
-	assert.Equal(t, "body", string(r.Body))
-	assert.Zero(t, testing.AllocsPerRun(5, func() { _ = l.read(signal, memory, &r) }))
+	e, _ := fleet(t)
+	copy(e.memory, "body")
+	require.NoError(t, e.read(signalFor(e, 4)))
+	clear(e.memory)
+	assert.Equal(t, "body", string(e.Body))
 }
 
-func TestAPlainStepHasItsSeqAndACopyOfAnActionForEachEnv(t *testing.T) {
-	l, memory := fleet(t)
-	copy(raw.Slice[int64](memory), []int64{7, -1, 1 << 40, 9})
-	var r Request
-	signal := signalFor(l, 1<<33)
-	signal[verbAt] = byte(PlainStep)
-	require.NoError(t, l.read(signal, memory, &r))
-	clear(memory)
-	assert.Equal(t, uint64(1<<33), r.Seq)
-	assert.Equal(t, []int64{7, -1, 1 << 40}, r.Actions)
-	assert.Zero(t, testing.AllocsPerRun(5, func() { _ = l.read(signal, memory, &r) }))
+func TestAnExchangeAllocatesNothing(t *testing.T) {
+	e, b := fleet(t)
+	signal, reply, ctx := signalFor(e, 4), make([]byte, 0, 8), t.Context()
+	assert.Zero(t, testing.AllocsPerRun(5, func() {
+		_, _ = e.answer(reply, signal, func(e *Exchange) []byte {
+			_, _ = b.Apply(ctx, batch.Change{Verb: batch.Reset}, e)
+			e.Encode(b.Reply())
+			return nil
+		})
+	}))
+	assert.NotEmpty(t, e.message)
 }
 
 func TestEveryByteOfASignalIsCheckedAndNoBuffersOverlap(t *testing.T) {
-	l, memory := fleet(t)
-	for at := range signalFor(l, 0) {
+	e, _ := fleet(t)
+	for at := range signalFor(e, 0) {
 		for value := range 256 {
-			signal, r := signalFor(l, 0), Request{}
+			signal := signalFor(e, 0)
 			signal[at] = byte(value)
-			if l.read(signal, memory, &r) != nil {
+			if e.read(signal) != nil {
 				continue
 			}
-			require.LessOrEqual(t, len(r.Body), l.Body)
-			require.LessOrEqual(t, r.Verb, PlainStep)
-			end := l.Body
-			for _, buffer := range r.Mirror {
-				start := len(memory) - cap(buffer)
+			require.LessOrEqual(t, len(e.Body), e.layout.Message)
+			require.LessOrEqual(t, e.Verb, batch.Answer)
+			end := e.layout.Message
+			for _, buffer := range e.buffers {
+				start := len(e.memory) - cap(buffer)
 				require.GreaterOrEqual(t, start, end)
 				end = start + len(buffer)
 			}

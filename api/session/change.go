@@ -13,26 +13,29 @@ import (
 	"longline/env/raw"
 )
 
-// Step takes one action in each env that only selects, or in all if it is nil.
-func (s *Session) Step(ctx context.Context, r *Request, actions []int64, only []bool, reply Reply) error {
-	sum := wire.Checksum(wire.Checksum(0, raw.Bytes(actions)), raw.Bytes(only))
-	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) {
-		if err := s.chargeRecords(); err != nil {
-			return batch.Counts{}, err
+// Apply makes a change, and replies with the frame or the guests' rows. It is where all transports meet.
+func (s *Session) Apply(ctx context.Context, r *Request, c batch.Change, reply Reply) error {
+	return s.change(ctx, r, s.checksum(&c), reply, func() (batch.Counts, error) {
+		if c.Verb == batch.Step {
+			if err := s.chargeRecords(); err != nil {
+				return batch.Counts{}, err
+			}
 		}
-		return s.batch.Step(ctx, actions, only)
+		return s.batch.Apply(ctx, c, reply.Sink)
 	})
 }
 
-// Reset deals a new game in each env that only selects, or in all if it is nil.
-func (s *Session) Reset(ctx context.Context, r *Request, seeds batch.Seeds, instances []int64, only []bool, reply Reply) error {
-	sum, entry := uint32(1), make([]byte, 9)
-	for i := 0; seeds != nil && i < s.Options.NumEnvs; i++ {
-		seed, given := seeds(i)
-		sum = wire.Checksum(sum, append(binary.LittleEndian.AppendUint64(entry[:0], seed), bitset.Bit(given)))
+// checksum stands for a change's arguments. State folders store it.
+func (s *Session) checksum(c *batch.Change) uint32 {
+	sum := wire.Checksum([...]uint32{batch.Step: 0, batch.Reset: 1, batch.Answer: 3}[c.Verb], raw.Bytes(c.Actions))
+	if c.Seeds != nil {
+		entry := make([]byte, 9)
+		for i := range s.Options.NumEnvs {
+			seed, given := c.Seeds(i)
+			sum = wire.Checksum(sum, append(binary.LittleEndian.AppendUint64(entry[:0], seed), bitset.Bit(given)))
+		}
 	}
-	sum = wire.Checksum(wire.Checksum(sum, raw.Bytes(only)), raw.Bytes(instances))
-	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) { return batch.Counts{}, s.batch.Reset(ctx, seeds, instances, only) })
+	return wire.Checksum(wire.Checksum(sum, raw.Bytes(c.Only)), raw.Bytes(c.Instances))
 }
 
 // Undo takes back a step, as [batch.Batch.Undo] does.
@@ -41,7 +44,7 @@ func (s *Session) Undo(ctx context.Context, r *Request, reply Reply) error {
 	return s.change(ctx, r, sum, reply, func() (batch.Counts, error) { return batch.Counts{}, s.batch.Undo(ctx) })
 }
 
-// change applies a reset or step at most once, and replies with the frame. The sum
+// change applies a change at most once, and replies with the frame. The sum
 // stands for its arguments, and tells a repeated request from another.
 func (s *Session) change(ctx context.Context, r *Request, sum uint32, reply Reply, apply func() (batch.Counts, error)) error {
 	// Room for the reply comes first: a refusal must leave the batch as it was.
@@ -52,31 +55,23 @@ func (s *Session) change(ctx context.Context, r *Request, sum uint32, reply Repl
 	return s.locked(ctx, func() error {
 		r.Reached = true
 		now := s.batch.Frame.Seq
-		repeated := r.HasSeq && now > 0 && r.Seq == now-1 && sum == s.durable.Last
-		if !repeated {
-			if err := s.admit(r); err != nil {
-				return err
-			}
-			start := time.Now()
-			s.batch.Mirror = reply.Mirror
-			counts, err := apply()
-			s.batch.Mirror = nil
-			s.meter.Changed(counts, time.Since(start), err)
-			if err != nil {
-				return err
-			}
-			s.durable.Last, s.durable.Behind = sum, false
-			s.steps.Add(uint64(counts.Steps))
-			s.seq.Store(s.batch.Frame.Seq)
-		}
-		switch {
-		case reply.Mirror == nil:
-			s.show(r, reply, s.batch.Current())
+		if r.HasSeq && now > 0 && r.Seq == now-1 && sum == s.durable.Last { // it is sent again
+			s.show(r, reply, s.batch.Current(reply.Sink))
 			return nil
-		case repeated:
-			s.batch.Reflect(reply.Mirror)
 		}
-		reply.Encode(&s.batch.Frame)
+		if err := s.admit(r); err != nil {
+			return err
+		}
+		start := time.Now()
+		counts, err := apply()
+		s.meter.Changed(counts, time.Since(start), err)
+		if err != nil {
+			return err
+		}
+		s.durable.Last, s.durable.Behind = sum, false
+		s.steps.Add(uint64(counts.Steps))
+		s.seq.Store(s.batch.Frame.Seq)
+		s.show(r, reply, s.batch.Reply())
 		return nil
 	})
 }
@@ -90,7 +85,7 @@ func (s *Session) admit(r *Request) error {
 		return err
 	}
 	if s.readers.Load() > 0 {
-		s.batch.MoveFrame(make([]byte, batch.FrameSize(s.Game, s.Options)))
+		s.batch.MoveFrame()
 		s.readers = new(atomic.Int32)
 	}
 	return nil

@@ -106,7 +106,7 @@ func (s *Session) fill(ctx context.Context, p Plan) (err error) {
 	if s.batch, err = batch.New(p.game, p.options); err != nil {
 		return err
 	}
-	s.Threads = s.batch.Threads()
+	s.Threads, s.HasGuests = s.batch.Threads(), s.batch.Guests != 0
 	if s.Searches = s.batch.Searches(); s.Searches {
 		if err := s.keep(footprint, what); err != nil {
 			return err

@@ -35,7 +35,7 @@ func (s *Session) Observe(ctx context.Context, r *Request, seat int, view *batch
 	return s.Look(ctx, r, func(b *batch.Batch) error {
 		frame := view
 		if seat == env.Nobody {
-			frame = b.Current()
+			frame = b.Current(nil)
 		} else {
 			b.View(view, seat)
 		}
@@ -66,8 +66,10 @@ func (s *Session) Suggest(ctx context.Context, r *Request, player bot.Player, we
 		}
 	}
 	ask := func(b *batch.Batch) (err error) {
-		if actions, err = b.Suggest(ctx, player.Bot); err == nil && weighed {
-			chances, err = b.Probabilities(ctx, player.Network)
+		if weighed {
+			actions, chances, err = b.Weigh(ctx, player.Network)
+		} else {
+			actions, err = b.Suggest(ctx, player.Bot)
 		}
 		return err
 	}

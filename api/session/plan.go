@@ -64,9 +64,12 @@ func Resume(t *replay.Transcript, moves int, o batch.Options, seeds batch.Seeds)
 	}}, err
 }
 
-// Restore plans the batch of a snapshot, and takes in the networks that it carries.
-func (m *Manager) Restore(data []byte, limits wire.Limits, loan *Loan) (Plan, error) {
+// Restore plans the batch of a snapshot, and takes in the networks that it carries. Hosted is nil but for some stored pickles.
+func (m *Manager) Restore(data []byte, hosted *snapshot.Hosted, limits wire.Limits, loan *Loan) (Plan, error) {
 	stored, err := snapshot.Read(data, limits)
+	if err == nil && hosted != nil {
+		err = stored.Host(hosted)
+	}
 	if err == nil {
 		err = loan.Take(stored.LoadSize(), "loading the snapshot")
 	}
@@ -78,5 +81,11 @@ func (m *Manager) Restore(data []byte, limits wire.Limits, loan *Loan) (Plan, er
 		return Plan{}, err
 	}
 	g, err := config.Game(stored.Game, stored.Config)
-	return Plan{game: g, options: stored.Options, fill: func(_ context.Context, b *batch.Batch) error { return stored.Load(b) }}, err
+	return Plan{game: g, options: stored.Options, fill: func(ctx context.Context, b *batch.Batch) error {
+		err := stored.Load(b)
+		if err == nil && hosted != nil {
+			_, err = b.Apply(ctx, batch.Change{Verb: batch.Reset, Only: make([]bool, b.Options.NumEnvs)}, nil)
+		}
+		return err
+	}}, err
 }

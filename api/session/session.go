@@ -36,7 +36,8 @@ type Session struct {
 	Name string
 	Bots []string
 	// Searches is set if its resets and steps run a search.
-	Searches bool
+	Searches  bool
+	HasGuests bool
 	// Threads is how many share its resets and steps.
 	Threads int
 	// Columns describes its frames, and has no data.
@@ -162,8 +163,8 @@ type Reply struct {
 	Size int64
 	// Encode is called under the lock. The frame's memory stays as it is until the request finishes.
 	Encode func(*batch.Frame)
-	// Mirror, if set, gets the frame of a reset or step, and Encode may then not use its observations.
-	Mirror batch.Mirror
+	// Sink, if set, takes the frame of a change as it is written, and Encode may then not use its observations.
+	Sink batch.Sink
 }
 
 func (s *Session) show(r *Request, reply Reply, frame *batch.Frame) {

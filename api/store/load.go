@@ -70,7 +70,7 @@ func (st *Store) load(id string, data []byte, clean bool) error {
 	if h.Version > 1 {
 		h.Snapshot = data[len(data)-rest.Len():]
 	}
-	plan, err := st.Sessions.Restore(h.Snapshot, st.Limits, nil) // nobody else is being served yet
+	plan, err := st.Sessions.Restore(h.Snapshot, nil, st.Limits, nil) // nobody else is being served yet
 	if err != nil {
 		return err
 	}

@@ -14,8 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"longline/cmd/longline/bench"
+	"longline/encoding/files/filetest"
 	"longline/env/arena"
 	"longline/env/games"
+	"longline/env/report"
 )
 
 func try(t *testing.T, stdin, line string) (string, error) {
@@ -59,6 +61,23 @@ func TestFromArenaToReport(t *testing.T) {
 		score, _ := json.Marshal(result.Bots[0].MeanScore)
 		assert.Contains(t, strings.Split(string(table), "\n")[1], ","+string(score)+",", "the report and the arena agree")
 	}
+}
+
+func TestAReportsIntervalDoesNotShrinkWhenTheSameInstancesComeAgain(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "three.yaml", "instances:\n"+
+		"- {board: ['##'], pieces: [{shape: ['##'], value: 1}]}\n"+
+		"- {board: ['##'], pieces: [{shape: ['##'], value: 5}]}\n"+
+		"- {board: ['##'], pieces: [{shape: ['##'], value: 20}]}\n")
+	say(t, "arena backpack heuristic --config three.yaml --out once.jsonl")
+	write(t, "often.jsonl", strings.Repeat(filetest.Read(t, "once.jsonl"), 30))
+	interval := func(file string) report.Interval {
+		summaries := sayJSON[struct{ Summaries []report.Summary }](t, "report "+file).Summaries
+		return summaries[len(summaries)-1].Groups[0].Means["score"].CI95
+	}
+	once, often := interval("once.jsonl"), interval("often.jsonl")
+	assert.Greater(t, once[1], 20.0)
+	assert.InDeltaSlice(t, once[:], often[:], 1e-9)
 }
 
 func TestGamesPrintsTheConfigOnce(t *testing.T) {

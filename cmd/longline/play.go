@@ -39,6 +39,9 @@ func (p *playCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	if seating.Guests != 0 {
+		return errors.New("a guest's moves come from a program, so it cannot play here")
+	}
 	out, err := c.create(p.Out)
 	if err != nil {
 		return err

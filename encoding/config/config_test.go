@@ -135,6 +135,7 @@ func TestNoEditInWhatGamesPrintedIsDropped(t *testing.T) {
 		`{"config": {"players": 2}, "players": 2}`:                                     "",
 		`{"config": {"players": 2}, "spec": {"config": {"players": 4}}}`:               "config.players differs from spec.config.players",
 		`{"config": {"players": 2}, "spec": {"config": {"players": 2, "setup": "x"}}}`: "config.setup differs from spec.config.setup",
+		`{"config": {"players": 4}, "spec": {"players": 2}}`:                           "config.players differs from spec.players",
 		`{"config": {"players": 2}, "Players": 3}`:                                     "config.players differs from the players at the top",
 	} {
 		g, warnings, err := read(t, "fleet", "printed.json", text)

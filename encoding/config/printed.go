@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -32,6 +33,11 @@ func checkPrinted(game string, document map[string]any, warn func(string)) error
 		if top := wire.LookUp(document, key); top != nil && !reflect.DeepEqual(value, plain(top)) {
 			return fmt.Errorf("config.%s differs from the %[1]s at the top of the file: move that one into config", key)
 		}
+	}
+	// The spec has the players too. If the config's are the default, it is the spec that may have been edited.
+	players, stated := plain(wire.LookUp(config, "players")), plain(wire.LookUp(wire.LookUp(document, "spec"), "players"))
+	if players != nil && stated != nil && !reflect.DeepEqual(players, stated) && reflect.DeepEqual(players, wire.LookUp(plain(entry.Config()), "players")) {
+		return errors.New("config.players differs from spec.players: put the value that you want in config, and delete spec")
 	}
 	for _, key := range slices.Sorted(maps.Keys(document)) {
 		if prose.Find(keys, key) < 0 && prose.Find(printedKeys, key) < 0 {

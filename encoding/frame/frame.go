@@ -22,7 +22,7 @@ type Reply struct {
 	format wire.Format
 	head   bytes.Buffer
 	packer *msgpack.Encoder // writes to head, which cannot fail
-	// tail follows head. It is the frame's last and largest column, not a copy.
+	// tail follows head. It is the last and largest column, not a copy.
 	tail []byte
 }
 
@@ -64,11 +64,39 @@ func Size(f wire.Format, g *env.Game, envs int, columns []batch.Column, bits boo
 // smallTail is the size below which a copy takes less time than another write.
 const smallTail = 32 << 10
 
-// Frame encodes a frame, with the mask packed if bits is set. The frame's last
-// column must stay as it is until WriteTo has returned.
+// Frame encodes a frame or the guests' rows, with the mask packed if bits is set.
+// A frame's observations must stay as they are until WriteTo has returned.
 func (r *Reply) Frame(f wire.Format, g *env.Game, frame *batch.Frame, bits bool) {
-	columns, last := frame.Columns[:len(frame.Columns)-1], &frame.Columns[len(frame.Columns)-1]
-	fields := 2 // seq and the last column
+	last := len(frame.Columns) - 1
+	obs := &frame.Columns[last]
+	r.beginColumns(f, g, frame, frame.Columns[:last], bits, 1)
+	if obs.Partial {
+		r.putColumn(obs, frame.Used(obs))
+	} else {
+		r.putLast(obs, obs.Data)
+	}
+	r.close()
+}
+
+// putLast is putColumn for a message's last, whose data stays as it is until WriteTo has returned.
+func (r *Reply) putLast(c *batch.Column, data []byte) {
+	if r.format == wire.JSON || len(data) < smallTail {
+		r.putColumn(c, data)
+		return
+	}
+	r.tensorHead(c, len(data))
+	r.tail = data
+}
+
+// Columns encodes some of a frame's columns as msgpack, and returns the message, which is valid until the next.
+func (r *Reply) Columns(g *env.Game, frame *batch.Frame, columns []batch.Column) []byte {
+	r.beginColumns(wire.Msgpack, g, frame, columns, false, 0)
+	return r.head.Bytes()
+}
+
+// beginColumns writes the columns and the seq, in an object that is to have so many more fields.
+func (r *Reply) beginColumns(f wire.Format, g *env.Game, frame *batch.Frame, columns []batch.Column, bits bool, more int) {
+	fields := 1 + more
 	for rest := columns; len(rest) > 0; rest = rest[groupSize(rest):] {
 		fields++
 	}
@@ -79,9 +107,9 @@ func (r *Reply) Frame(f wire.Format, g *env.Game, frame *batch.Frame, bits bool)
 	for ; len(columns) > 0; columns = columns[groupSize(columns):] {
 		switch c := &columns[0]; {
 		case c.Group != "":
-			r.putGroup(columns[:groupSize(columns)])
+			r.putGroup(frame, columns[:groupSize(columns)])
 		case c.Packed && !bits:
-			r.putMask(c, len(g.Actions))
+			r.putMask(c, frame.Used(c), len(g.Actions))
 		default:
 			r.putColumn(c, frame.Used(c))
 		}
@@ -92,13 +120,6 @@ func (r *Reply) Frame(f wire.Format, g *env.Game, frame *batch.Frame, bits bool)
 	} else {
 		_ = r.packer.EncodeUint64(frame.Seq)
 	}
-	if f == wire.JSON || len(last.Data) < smallTail {
-		r.putColumn(last, last.Data)
-	} else {
-		r.tensorHead(last, len(last.Data))
-		r.tail = last.Data
-	}
-	r.close()
 }
 
 // groupSize counts the first column and those that share its group.
@@ -117,7 +138,7 @@ func (r *Reply) Actions(f wire.Format, actions []int16, bot string, chances []fl
 	r.key("bot")
 	r.text(bot)
 	if width := len(chances) / len(actions); width > 0 {
-		r.putColumn(&batch.Column{Name: "probabilities", Type: reflect.Float32, Width: width, RowSize: 4 * width}, raw.Bytes(chances))
+		r.putLast(&batch.Column{Name: "probabilities", Type: reflect.Float32, Width: width, RowSize: 4 * width}, raw.Bytes(chances))
 	}
 	r.close()
 }
@@ -126,6 +147,6 @@ func (r *Reply) Actions(f wire.Format, actions []int16, bot string, chances []fl
 func (r *Reply) Menu(f wire.Format, menu *env.Menu, actions []int16, features []byte) {
 	r.begin(f, 2)
 	r.putColumn(&batch.Column{Name: "actions", Type: reflect.Int16, Width: len(menu.Choices), RowSize: 2 * len(menu.Choices)}, raw.Bytes(actions))
-	r.putColumn(&batch.Column{Name: "features", Type: reflect.Uint8, Width: menu.ObsSize, RowSize: menu.ObsSize}, features)
+	r.putLast(&batch.Column{Name: "features", Type: reflect.Uint8, Width: menu.ObsSize, RowSize: menu.ObsSize}, features)
 	r.close()
 }

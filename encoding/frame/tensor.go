@@ -54,11 +54,11 @@ func (r *Reply) key(name string) {
 	}
 }
 
-func (r *Reply) putGroup(columns []batch.Column) {
+func (r *Reply) putGroup(frame *batch.Frame, columns []batch.Column) {
 	r.key(columns[0].Group)
 	r.open(len(columns))
 	for i := range columns {
-		r.putColumn(&columns[i], columns[i].Data)
+		r.putColumn(&columns[i], frame.Used(&columns[i]))
 	}
 	r.close()
 }
@@ -135,18 +135,18 @@ func (r *Reply) putJSON(c *batch.Column, rows int, entry func(b []byte, i int) [
 }
 
 // putMask writes packed rows as one bool an action.
-func (r *Reply) putMask(packed *batch.Column, actions int) {
-	c, rows := &batch.Column{Name: batch.Mask, Type: reflect.Bool, Width: actions, RowSize: actions}, len(packed.Data)/packed.RowSize
+func (r *Reply) putMask(packed *batch.Column, data []byte, actions int) {
+	c, rows := &batch.Column{Name: batch.Mask, Type: reflect.Bool, Width: actions, RowSize: actions}, len(data)/packed.RowSize
 	if r.format == wire.JSON {
 		r.putJSON(c, rows, func(b []byte, i int) []byte {
 			row, action := i/actions, i%actions
-			return strconv.AppendBool(b, packed.Data[row*packed.RowSize+action/8]>>(action%8)&1 != 0)
+			return strconv.AppendBool(b, data[row*packed.RowSize+action/8]>>(action%8)&1 != 0)
 		})
 		return
 	}
 	r.tensorHead(c, rows*actions)
 	r.head.Grow(rows * actions)
 	b := r.head.AvailableBuffer()[:rows*actions]
-	batch.UnpackMasks(b, packed.Data, actions)
+	batch.UnpackMasks(b, data, actions)
 	r.head.Write(b)
 }

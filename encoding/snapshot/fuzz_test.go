@@ -51,7 +51,7 @@ func stepRandomly(tb testing.TB, b *batch.Batch) {
 	for _, action := range suggested {
 		actions = append(actions, int64(action))
 	}
-	_, err = b.Step(context.Background(), actions, nil)
+	_, err = b.Apply(context.Background(), batch.Change{Actions: actions}, nil)
 	require.NoError(tb, err)
 }
 

@@ -70,7 +70,7 @@ func (s *Snapshot) Load(b *batch.Batch) error {
 		err = c.loadFrame(&b.Frame)
 	}
 	if err == nil {
-		err = c.loadEnvs(b)
+		err = c.loadEnvs(b, s.Hosted)
 	}
 	if err == nil {
 		err = b.RestoreRecords(c.Records)
@@ -115,8 +115,8 @@ func (c *contents) loadFrame(f *batch.Frame) error {
 		if !stored || column.View {
 			continue
 		}
-		if column.Finished {
-			f.Finished = min(len(data), len(column.Data)) / column.RowSize
+		if column.Partial {
+			f.Rows = min(len(data), len(column.Data)) / column.RowSize
 		}
 		copy(column.Data, data)
 		if len(data) != len(f.Used(&column)) || !sound(&column) {
@@ -139,7 +139,7 @@ func sound(c *batch.Column) bool {
 	}
 }
 
-func (c *contents) loadEnvs(b *batch.Batch) error {
+func (c *contents) loadEnvs(b *batch.Batch, hosted *Hosted) error {
 	_, _, position := b.Stored(0)
 	rows, err := newConverter(c.Fields, rowFields(batch.Header{}, position))
 	if err != nil {
@@ -156,6 +156,9 @@ func (c *contents) loadEnvs(b *batch.Batch) error {
 			tape = c.Tapes[i]
 		}
 		err := rows.decode(c.Envs[i*size:][:size], &header, position)
+		if err == nil && hosted != nil {
+			err = hosted.convert(b, i, &header, c.Histories)
+		}
 		if err == nil {
 			err = b.Restore(i, header, tape)
 		}

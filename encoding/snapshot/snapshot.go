@@ -23,7 +23,7 @@ import (
 
 const (
 	magic      = "LONGLINE"
-	version    = 2
+	version    = 3
 	prefixSize = len(magic) + 8
 )
 
@@ -43,6 +43,9 @@ type Snapshot struct {
 	Networks []any `json:"networks,omitempty"`
 	// GameVersion is that of the release that wrote it.
 	GameVersion int `json:"game_version" min:"1"`
+
+	// Hosted is set by [Snapshot.Host].
+	Hosted *Hosted `json:"-"`
 
 	version  uint32
 	contents wire.Value

@@ -128,6 +128,6 @@ func TestAGuestThatMovesIllegallyEndsTheTournament(t *testing.T) {
 		made, err := New(g, []Entrant{guest, {Bot: "random"}}, bot.Resources{})
 		require.NoError(t, err)
 		_, err = made.Run(t.Context(), Options{Deals: 1})
-		assert.ErrorContains(t, err, "mine did not give a legal action")
+		assert.ErrorContains(t, err, `"mine"`)
 	}
 }

@@ -2,12 +2,14 @@ package arena
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"longline/env"
+	"longline/env/prose"
 )
 
 // Guest is an entrant that plays from outside. It is asked for its moves in many games at once.
@@ -128,9 +130,12 @@ func (t *Tournament) askGuest(entrant int, tables []table) error {
 	if err != nil {
 		return err
 	}
+	if len(actions) != len(turns) {
+		return env.Errorf(env.InvalidRequest, "%s gave %d actions for %d games", prose.Quote(t.entrants[entrant].Name), len(actions), len(turns))
+	}
 	for i, turn := range turns {
-		if len(actions) != len(turns) || !turn.Legal.Has(actions[i]) {
-			return env.Errorf(env.IllegalAction, "%s did not give a legal action for each of its games", t.entrants[entrant].Name)
+		if !turn.Legal.Has(actions[i]) {
+			return turn.Refusal(fmt.Sprintf("on a move of %s, ", prose.Quote(t.entrants[entrant].Name)), int64(actions[i]))
 		}
 		turn.Step(actions[i])
 	}

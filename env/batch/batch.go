@@ -1,7 +1,7 @@
 // Package batch steps many games as one.
 //
-// A [Batch] owns its games and one [Frame], which every reset and step rewrites
-// in place. An env's games depend on its seed and actions alone, never on the
+// A [Batch] owns its games and one [Frame], which every [Change] rewrites
+// in place; step.go has the loop that does so. An env's games depend on its seed and actions alone, never on the
 // size of the batch or the number of threads. A batch is for one caller at a time.
 package batch
 
@@ -16,30 +16,32 @@ type Batch struct {
 	Game    *env.Game
 	Options Options
 	Frame   Frame
-	// Mirror, if set, gets the frame of each reset and step.
-	Mirror Mirror
 	Seating
 
 	slots []slot
-	// legal is the slots' masks, side by side.
+	// all points at each slot, and legal is their masks, side by side.
+	all    []*slot
 	legal  env.Mask
 	extras []int // indices into Game.Extras, or one past them for Winners
 	// ended holds, by env, a finished game until the step's serial part collects it in env order.
 	ended   []env.Record
 	records ring
-	// spare is the batch as it was before the call, if the call can be interrupted.
-	spare    *Batch
-	searches bool
-	// obsLag is set if the latest observations went to a mirror, and not to the frame.
-	obsLag bool
-	// paid is the mirror's first column. Snapshots leave it out, so a restored batch has it only from its next step on.
-	paid []float32
-	// high is the layout's, once a mirror has needed it.
-	high []float32
-	// waiting is room to list the envs in which a bot is to move, if they move together.
-	waiting []*env.Match
+	// spare is the batch as it was before the change, if that can be interrupted.
+	spare               *Batch
+	searches, hasEvents bool
+	// obsElsewhere is set if the latest observations went to a sink, and not to the frame.
+	obsElsewhere bool
+
+	// waits marks the envs in which a stage has come to a guest's move. waiting lists those that guestRows is of.
+	waits     []bool
+	waiting   []*slot
+	guestRows Frame
+	// matches and actions are room for each part to ask a bot in.
+	matches []*env.Match
+	actions []int16
 
 	call    call
+	grain   grain
 	workers workers
 }
 
@@ -49,10 +51,9 @@ const maxExtras = 3
 type slot struct {
 	env.Match
 	episode
+	index int
 	// history is nil unless somebody has asked for the env's events.
 	history *History
-	// moved is set within a step, once its moves are made.
-	moved bool
 }
 
 // episode is what the batch knows of an env beyond its match. Snapshots store it by its fields' names.
@@ -60,10 +61,17 @@ type episode struct {
 	// Paid holds the scores that rewards have been paid up to.
 	Paid   env.Scores
 	Extras [maxExtras]int16
-	// End is set once the caller has been told that the episode is over.
-	End    env.End
+	// End is set once the caller has been told that the game is over, and Cut once it has been told that its Steps have run out.
+	End   env.End
+	Cut   bool
+	Steps uint32
+	// Viewer is the caller's seat that the frame is for, and Asked has the guests that have moved.
 	Viewer uint8
+	Asked  env.Seats
+	Phase  phase
 }
+
+func (e *episode) done() bool { return e.End != env.Running || e.Cut }
 
 // New returns a batch that is not yet dealt: call Start, StartAt or Restore next.
 func New(g *env.Game, o Options) (*Batch, error) {
@@ -76,39 +84,33 @@ func New(g *env.Game, o Options) (*Batch, error) {
 }
 
 func (b *Batch) allocate() {
-	g, n, events := b.Game, b.Options.NumEnvs, b.Options.Has(Events)
+	g, n := b.Game, b.Options.NumEnvs
 	words := len(env.NewMask(len(g.Actions)))
-	b.legal = make(env.Mask, n*words)
-	b.slots, b.paid = make([]slot, n), make([]float32, n)
+	b.legal, b.slots, b.all = make(env.Mask, n*words), make([]slot, n), make([]*slot, n)
+	b.matches, b.actions, b.hasEvents = make([]*env.Match, n), make([]int16, n), b.Options.Has(Events)
 	for i, state := range g.NewStates(n) {
-		b.slots[i].Match = env.Match{Game: g, State: state, Legal: row(b.legal, i, words)}
+		s := &b.slots[i]
+		b.all[i], s.index, s.Match = s, i, env.Match{Game: g, State: state, Legal: row(b.legal, i, words)}
 		if b.Options.Record > 0 {
-			b.slots[i].Chance.Tape = new(env.Tape)
+			s.Chance.Tape = new(env.Tape)
 		}
-		if events {
-			b.slots[i].keepHistory()
+		if b.hasEvents {
+			s.keepHistory()
 		}
 	}
-	b.Frame = b.newFrame()
+	b.Frame = b.newFrame(Columns(g, b.Options))
 	if b.Options.Record > 0 {
 		b.ended = make([]env.Record, n)
 	}
-	if b.seatsSimul() {
-		b.waiting = make([]*env.Match, n)
+	if b.Guests != 0 {
+		b.waits, b.guestRows = make([]bool, n), b.newFrame(GuestColumns(g, b.Options))
 	}
-	b.workers.divide(b)
-}
-
-func (b *Batch) newFrame() Frame {
-	return frameOver(make([]byte, FrameSize(b.Game, b.Options)), b.Game, b.Options)
+	b.workers.serve(b)
 }
 
 // Start deals every env for the first time. Seq stays 0.
 func (b *Batch) Start(ctx context.Context, seeds Seeds) error {
-	b.call = call{ctx: ctx, reset: true, seeds: seeds, obs: b.Frame.Obs}
-	b.workers.run()
-	b.call = call{}
-	b.markTold()
+	b.play(ctx, Change{Verb: Reset, Seeds: seeds}, nil, (*Batch).reset)
 	return ctx.Err()
 }
 
@@ -117,23 +119,29 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 	s := &b.slots[0]
 	s.Chance.Tape = new(env.Tape)
 	s.CopyFrom(m)
-	b.begin(ctx, s)
-	s.Paid = m.State.Scores()
-	// An end that bots have just brought about is still to be paid, and under
-	// SameStep only a step can deal again. Both take the pass that begin allows for.
-	if m.Over() && b.Options.Autoreset != SameStep {
-		b.end(s)
-	}
-	b.Frame.report(0, b.slots, new([chunk]env.Scores), allOf(1))
-	b.show(&b.Frame, b.Frame.Obs, 0, 1, env.Nobody)
-	b.markTold()
+	s.episode = episode{Viewer: uint8(b.Options.Seat), Paid: m.State.Scores()}
+	b.play(ctx, Change{}, nil, func(b *Batch, p part) {
+		b.clearRewards(p)
+		b.findExtras(s)
+		// Under SameStep only a step can deal again, so the end is left for a pass to report.
+		if m.Over() && b.Options.Autoreset != SameStep {
+			b.end(s)
+		}
+		b.playSimuls(p, b.handOver(s))
+	})
 	return ctx.Err()
+}
+
+// blank returns a batch of the same kind that is not yet dealt.
+func (b *Batch) blank() *Batch {
+	c := &Batch{Game: b.Game, Options: b.Options, Seating: b.Seating, extras: b.extras, searches: b.searches, grain: b.grain}
+	c.allocate()
+	return c
 }
 
 // Clone returns a batch with the same past and future that shares nothing that changes.
 func (b *Batch) Clone() *Batch {
-	c := &Batch{Game: b.Game, Options: b.Options, Seating: b.Seating, extras: b.extras, searches: b.searches}
-	c.allocate()
+	c := b.blank()
 	c.copyEnvs(b)
 	c.records = ring{games: b.Records()}
 	c.records.lent = len(c.records.games)
@@ -141,8 +149,8 @@ func (b *Batch) Clone() *Batch {
 }
 
 func (b *Batch) copyEnvs(from *Batch) {
-	for i := range b.slots {
-		s, other := &b.slots[i], &from.slots[i]
+	for i, s := range b.all {
+		other := from.all[i]
 		if other.Chance.Tape != nil && s.Chance.Tape == nil {
 			s.Chance.Tape = new(env.Tape)
 		}
@@ -152,14 +160,17 @@ func (b *Batch) copyEnvs(from *Batch) {
 			s.keepHistory()
 			s.history.copyFrom(other.history)
 		}
+		if b.ended != nil {
+			b.ended[i].End = env.Running
+		}
 	}
 	b.Frame.copyFrom(&from.Frame)
-	copy(b.paid, from.paid)
-	b.obsLag = from.obsLag
+	b.obsElsewhere = from.obsElsewhere
+	b.findGuests()
 }
 
 // Threads is how many share a reset or step.
-func (b *Batch) Threads() int { return b.workers.threads }
+func (b *Batch) Threads() int { return b.workers.threadsFor(len(b.all), b.grain) }
 
 // Searches reports whether resets and steps run a search.
 func (b *Batch) Searches() bool { return b.searches }

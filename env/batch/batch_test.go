@@ -60,11 +60,16 @@ func allows(b *Batch, i, action int) bool {
 	return row(b.Frame.Mask, i, maskSize(b.Game))[action/8]>>(action%8)&1 != 0
 }
 
+func apply(tb testing.TB, b *Batch, c Change) {
+	tb.Helper()
+	_, err := b.Apply(context.Background(), c, nil)
+	require.NoError(tb, err)
+}
+
 func advance(tb testing.TB, b *Batch, steps int) {
 	tb.Helper()
 	for range steps {
-		_, err := b.Step(context.Background(), choose(b, nil), nil)
-		require.NoError(tb, err)
+		apply(tb, b, Change{Actions: choose(b, nil)})
 	}
 }
 
@@ -81,12 +86,12 @@ func TestEpisodesMatchAPlainCount(t *testing.T) {
 					continue
 				}
 				assert.Equal(t, append([]byte{1}, make([]byte, 9)...), b.Frame.Mask)
-				_, err := b.Step(t.Context(), []int64{-5}, nil)
+				_, err := b.Apply(t.Context(), Change{Actions: []int64{-5}}, nil)
 				require.NoError(t, err, "a finished env's action is not checked")
 				assert.Equal(t, make([]float32, 3), b.Frame.Reward)
 				assert.Equal(t, mode == Disabled, b.Frame.Terminated[0])
 				if mode == Disabled {
-					require.NoError(t, b.Reset(t.Context(), nil, nil, nil))
+					apply(t, b, Change{Verb: Reset})
 				}
 			}
 		}
@@ -146,38 +151,13 @@ func TestAnEnvPlaysAlikeInAnyBatch(t *testing.T) {
 	}
 }
 
-// Only a batch that refuses illegal actions steps plainly.
-func TestPlainStepsDoWhatTheOthersDo(t *testing.T) {
-	for _, mode := range []string{NextStep, SameStep, Disabled} {
-		g, extras, episodes := game(t, "fleet", env.RewardWin), []string{Winners, State}, 0
-		plain := start(t, g, 70, From(3), func(o *Options) { o.Autoreset, o.Extras = mode, extras })
-		other := start(t, g, 70, From(3), func(o *Options) { o.Autoreset, o.Extras, o.OnIllegal = mode, extras, Forfeit })
-		for range 300 {
-			actions := choose(other, nil)
-			want, err := other.Step(t.Context(), actions, nil)
-			require.NoError(t, err)
-			got, err := plain.Step(t.Context(), actions, nil)
-			require.NoError(t, err)
-			require.Equal(t, want, got, mode)
-			require.Equal(t, other.Frame.memory, plain.Frame.memory, mode)
-			episodes += got.Episodes
-		}
-		assert.GreaterOrEqual(t, episodes, 70, mode)
-
-		require.NoError(t, other.Reset(t.Context(), nil, nil, nil))
-		counts, err := other.Step(t.Context(), slices.Repeat([]int64{33}, 70), nil)
-		require.NoError(t, err)
-		assert.Equal(t, 70, counts.Illegal, "no game begins with a discard")
-	}
-}
-
 func TestNoEpisodeRepeatsAnother(t *testing.T) {
 	b, seen := start(t, game(t, "fleet", env.RewardWin), 256, From(0), nil), map[uint64]bool{}
 	for range 20 {
 		for i := range b.slots {
 			seen[b.slots[i].Chance.Key] = true
 		}
-		require.NoError(t, b.Reset(t.Context(), nil, nil, nil))
+		apply(t, b, Change{Verb: Reset})
 	}
 	assert.Len(t, seen, 20*256)
 }
@@ -188,7 +168,7 @@ func TestAnActionIsAcceptedExactlyWhenItsMaskIsSet(t *testing.T) {
 		for range 12 {
 			for action := range b.Game.Actions {
 				c := b.Clone()
-				_, err := c.Step(t.Context(), []int64{int64(action)}, nil)
+				_, err := c.Apply(t.Context(), Change{Actions: []int64{int64(action)}}, nil)
 				require.Equal(t, allows(b, 0, action), err == nil)
 				require.Equal(t, err == nil, c.Frame.Seq != b.Frame.Seq)
 			}
@@ -199,14 +179,14 @@ func TestAnActionIsAcceptedExactlyWhenItsMaskIsSet(t *testing.T) {
 
 func TestForfeitEndsOnlyThatEpisode(t *testing.T) {
 	b := start(t, game(t, "fleet", env.RewardWin), 2, From(0), func(o *Options) { o.OnIllegal, o.Opponents, o.Record = Forfeit, []string{"random"}, 1 })
-	counts, err := b.Step(t.Context(), []int64{0, 33}, nil)
+	counts, err := b.Apply(t.Context(), Change{Actions: []int64{0, 33}}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, Counts{Steps: 2, Episodes: 1, Illegal: 1}, counts)
 	assert.Equal(t, []bool{false, true}, b.Frame.Illegal)
 	assert.Equal(t, []bool{false, true}, b.Frame.Terminated)
 	assert.Equal(t, []float32{0, 0, 0, -1, 0.5, 0.5}, b.Frame.Reward)
 	assert.Equal(t, env.Forfeit, b.Records()[0].End)
-	_, err = b.Step(t.Context(), []int64{80, 0}, nil)
+	_, err = b.Apply(t.Context(), Change{Actions: []int64{80, 0}}, nil)
 	assert.ErrorContains(t, err, "env 0: action 80 is out of range")
 }
 
@@ -216,13 +196,13 @@ func TestOnlyLeavesTheOthersAlone(t *testing.T) {
 	require.Equal(t, []bool{true, true}, b.Frame.Terminated)
 	before, actions := slices.Clone(b.Frame.Obs), choose(b, nil)
 	actions[0] = -1
-	_, err := b.Step(t.Context(), actions, []bool{false, true})
+	_, err := b.Apply(t.Context(), Change{Actions: actions, Only: []bool{false, true}}, nil)
 	require.NoError(t, err)
-	require.NoError(t, b.Reset(t.Context(), From(5), nil, []bool{false, true}))
+	apply(t, b, Change{Verb: Reset, Seeds: From(5), Only: []bool{false, true}})
 	assert.Equal(t, row(before, 0, b.Game.ObsSize), row(b.Frame.Obs, 0, b.Game.ObsSize))
 	assert.NotEqual(t, before, b.Frame.Obs)
 	assert.Equal(t, []bool{false, false}, b.Frame.Terminated, "the last step's end is not reported twice")
-	assert.Zero(t, b.Frame.Finished)
+	assert.Zero(t, b.Frame.Rows)
 }
 
 func TestAnInterruptedSearchLeavesTheBatchWhole(t *testing.T) {
@@ -237,7 +217,7 @@ func TestAnInterruptedSearchLeavesTheBatchWhole(t *testing.T) {
 		}
 		return bot.Act(t.Context(), s, legal, r)
 	})
-	_, err := b.Step(ctx, choose(b, nil), nil)
+	_, err := b.Apply(ctx, Change{Actions: choose(b, nil)}, nil)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Equal(t, undisturbed.Frame, b.Frame)
 	advance(t, b, 5)
@@ -257,17 +237,15 @@ func TestResetStepAndObserveAllocateNothing(t *testing.T) {
 			o.Autoreset, o.Opponents, o.Threads = SameStep, []string{"heuristic"}, 2
 		})
 		ctx, actions, view := t.Context(), choose(b, nil), new(Frame)
-		for _, b.Mirror = range []Mirror{nil, newMirror(b, false), newMirror(b, true)} {
-			assert.Zero(t, testing.AllocsPerRun(3, func() {
-				_ = b.Reset(ctx, nil, nil, nil)
-				for range 60 {
-					if _, err := b.Step(ctx, choose(b, actions), nil); err != nil {
-						t.Fatal(err)
-					}
+		assert.Zero(t, testing.AllocsPerRun(3, func() {
+			_, _ = b.Apply(ctx, Change{Verb: Reset}, nil)
+			for range 60 {
+				if _, err := b.Apply(ctx, Change{Actions: choose(b, actions)}, nil); err != nil {
+					t.Fatal(err)
 				}
-				b.View(view, 0)
-			}), name)
-		}
+			}
+			b.View(view, 0)
+		}), name)
 	}
 }
 
@@ -310,20 +288,4 @@ func TestAStartInMidGamePaysOnlyWhatIsEarnedFromThere(t *testing.T) {
 	for seat, reward := range b.Frame.Reward {
 		assert.Equal(t, b.Frame.Score[seat]-before[seat], int16(reward))
 	}
-}
-
-func TestAFrameLivesInTheCallersMemoryButActionsAreCheckedAgainstTheGame(t *testing.T) {
-	g := game(t, "fleet", env.RewardScore)
-	b, twin := start(t, g, 3, From(0), nil), start(t, g, 3, From(0), nil)
-	memory := make([]byte, FrameSize(g, b.Options))
-	b.MoveFrame(memory)
-	advance(t, b, 5)
-	advance(t, twin, 5)
-	require.Equal(t, twin.Frame.memory, memory)
-
-	for i := range memory {
-		memory[i] = 0xff
-	}
-	_, err := b.Step(t.Context(), []int64{33, 33, 33}, nil)
-	assert.ErrorContains(t, err, "(trade) is illegal")
 }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 // Mask names the column of masks once it is unpacked.
@@ -17,9 +18,9 @@ type Column struct {
 	Type reflect.Kind
 	// Width is the entries in a row, or 0 if a row is a single entry with no list around it.
 	Width int
-	// Finished and View are as the tags of [Frame] say.
-	Finished, View bool
-	// Ragged is set for the events, whose Data is just the rows that there are.
+	// Partial is set if only the frame's first Rows are in use, and View is as the tags of [Frame] say.
+	Partial, View bool
+	// Ragged is set for the events, which have any number of rows, and no Data.
 	Ragged bool
 	// Packed is set for the masks, which have a bit for each action.
 	Packed bool
@@ -31,20 +32,43 @@ type Column struct {
 }
 
 // Columns lists what the frames of such a batch hold.
-func Columns(g *env.Game, o Options) (columns []Column) {
-	widths := map[string]int{"seats": g.Players, "actions": maskSize(g), "obs": g.ObsSize, "state": g.Players * g.ObsSize, "event": len(env.EventColumns)}
+func Columns(g *env.Game, o Options) []Column { return columns(g, o, false) }
+
+// GuestColumns does the same for the guests' rows.
+func GuestColumns(g *env.Game, o Options) []Column { return columns(g, o, true) }
+
+// tagged is what a field of [Frame] says of its column.
+type tagged struct {
+	Column
+	width, guests string
+	entry         reflect.Type
+}
+
+var allTagged = func() (all []tagged) {
 	for i, field := range reflect.VisibleFields(reflect.TypeFor[Frame]()) {
 		tag := field.Tag.Get
-		c := Column{Name: tag("column"), Group: tag("group"), Doc: tag("doc"), Width: widths[tag("width")], field: i}
-		c.Finished, c.Ragged, c.View, c.Packed = tag("rows") == "finished", tag("rows") == "events", tag("view") != "", tag("width") == "actions"
-		if c.Name == "" || c.Finished && o.Autoreset != SameStep || c.Group != "" && !o.Has(c.Name) {
+		c := Column{Name: tag("column"), Group: tag("group"), Doc: tag("doc"), field: i}
+		c.Partial, c.Ragged, c.View, c.Packed = tag("rows") == "finished", tag("rows") == "events", tag("view") != "", tag("width") == "actions"
+		if c.Name != "" {
+			all = append(all, tagged{c, tag("width"), tag("guests"), field.Type.Elem()})
+		}
+	}
+	return all
+}()
+
+func columns(g *env.Game, o Options, guests bool) (columns []Column) {
+	widths := map[string]int{"seats": g.Players, "actions": maskSize(g), "obs": g.ObsSize, "state": g.Players * g.ObsSize, "event": len(env.EventColumns)}
+	for _, t := range allTagged {
+		elsewhere := guests && t.guests == "" || !guests && t.guests == "only"
+		if elsewhere || t.Partial && o.Autoreset != SameStep || t.Group != "" && !o.Has(t.Name) {
 			continue
 		}
-		entry, names := field.Type.Elem(), []string{c.Name}
+		c, entry, names := t.Column, t.entry, []string{t.Name}
+		c.Width = widths[t.width]
 		if entry.Kind() == reflect.Slice {
 			entry, names, c.Group = entry.Elem(), o.numbers(), c.Name
 		}
-		c.Type, c.RowSize = entry.Kind(), max(c.Width, 1)*int(entry.Size())
+		c.Type, c.RowSize, c.Partial = entry.Kind(), max(c.Width, 1)*int(entry.Size()), c.Partial || guests
 		for _, c.Name = range names {
 			columns = append(columns, c)
 		}
@@ -52,57 +76,45 @@ func Columns(g *env.Game, o Options) (columns []Column) {
 	return columns
 }
 
-// room is the bytes that a column takes: whole cache lines, so that every column is aligned.
-func room(c Column, o Options) int {
-	if c.Ragged {
-		return 0
-	}
-	return (o.NumEnvs*c.RowSize + 63) &^ 63
-}
-
-// FrameSize is the bytes of memory that a frame of such a batch needs.
-func FrameSize(g *env.Game, o Options) (size int) {
-	for _, c := range Columns(g, o) {
-		size += room(c, o)
+// room is the bytes that some columns take for so many envs: whole cache lines, so that each is aligned.
+func room(envs int, columns ...Column) (size int) {
+	for _, c := range columns {
+		size += (envs*c.RowSize + 63) &^ 63 * int(bitset.Bit(!c.Ragged))
 	}
 	return size
 }
 
-// frameOver lays the columns over [FrameSize] bytes of aligned memory.
-func frameOver(memory []byte, g *env.Game, o Options) Frame {
-	f := Frame{Columns: Columns(g, o), memory: memory}
-	for i, c := range f.Columns {
+// newFrame lays the columns over one block of memory.
+func (b *Batch) newFrame(columns []Column) Frame {
+	n := b.Options.NumEnvs
+	memory := make([]byte, room(n, columns...))
+	f := Frame{Columns: columns, memory: memory}
+	for i, c := range columns {
 		if c.Ragged {
 			continue
 		}
-		f.Columns[i].Data, memory = memory[:o.NumEnvs*c.RowSize], memory[room(c, o):]
+		columns[i].Data, memory = memory[:n*c.RowSize], memory[room(n, c):]
 		field := reflect.ValueOf(&f).Elem().Field(c.field)
 		if field.Type().Elem().Kind() == reflect.Slice {
 			field.Set(reflect.Append(field, reflect.Zero(field.Type().Elem())))
 			field = field.Index(field.Len() - 1)
 		}
-		start := reflect.ValueOf(f.Columns[i].Data).UnsafePointer()
-		field.Set(reflect.SliceAt(field.Type().Elem(), start, o.NumEnvs*max(c.Width, 1)))
+		field.Set(reflect.SliceAt(field.Type().Elem(), reflect.ValueOf(columns[i].Data).UnsafePointer(), n*max(c.Width, 1)))
 	}
 	return f
 }
 
-// Used returns the rows of a column that are in use.
-func (f *Frame) Used(c *Column) []byte {
-	if c.Finished {
-		return c.Data[:f.Finished*c.RowSize]
+// UnpackMasks writes a byte for each action of each row.
+func UnpackMasks(to, packed []byte, actions int) {
+	whole, rest := actions/8, actions%8
+	if rest == 0 {
+		bitset.Unpack(to, packed)
+		return
 	}
-	return c.Data
-}
-
-// MoveFrame carries the frame on in [FrameSize] bytes of aligned memory, and leaves
-// the old as it is for whoever is still reading it.
-func (b *Batch) MoveFrame(memory []byte) {
-	moved := frameOver(memory, b.Game, b.Options)
-	moved.copyFrom(&b.Frame)
-	b.Frame = moved
-}
-
-func sameShape(a, b Column) bool {
-	return a.Name == b.Name && a.RowSize == b.RowSize && (a.Ragged || len(a.Data) == len(b.Data))
+	for ; len(packed) > 0; to, packed = to[actions:], packed[whole+1:] {
+		bitset.Unpack(to, packed[:whole])
+		for k := range rest {
+			to[8*whole+k] = packed[whole] >> k & 1
+		}
+	}
 }

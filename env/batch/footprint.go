@@ -5,20 +5,25 @@ import (
 	"slices"
 
 	"longline/env"
+	"longline/env/prose"
 	"longline/env/raw"
 )
 
 // Footprint is the memory that a batch will hold if its games are long. If it
 // searches, it holds as much again, to go back to when a search is interrupted.
 func Footprint(g *env.Game, o Options) int64 {
-	const others = 16 + 8 + 4 // pointers to the state and in the list of waiting envs, and what was paid
+	const others = 16 + 3*8 + 3 // the pointers to the state and to the slot, and a bot's or guest's room
 	state := reflect.TypeOf(g.NewStates(1)[0]).Elem().Size()
 	perEnv := int64(state+others+reflect.TypeFor[slot]().Size()) + g.Memory.Position + int64(len(raw.Bytes(env.NewMask(len(g.Actions)))))
 	perTape := int64(reflect.TypeFor[env.Record]().Size()) + g.Memory.TranscriptConfig + longTape(g)
 	if o.Has(Events) {
 		perEnv += HistorySize(g)
 	}
-	return int64(o.NumEnvs)*perEnv + int64(FrameSize(g, o)) + tapes(o)*perTape
+	columns := Columns(g, o)
+	if prose.Find(o.Opponents, Guest) >= 0 {
+		columns = append(columns, GuestColumns(g, o)...)
+	}
+	return int64(o.NumEnvs)*perEnv + int64(room(o.NumEnvs, columns...)) + tapes(o)*perTape
 }
 
 // HistorySize is the memory of one env's events, for two long games.
@@ -43,7 +48,7 @@ func (b *Batch) BeyondFootprint() int64 {
 	for i := range b.records.games {
 		size += b.records.games[i].Size()
 	}
-	events := 2 * int64(cap(b.Frame.Events))
+	events := 4 * int64(cap(b.Frame.Events)+cap(b.guestRows.Events)) // and as much again in the parts
 	for i := range b.slots {
 		if h := b.slots[i].history; h != nil {
 			events += int64(cap(h.Log))*eventSize - HistorySize(b.Game)
@@ -52,13 +57,15 @@ func (b *Batch) BeyondFootprint() int64 {
 	return max(int64(size)-tapes(b.Options)*longTape(b.Game), 0) + max(events, 0)
 }
 
-// shrink gives back what a very long game has taken beyond the [Footprint], before the next is dealt.
+// shrink gives back what a very long game has taken beyond the [Footprint], once the next is dealt.
 func (s *slot) shrink() {
 	if h := s.history; h != nil && int64(cap(h.Log))*eventSize > HistorySize(s.Game) {
 		h.Log = slices.Clone(h.Log)
 	}
 	if tape := s.Chance.Tape; tape != nil && int64(tape.Size()) > longTape(s.Game) {
-		*tape = env.Tape{}
+		var small env.Tape
+		small.CopyFrom(tape)
+		*tape = small
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"longline/env"
+	"longline/env/bitset"
 )
 
 // forRedraws keeps a redraw's luck apart from that of the game to come.
@@ -12,73 +13,66 @@ const forRedraws = 0x4ed4a3
 // TakeUp makes each env of a new batch a copy of the source's env of that index. If it records,
 // the source must have tapes. Call [Batch.Branch] next.
 func (b *Batch) TakeUp(source *Batch, envs []int) {
-	b.each(context.Background(), nil, func(i int, s *slot) {
-		from := &source.slots[envs[i]]
-		s.CopyFrom(&from.Match)
-		s.episode = from.episode
-		if s.history != nil && source.Options.Has(Events) {
-			s.history.copyFrom(from.history)
+	b.workers.run(b.all, forRules, func(_ *Batch, p part) {
+		for _, s := range p.envs {
+			from := source.all[envs[s.index]]
+			s.CopyFrom(&from.Match)
+			s.episode = from.episode
+			s.Phase, s.Asked, s.Cut = resting, 0, s.Cut && b.Options.MaxEpisodeSteps > 0
+			s.Steps *= uint32(bitset.Bit(source.Options.MaxEpisodeSteps > 0))
+			if s.history != nil && source.hasEvents {
+				s.history.copyFrom(from.history)
+			}
 		}
 	})
 }
 
 // Branch readies the copies for play. With seeds, it first deals anew all that each env's
-// viewer cannot see, and the luck to come.
+// seat to move cannot see, and the luck to come.
 func (b *Batch) Branch(ctx context.Context, seeds Seeds) error {
-	b.each(ctx, b.Frame.Obs, func(i int, s *slot) {
-		if seeds != nil {
-			seed, _ := seeds(i)
-			b.redraw(s, seed)
+	b.play(ctx, Change{}, nil, func(b *Batch, p part) {
+		simuls := uint64(0)
+		for k, s := range p.envs {
+			if seeds != nil {
+				seed, _ := seeds(s.index)
+				b.redraw(s, seed)
+			}
+			b.resume(s)
+			simuls |= b.handOver(s) << k
 		}
-		b.resume(ctx, i, s)
+		b.playSimuls(p, simuls)
 	})
-	b.markTold()
 	return ctx.Err()
 }
 
 func (b *Batch) redraw(s *slot, seed uint64) {
-	if s.End != env.Running { // no seat is to move, so only the games to come are new
+	if s.done() || s.Over() { // no seat is to move, so only the games to come are new
 		s.Reseed(seed)
 		return
 	}
 	log := s.Chance.Log
 	s.Chance = env.Chance{Key: env.Hash(seed, forRedraws)}
-	s.State.Redraw(int(s.Viewer), &s.Chance)
+	s.State.Redraw(s.Seat, &s.Chance)
 	s.Chance, s.Moves = env.Chance{Log: log}, 0 // the counts of moves and draws could tell secrets
 	s.Reseed(seed)
 	if s.history != nil {
-		s.history.keepSeen(b.Game, int(s.Viewer))
+		s.history.keepSeen(b.Game, s.Seat)
 	}
 }
 
-func (b *Batch) resume(ctx context.Context, i int, s *slot) {
+func (b *Batch) resume(s *slot) {
 	if s.history != nil { // the first frame repeats the source's
 		s.history.Told[s.Viewer] = s.history.From
 	}
-	switch ended := s.End != env.Running; {
-	case ended && b.Options.Autoreset == SameStep:
-		b.deal(i, s)
-	case ended:
-		b.seatViewer(s)
-		b.findExtras(ctx, s)
-		b.end(s)
-	default:
-		b.seatViewer(s)
-		b.findExtras(ctx, s)
-		b.playBots(ctx, s)
+	if s.done() && b.Options.Autoreset == SameStep {
+		b.deal(s)
+		return
 	}
-}
-
-// seatViewer gives the view to the caller, if it was that of a seat that a bot now plays.
-func (b *Batch) seatViewer(s *slot) {
-	if b.Bots[s.Viewer] != nil {
+	if b.Bots[s.Viewer] != nil || b.Guests.Has(int(s.Viewer)) { // that seat is no longer the caller's
 		s.Viewer = uint8(b.Options.Seat)
 	}
-}
-
-// each does the same to every env, on the batch's threads. Given room for the observations, it writes the frame too.
-func (b *Batch) each(ctx context.Context, obs []byte, f func(i int, s *slot)) {
-	b.call = call{ctx: ctx, each: f, obs: obs}
-	b.workers.run()
-	b.call = call{}
+	b.findExtras(s)
+	if s.End != env.Running {
+		b.end(s)
+	}
 }

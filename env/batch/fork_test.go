@@ -82,7 +82,7 @@ func TestPositionsThatPlayMakesAlikeGiveTheSameRedrawnForks(t *testing.T) {
 					actions[i] = int64(s.Legal.Pick(&r))
 				}
 			}
-			_, err := b.Step(t.Context(), actions, nil)
+			_, err := b.Apply(t.Context(), Change{Actions: actions}, nil)
 			require.NoError(t, err)
 			first := map[string]int{}
 			for i := range b.slots {
@@ -126,7 +126,7 @@ func TestAStoryHasTheEndOfTheEpisodeBefore(t *testing.T) {
 func TestAForkMaySeatOtherPlayers(t *testing.T) {
 	source := start(t, game(t, "auction", ""), 2, From(0), func(o *Options) { o.Autoreset = Disabled })
 	for _, only := range [][]bool{{true, false}, {true, false}} {
-		_, err := source.Step(t.Context(), []int64{3, 3}, only)
+		_, err := source.Apply(t.Context(), Change{Actions: []int64{3, 3}, Only: only}, nil)
 		require.NoError(t, err)
 	}
 	b := fork(t, source, []int{0, 1}, nil, func(o *Options) { o.Opponents, o.Seat, o.Extras = []string{"random"}, 1, []string{Winners} })

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"longline/env"
-	"longline/env/raw"
 )
 
 // History is an env's events, and how far each seat has been told of them. Snapshots store it by its fields' names.
@@ -17,6 +16,9 @@ type History struct {
 	From int
 	// Episode counts the deals since the history began.
 	Episode int
+
+	// rows is room for the events of a part that begins at this env's index.
+	rows []int16
 }
 
 // mostEventEnvs is how many envs a row's int16 can tell apart.
@@ -30,9 +32,7 @@ func (s *slot) keepHistory() {
 }
 
 func (h *History) copyFrom(other *History) {
-	room := h.Log[:0]
-	*h = *other
-	h.Log = append(room, other.Log...) //nolint:gocritic // room is h's own
+	*h = History{append(h.Log[:0], other.Log...), other.Start, other.Told, other.From, other.Episode, h.rows}
 }
 
 // turnPage begins an episode, and keeps the last one's events if the seats are still to be told of them.
@@ -45,7 +45,7 @@ func (h *History) turnPage(keep bool) {
 	for seat := range h.Told {
 		h.Told[seat] = max(h.Told[seat]-drop, 0)
 	}
-	h.Start, h.Episode = len(h.Log), h.Episode+1
+	h.Start, h.From, h.Episode = len(h.Log), max(h.From-drop, 0), h.Episode+1
 }
 
 // keepSeen forgets all but what the seat has seen of this episode. Every seat is then told that from its start.
@@ -62,37 +62,34 @@ func (h *History) fits(g *env.Game) bool {
 	return h.Log.Fits(g) && slices.Min(marks) >= 0 && slices.Max(marks) <= len(h.Log)
 }
 
-// markTold gives the new frame, in each env, the events that its viewer has not had.
-func (b *Batch) markTold() {
-	if b.Frame.events() == nil {
-		return
+// appendEvents adds the rows of the viewer's frame. For another seat, they are those that its next frame will bring.
+func (s *slot) appendEvents(rows []int16, seat int) []int16 {
+	h, from := s.history, s.history.From
+	if seat != int(s.Viewer) {
+		from = h.Told[seat]
 	}
-	for i := range b.slots {
-		h, viewer := b.slots[i].history, b.slots[i].Viewer
-		h.From, h.Told[viewer] = h.Told[viewer], len(h.Log)
+	if from < h.Start {
+		rows = s.Game.AppendRows(rows, h.Log[from:h.Start], seat, s.index, true)
 	}
-	b.listEvents(&b.Frame, env.Nobody)
+	return s.Game.AppendRows(rows, h.Log[max(from, h.Start):], seat, s.index, s.done())
 }
 
-// listEvents writes the frame's rows of events, if it has any. For a seat that is not an
-// env's viewer, they are those that its next frame will bring.
-func (b *Batch) listEvents(f *Frame, seat int) {
-	column := f.events()
-	if column == nil {
-		return
+// eventsOf returns the part's own list of rows, emptied, or nil if the frames have no events.
+func (b *Batch) eventsOf(p part) *[]int16 {
+	if !b.hasEvents {
+		return nil
 	}
+	rows := &b.slots[p.first].history.rows
+	*rows = (*rows)[:0]
+	return rows
+}
+
+// gatherEvents joins the rows of the last run's parts.
+func (b *Batch) gatherEvents(f *Frame, envs int) {
 	f.Events = f.Events[:0]
-	for i := range b.slots {
-		s := &b.slots[i]
-		h, viewer := s.history, int(s.Viewer)
-		from := h.From
-		if seat != env.Nobody && seat != viewer {
-			viewer, from = seat, h.Told[seat]
-		}
-		f.Events = b.Game.AppendRows(f.Events, h.Log[min(from, h.Start):h.Start], viewer, i, true)
-		f.Events = b.Game.AppendRows(f.Events, h.Log[max(from, h.Start):], viewer, i, s.End != env.Running)
+	for first := 0; b.hasEvents && first < envs; first += b.workers.size {
+		f.Events = append(f.Events, b.slots[first].history.rows...)
 	}
-	column.Data = raw.Bytes(f.Events)
 }
 
 // Story is what a seat has seen of an env, in words.

@@ -9,67 +9,63 @@ import (
 	"longline/env/pace"
 )
 
-// View writes the frame as one seat sees it to f, whose memory it reuses if it can.
-// Where the seat is not to move, its mask allows only action 0.
-func (b *Batch) View(f *Frame, seat int) {
-	if !slices.EqualFunc(f.Columns, b.Frame.Columns, sameShape) {
-		*f = b.newFrame()
-	}
-	f.copyFrom(&b.Frame)
-	f.Finished = 0 // those rows are another seat's view
-	b.show(f, f.Obs, 0, len(b.slots), seat)
-	b.listEvents(f, seat)
+// ask hands each part's envs that are in play to f, with their indices, on the batch's threads.
+func (b *Batch) ask(ctx context.Context, g grain, f func(matches []*env.Match, envs []int)) error {
+	b.workers.run(b.all, g, func(_ *Batch, p part) {
+		matches, envs := b.matches[p.first:p.first], make([]int, 0, len(p.envs))
+		for _, s := range p.envs {
+			if s.End == env.Running && !s.Over() {
+				matches, envs = append(matches, &s.Match), append(envs, s.index)
+			}
+		}
+		if ctx.Err() == nil {
+			f(matches, envs)
+		}
+	})
+	return ctx.Err()
 }
 
-// Suggest returns the action that the bot would take in each env, and 0 in those
-// that are finished.
-func (b *Batch) Suggest(ctx context.Context, player env.Bot) ([]int16, error) {
-	actions := make([]int16, len(b.slots))
-	for i := range b.slots {
-		if s := &b.slots[i]; s.End == env.Running && !s.Over() {
-			actions[i] = int16(s.Ask(ctx, player))
+// Suggest returns the action that the bot would take in each env, and 0 in those that are finished.
+func (b *Batch) Suggest(ctx context.Context, bot env.Bot) ([]int16, error) {
+	actions := make([]int16, len(b.all))
+	return actions, b.ask(ctx, grainOf(bot), func(matches []*env.Match, envs []int) {
+		chosen := make([]int16, len(matches))
+		env.AskAll(ctx, bot, matches, chosen)
+		for k, i := range envs {
+			actions[i] = chosen[k]
 		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-	}
-	return actions, nil
+	})
 }
 
-// Probabilities returns a row for each env, with the network's chance of each action. A finished env's is a sure pass.
-func (b *Batch) Probabilities(ctx context.Context, player *network.Player) ([]float32, error) {
-	chances, turn := make([]float32, len(b.slots)*len(b.Game.Actions)), pace.For(ctx)
-	defer turn.Leave()
-	for i := range b.slots {
-		if err := turn.NextIfLate(); err != nil {
-			return nil, err
-		}
-		if s, own := &b.slots[i], row(chances, i, len(b.Game.Actions)); s.End == env.Running && !s.Over() {
-			player.Probabilities(s.State, s.Legal, own)
-		} else {
-			own[env.Pass] = 1
-		}
+// Weigh is Suggest for a network, with a row for each env of its chance of each action. A finished env's is a sure pass.
+func (b *Batch) Weigh(ctx context.Context, player *network.Player) (actions []int16, chances []float32, err error) {
+	width := len(b.Game.Actions)
+	actions, chances = make([]int16, len(b.all)), make([]float32, len(b.all)*width)
+	for i := range b.all {
+		chances[i*width+env.Pass] = 1
 	}
-	return chances, nil
+	return actions, chances, b.ask(ctx, forNetworks, func(matches []*env.Match, envs []int) {
+		pace.IfLate(ctx, func() {
+			player.Evaluate(matches, network.Logits, func(k int, e *network.Evaluation) {
+				e.Probabilities(row(chances, envs[k], width))
+				actions[envs[k]] = int16(e.Choose(matches[k].Luck()))
+			})
+		})
+	})
 }
 
 // Menu returns a row for each env of what the game's menu offers. A finished env's offers only its first choice, a pass.
 func (b *Batch) Menu(ctx context.Context) (actions []int16, features []byte, err error) {
-	menu, turn := b.Game.Menu, pace.For(ctx)
-	defer turn.Leave()
-	actions = slices.Repeat([]int16{env.NotOffered}, len(b.slots)*len(menu.Choices))
-	features = make([]byte, len(b.slots)*menu.ObsSize)
-	for i := range b.slots {
-		if err := turn.NextIfLate(); err != nil {
-			return nil, nil, err
-		}
-		if s, own := &b.slots[i], row(actions, i, len(menu.Choices)); s.End == env.Running && !s.Over() {
-			menu.Offer(s.State, s.Legal, own, row(features, i, menu.ObsSize))
-		} else {
-			own[0] = env.Pass
-		}
-	}
-	return actions, features, nil
+	menu, width := b.Game.Menu, len(b.Game.Menu.Choices)
+	actions = slices.Repeat(append([]int16{env.Pass}, slices.Repeat([]int16{env.NotOffered}, width-1)...), len(b.all))
+	features = make([]byte, len(b.all)*menu.ObsSize)
+	return actions, features, b.ask(ctx, forNetworks, func(matches []*env.Match, envs []int) {
+		pace.IfLate(ctx, func() {
+			for k, m := range matches {
+				menu.Offer(m.State, m.Legal, row(actions, envs[k], width), row(features, envs[k], menu.ObsSize))
+			}
+		})
+	})
 }
 
 // State returns a copy of env i's position.

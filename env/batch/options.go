@@ -34,13 +34,14 @@ const (
 
 // Options say how a batch plays its game.
 type Options struct {
-	NumEnvs   int      `json:"num_envs" min:"1" doc:"games played at once"`
-	Opponents []string `json:"opponents" single:"true" doc:"one bot for every other seat, or one each; with none, the caller plays every seat"`
-	Seat      int      `json:"seat" min:"0" max:"3" doc:"the caller's seat among opponents"`
-	Autoreset string   `json:"autoreset" enum:"next_step,same_step,disabled" doc:"when a finished env is dealt again"`
-	OnIllegal string   `json:"on_illegal" enum:"error,forfeit" doc:"refuse the step, or end that episode"`
-	Record    int      `json:"record" min:"0" max:"1000000" doc:"finished games to keep as transcripts"`
-	Extras    []string `json:"extras" single:"true" doc:"tensors to add to each frame, of those in the spec, winners, state and events"`
+	NumEnvs         int      `json:"num_envs" min:"1" doc:"games played at once"`
+	Opponents       []string `json:"opponents" single:"true" doc:"one bot for every other seat, or one each; a guest's moves are the caller's to supply; with none, the caller plays every seat"`
+	Seat            int      `json:"seat" min:"0" max:"3" doc:"the caller's seat among opponents"`
+	Autoreset       string   `json:"autoreset" enum:"next_step,same_step,disabled" doc:"when a finished env is dealt again"`
+	OnIllegal       string   `json:"on_illegal" enum:"error,forfeit" doc:"refuse the step, or end that episode"`
+	MaxEpisodeSteps int      `json:"max_episode_steps,omitempty" min:"0" doc:"truncate an episode after so many of the caller's steps; 0 is never"`
+	Record          int      `json:"record" min:"0" max:"1000000" doc:"finished games to keep as transcripts"`
+	Extras          []string `json:"extras" single:"true" doc:"tensors to add to each frame, of those in the spec, winners, state and events"`
 
 	// StoredBots, if it has a bot for each of Opponents, is what plays under those names.
 	StoredBots []string `json:"-"`
@@ -64,8 +65,10 @@ func (o *Options) numbers() []string {
 
 // Seating is who plays which seat.
 type Seating struct {
-	// Bots is nil where the caller sits.
-	Bots [env.MaxPlayers]env.Bot
+	// Bots is nil where the caller or a guest sits. Seats that have the same bot have the same side.
+	Bots   [env.MaxPlayers]env.Bot
+	sides  [env.MaxPlayers]int
+	Guests env.Seats
 	// Agents has each seat's name, as it was typed.
 	Agents []string
 	// Spelled is [Options.Opponents] with every parameter spelled out.
@@ -88,7 +91,7 @@ func NewSeating(g *env.Game, o Options) (Seating, error) {
 		texts, o.Resources.AnyContent = o.StoredBots, true
 	}
 	for i, text := range texts {
-		player, err := bot.New(g, text, o.Resources)
+		player, err := opponent(g, text, o.Resources)
 		if err != nil {
 			return s, err
 		}
@@ -98,11 +101,19 @@ func NewSeating(g *env.Game, o Options) (Seating, error) {
 		}
 		for other := range g.Players - 1 {
 			if seat := other + int(bitset.Bit(other >= o.Seat)); other == i || len(texts) == 1 {
-				s.Bots[seat], s.Agents[seat] = player.Bot, o.Opponents[i]
+				s.Bots[seat], s.sides[seat], s.Agents[seat] = player.Bot, slices.Index(s.Spelled, player.Spelled), o.Opponents[i]
+				s.Guests |= env.Seats(bitset.Bit(player.Bot == nil)) << seat
 			}
 		}
 	}
 	return s, nil
+}
+
+func opponent(g *env.Game, text string, r bot.Resources) (bot.Player, error) {
+	if prose.Find([]string{Guest}, text) == 0 {
+		return bot.Player{Spelled: Guest}, nil
+	}
+	return bot.New(g, text, r)
 }
 
 func (b *Batch) applyOptions() (err error) {
@@ -110,7 +121,7 @@ func (b *Batch) applyOptions() (err error) {
 	if b.Seating, err = NewSeating(g, *o); err != nil {
 		return err
 	}
-	b.searches = slices.ContainsFunc(b.Bots[:], env.Searches)
+	b.searches, b.grain = slices.ContainsFunc(b.Bots[:], env.Searches), grainOf(b.Bots[:]...)
 	offered := append(slices.Clone(g.Extras), Winners, State, Events)
 	for i, name := range o.Extras {
 		at := prose.Find(offered, name)
@@ -120,7 +131,10 @@ func (b *Batch) applyOptions() (err error) {
 		if prose.Find(o.Extras, name) != i {
 			return env.Errorf(env.InvalidRequest, "extras has %s twice", prose.Quote(name))
 		}
-		o.Extras[i], b.searches = offered[at], b.searches || at < len(g.Extras) && offered[at] != env.InstanceExtra
+		o.Extras[i] = offered[at]
+		if at < len(g.Extras) && offered[at] != env.InstanceExtra {
+			b.searches, b.grain = true, forSearches
+		}
 		if at <= len(g.Extras) {
 			b.extras = append(b.extras, at)
 		}

@@ -24,7 +24,7 @@ func (b *Batch) Stored(i int) (Header, *env.Tape, any) {
 }
 
 // Restore takes up env i of a new batch, whose position the caller has filled in,
-// after checking all of it. It writes the env's view to the frame.
+// after checking all of it. Call [Batch.RestoreHistories] last.
 func (b *Batch) Restore(i int, h Header, tape *env.Tape) error {
 	s := &b.slots[i]
 	if err := s.State.(env.Storer).Check(); err != nil {
@@ -34,29 +34,27 @@ func (b *Batch) Restore(i int, h Header, tape *env.Tape) error {
 	s.BotKey, s.Moves, s.episode = h.BotKey, h.Moves, h.Episode
 	s.Seat = s.State.Legal(s.Legal)
 	var c env.Checks
-	c.That(s.End <= env.Forfeit && int(s.Viewer) < b.Game.Players && b.Bots[s.Viewer] == nil, "its episode is out of range")
-	c.That(s.Over() || s.Seat == int(s.Viewer), "it is not the caller's turn")
+	c.That(s.End <= env.Forfeit && int(s.Viewer) < b.Game.Players && b.Bots[s.Viewer] == nil && !b.Guests.Has(int(s.Viewer)) && s.Phase <= redealt, "its episode is out of range")
+	c.That(s.Over() || s.done() || s.Seat == int(s.Viewer) || b.Guests.Has(s.Seat), "it is not the caller's turn")
 	c.That(slices.Max(h.Drawn[:]) < math.MaxInt32, "it has drawn too many cards")
 	c.That(tape != nil || b.Options.Record == 0, "its history is missing")
 	c.That(tape == nil || tape.Fits(b.Game), "its history is not of this game")
-	if c.Err == nil {
-		b.show(&b.Frame, b.Frame.Obs, i, i+1, env.Nobody)
-	}
 	return c.Err
 }
 
 // History returns env i's, or nil if it keeps no events.
 func (b *Batch) History(i int) *History { return b.slots[i].history }
 
-// RestoreHistories takes up what History returned for each env, after checking it. The envs must be restored first.
+// RestoreHistories takes up what History returned for each env, after checking it. Then it shows the envs.
 func (b *Batch) RestoreHistories(histories []History) error {
-	for i := 0; b.Frame.events() != nil && i < len(b.slots); i++ {
+	for i := 0; b.hasEvents && i < len(b.slots); i++ {
 		if i >= len(histories) || !histories[i].fits(b.Game) {
 			return fmt.Errorf("env %d: its events are not of this game", i)
 		}
 		b.slots[i].history.copyFrom(&histories[i])
 	}
-	b.listEvents(&b.Frame, env.Nobody)
+	b.showAgain(b.ownView(nil))
+	b.findGuests()
 	return nil
 }
 

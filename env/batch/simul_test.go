@@ -27,13 +27,17 @@ func TestNetworksThatMoveTogetherPlayAsTheyDoOneByOne(t *testing.T) {
 			o.Opponents, o.Seat, o.OnIllegal, o.Resources.Networks = opponents, 1, Forfeit, anyNetwork(g)
 		}
 		together, apart := start(t, g, n, From(0), options), start(t, g, n, From(0), options)
-		require.NotNil(t, together.waiting)
-		apart.waiting = nil
+		require.Implements(t, (*env.Simul)(nil), together.Bots[0])
+		for seat, bot := range apart.Bots {
+			if bot != nil {
+				apart.Bots[seat] = struct{ env.Bot }{bot}
+			}
+		}
 		for step := range 100 {
 			actions, only := choose(apart, nil), slices.Repeat([]bool{true}, n)
 			actions[step%n], only[7*step%n] = 1, false // often a forfeit
 			for _, b := range []*Batch{together, apart} {
-				_, err := b.Step(t.Context(), actions, only)
+				_, err := b.Apply(t.Context(), Change{Actions: actions, Only: only}, nil)
 				require.NoError(t, err)
 			}
 			require.Equal(t, apart.Frame, together.Frame, name)

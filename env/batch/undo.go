@@ -15,21 +15,19 @@ func (b *Batch) Match(i int) (m *env.Match, ended bool) {
 		m.Chance.Tape = new(env.Tape)
 	}
 	m.CopyFrom(&s.Match)
-	return m, s.End != env.Running || s.Over()
+	return m, s.done() || s.Over()
 }
 
 // Undo takes back the caller's last step in a batch of one env that records its games, and all that followed it.
 func (b *Batch) Undo(ctx context.Context) error {
 	s := &b.slots[0]
 	earlier := s.Rewind(int(s.Viewer))
-	if len(b.slots) > 1 || earlier == nil {
+	if len(b.slots) > 1 || b.Guests != 0 || earlier == nil {
 		return errors.New("there is no move to take back")
 	}
 	if s.history != nil {
 		*s.history = History{Log: slices.Clone(*earlier.Chance.Log), Episode: s.history.Episode + 1}
 	}
-	clear(b.Frame.Reward)
-	b.Frame.Finished = 0
 	b.Frame.Seq++
 	return b.StartAt(context.WithoutCancel(ctx), earlier)
 }

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,7 +10,6 @@ import (
 	"longline/env"
 	"longline/env/bot/network"
 	"longline/env/bot/search"
-	"longline/env/pace"
 	"longline/env/prose"
 )
 
@@ -79,12 +77,9 @@ func seatNetwork(g *env.Game, name string, temperature float64, r Resources) (p 
 	if err != nil {
 		return p, env.Errorf(env.InvalidNetwork, "the network %s does not fit: %v", prose.Quote(name), err)
 	}
-	p.Bot, p.Spelled, p.Lucky = env.Simul{BotFunc: p.Network.Choose, MoveAll: p.Network.MoveAll}, expertName, temperature > 0
+	p.Bot, p.Spelled, p.Lucky = p.Network, expertName, temperature > 0
 	if p.File != nil {
 		p.Spelled = file.Name
-	}
-	if file.Weights() > mostLightWeights {
-		p.Bot = heavy{p.Network}
 	}
 	return p, nil
 }
@@ -116,19 +111,4 @@ func newSearch(g *env.Game, name, settings string, r Resources) (Player, error) 
 	}
 	spelled := fmt.Sprintf("%s:%s,net=%s", kind.Name, spell(kind, values), guide.Spelled)
 	return Player{Bot: kind.New(values), Spelled: spelled, Lucky: true, File: guide.File}, nil
-}
-
-// mostLightWeights take some 20 µs a move.
-const mostLightWeights = 1 << 19
-
-// heavy is a network whose moves are long work, as a search's are.
-type heavy struct{ *network.Player }
-
-func (h heavy) Act(ctx context.Context, s env.State, legal env.Mask, r *env.Rand) int {
-	turn := pace.For(ctx)
-	defer turn.Leave()
-	if turn.Next() != nil {
-		return legal.Nth(0)
-	}
-	return h.Choose(s, legal, r)
 }

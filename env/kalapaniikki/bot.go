@@ -96,14 +96,10 @@ func (s *state) worth(p *player) (worth [maxSpecies]int) {
 		worth[species] = anyFish - min(perLikeFish*int(p.Stock[species]), mostOff)
 	}
 	for quest := range bitset.Ones(s.Open) {
-		var lacks uint64
-		missing := 0
-		for species, n := range r.needs[quest][:len(r.fishNames)] {
-			short := max(int(n)-int(p.Stock[species]), 0)
-			missing, lacks = missing+short, lacks|uint64(min(short, 1))<<species
-		}
-		for species := range bitset.Ones(lacks) {
-			worth[species] += questPoint * r.Content.Quests[quest].VP / missing
+		short := p.Stock.lacks(&r.needs[quest])
+		share := questPoint * r.Content.Quests[quest].VP / max(short.total(), 1)
+		for species := range bitset.Ones(short.present()) {
+			worth[species] += share
 		}
 	}
 	return worth

@@ -118,7 +118,9 @@ func (s *state) describe(worth *[maxSpecies]int, row []byte) {
 	for i, quest := range quests {
 		short := have.lacks(&r.needs[quest])
 		row[at.questVP+i] = capped(r.Content.Quests[quest].VP)
-		copy(row[at.lacks+i*species:], short[:species])
+		for k := range species {
+			row[at.lacks+i*species+k] = short.of(k)
+		}
 	}
 	for i, seat := 0, s.Seat; i < r.Players; i, seat = i+1, s.after(seat) {
 		p := &s.Players[seat]
@@ -133,41 +135,41 @@ func (s *state) describe(worth *[maxSpecies]int, row []byte) {
 		for slot := range bitset.Ones(uint64(p.Slots)) {
 			row[at.slots+i*side+slot] = 1
 		}
-		row[at.claimable+i] = r.rate(quests, &have, row[at.missing+i*openQuests:])
-		s.describeChances(i, quests, &have, row)
+		missing := row[at.missing+i*openQuests:]
+		row[at.claimable+i] = r.rate(quests, &have, missing)
+		for q, quest := range quests {
+			if missing[q] <= cardsADay {
+				s.describeChances(i, q, have.lacks(&r.needs[quest]), row)
+			}
+		}
 		row[at.waiting+i] = bitset.Bit(s.Decision >= marketing && slices.Contains(s.Order[s.Turn+1:r.Players], seat))
 	}
 }
 
-// describeChances writes how near the ith seat from the mover is to each quest.
-func (s *state) describeChances(i int, quests []int, have *stock, row []byte) {
+// describeChances writes about how likely a day's cards are to include the fish, at most three,
+// that the ith seat from the mover lacks for its quest q. A day with a card to spare counts twice.
+func (s *state) describeChances(i, q int, short shortfall, row []byte) {
 	r, at := s.rules, &s.rules.features
-	for q, quest := range quests {
-		short := have.lacks(&r.needs[quest])
-		for lake := 0; lake < len(r.decks) && short.total() <= cardsADay; lake++ {
-			chance, threat := r.chanceOf(&short, lake), &row[at.threats+i*openQuests+q]
-			*threat = max(*threat, chance)
-			if i == 0 && s.Decision == choosingLake {
-				row[at.chances+lake*openQuests+q] = chance
-			}
+	var fish [cardsADay]struct{ species, before int } // so many of the same species come before it
+	count, orders, repeats := 0, certain, 1
+	for species := range bitset.Ones(short.present()) {
+		for before := range int(short.of(species)) {
+			fish[count].species, fish[count].before = species, before
+			orders, repeats, count = orders*(cardsADay-count), repeats*(before+1), count+1
 		}
 	}
-}
-
-// chanceOf is about how likely a day's cards are to include these fish, of which there are at most three.
-func (r *rules) chanceOf(fish *stock, lake int) byte {
-	deck := r.decks[lake][:len(r.cards)]
-	total, placed := bitset.Sum(deck), 0
-	ways, all := 1, 1 // to find the fish among the cards; a day with one to spare counts twice
-	for species := range bitset.Ones(bitset.Present(fish[:])) {
-		cards := int(deck[2*species]) + int(deck[2*species+1])
-		for n := range int(fish[species]) {
-			ways *= max(cards-n, 0) * (cardsADay - placed)
-			all *= (total - placed) * (n + 1)
-			placed++
+	for lake := range r.decks {
+		deck, ways, all := &r.decks[lake], orders, repeats
+		for placed, f := range fish[:count] {
+			ways *= max(int(deck[2*f.species])+int(deck[2*f.species+1])-f.before, 0)
+			all *= r.deckSizes[lake] - placed
+		}
+		chance, threat := byte(min(ways/all, certain)), &row[at.threats+i*openQuests+q]
+		*threat = max(*threat, chance)
+		if i == 0 && s.Decision == choosingLake {
+			row[at.chances+lake*openQuests+q] = chance
 		}
 	}
-	return byte(min(certain*ways/all, certain))
 }
 
 // describeHaul writes the features of haul i, which adds these cards to the mover's fish.

@@ -207,12 +207,26 @@ func (s *stock) covers(needs *stock) bool {
 	return (low+tops-needLow)&(high+tops-needHigh)&tops == tops
 }
 
+// shortfall has a count for each species, as a stock does, but stays in registers.
+type shortfall struct{ low, high uint64 }
+
 // lacks is how far each count is below the one needed. As in covers, a byte's top bit catches the borrow.
-func (s *stock) lacks(needs *stock) (short stock) {
+func (s *stock) lacks(needs *stock) shortfall {
 	const tops = 0x8080808080808080
-	for at := 0; at < maxSpecies; at += 8 {
-		gaps := binary.LittleEndian.Uint64(needs[at:]) + tops - binary.LittleEndian.Uint64(s[at:])
-		binary.LittleEndian.PutUint64(short[at:], gaps&(gaps&tops>>7*0x7f))
+	low, high := s.halves()
+	needLow, needHigh := needs.halves()
+	low, high = needLow+tops-low, needHigh+tops-high
+	return shortfall{low & (low & tops >> 7 * 0x7f), high & (high & tops >> 7 * 0x7f)}
+}
+
+func (s shortfall) total() int { return bitset.SumBytes(s.low + s.high) }
+
+// present is the set of the species that are lacking.
+func (s shortfall) present() uint64 { return bitset.Nonzero(s.low) | bitset.Nonzero(s.high)<<8 }
+
+func (s shortfall) of(species int) byte {
+	if species >= 8 {
+		s.low = s.high
 	}
-	return short
+	return byte(s.low >> (species % 8 * 8))
 }

@@ -1,92 +1,55 @@
 package pace
 
 import (
-	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
-// countHelpers counts the helpers that have started, and those that are still there.
-func countHelpers(b *Budget) (started, alive *atomic.Int32) {
-	started, alive = new(atomic.Int32), new(atomic.Int32)
-	b.helpers.start = func() {
-		started.Add(1)
-		alive.Add(1)
-		defer alive.Add(-1)
-		b.help()
-	}
-	return started, alive
-}
-
-func TestEveryTaskRunsAsOftenAsAskedAndThenTheHelpersGo(t *testing.T) {
-	b, callers, runs := NewBudget(3), new(sync.WaitGroup), new(atomic.Int32)
-	_, alive := countHelpers(b)
-	b.helpers.mayWait = true
-	job := b.Begin(t.Context())
-	for _, ctx := range []context.Context{&job, &job, &job, t.Context()} {
+func TestEveryTaskRunsOnce(t *testing.T) {
+	callers, runs := new(sync.WaitGroup), new(atomic.Int32)
+	for range 4 {
 		callers.Go(func() {
 			for n := range 500 {
 				var done sync.WaitGroup
-				done.Add(n % 5)
-				Go(ctx, n%5, func() { runs.Add(1); done.Done() })
+				for range n % 5 {
+					done.Add(1)
+					Go(func() { runs.Add(1); done.Done() })
+				}
 				done.Wait()
 			}
 		})
 	}
 	callers.Wait()
-	require.Eventually(t, func() bool { return alive.Load() == 0 && b.helpers.idle.Load() == 0 }, patience, poll)
 	assert.EqualValues(t, 4*100*(1+2+3+4), runs.Load())
 }
 
-func TestAHelperThatStandsByTakesTheNextTask(t *testing.T) {
-	b, done := NewBudget(2), make(chan bool)
-	started, _ := countHelpers(b)
-	job := b.Begin(t.Context())
-	b.standBy(time.Now(), time.Now())
-	Go(&job, 1, func() { close(done) })
-	b.help()
-	<-done
-	assert.Never(t, func() bool { return started.Load() > 0 }, 20*poll, poll)
+// looks counts how often a spin looks for what comes at its third look.
+func looks(longest time.Duration) (count int) {
+	Spin(longest, func() bool { count++; return count == 3 })
+	return count
 }
 
-func TestAHelperStandsByOnlyForAQuickCallerThatIsAlone(t *testing.T) {
-	const micro = time.Microsecond
-	for name, c := range map[string]struct {
-		gap, took, want   time.Duration
-		idle              int32
-		together, limited bool
-	}{
-		"a quick caller":         {gap: 500 * micro, took: 100 * micro, want: 800 * micro},
-		"a long task":            {gap: 500 * micro, took: time.Second, want: longestStandby},
-		"a slow caller":          {gap: 900 * micro, took: 100 * micro},
-		"no core for one more":   {gap: 500 * micro, took: 100 * micro, idle: 1},
-		"a quota":                {gap: 500 * micro, took: 100 * micro, limited: true},
-		"two jobs at a time too": {gap: 500 * micro, took: 100 * micro, together: true},
-	} {
-		b, start := NewBudget(2), time.Now()
-		first := b.Begin(t.Context())
-		if !c.together {
-			first.End()
-			first.End()
-		}
-		b.Begin(t.Context())
-		b.helpers.lastEnd = start.Add(-c.gap)
-		b.helpers.idle.Store(c.idle)
-		b.helpers.mayWait = !c.limited
-		end := start.Add(c.took)
-		assert.Equal(t, c.want, b.standBy(start, end).Sub(end), name)
-		assert.Equal(t, c.together, b.jobs == 2, name)
-		assert.Positive(t, b.jobs, name)
-	}
-}
+func TestNobodySpinsUnderAQuotaOrAfterLosingItsCore(t *testing.T) {
+	defer func(usual bool) { MaySpin = usual }(MaySpin)
+	restUntil.Store(0)
+	MaySpin = false
+	assert.Equal(t, 1, looks(time.Hour))
+	MaySpin = true
+	assert.Greater(t, looks(time.Hour), 1)
+	assert.Equal(t, 1, looks(0))
 
-func TestFewerCoresThanTheMachineHasCountAsAQuota(t *testing.T) {
-	assert.False(t, NewBudget(runtime.NumCPU()-1).helpers.mayWait)
-	assert.Equal(t, canYield, NewBudget(runtime.NumCPU()).helpers.mayWait)
+	before, first := time.Since(started), true
+	Spin(time.Second/2, func() bool {
+		time.Sleep(time.Second / lostPart)
+		defer func() { first = false }()
+		return !first
+	})
+	assert.Greater(t, time.Duration(restUntil.Load()), before)
+	restUntil.Store(int64(time.Since(started) + time.Hour))
+	assert.Equal(t, 1, looks(time.Hour))
+	restUntil.Store(0)
 }

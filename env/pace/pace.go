@@ -4,13 +4,12 @@
 // Long work runs only while it holds a [Turn], and offers it up every so often. The
 // job that has had least goes next. While light work is about, one core is left to it.
 //
-// A job that has the processor to itself finds its helpers awake: see [Go].
+// Beside that, it has the threads that help with a step, and the one way in which threads wait: see [Go] and [Spin].
 package pace
 
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -25,8 +24,7 @@ const (
 
 // Budget is the cores that some jobs share.
 type Budget struct {
-	cores   int
-	helpers helpers
+	cores int
 
 	mu      sync.Mutex
 	running int
@@ -35,9 +33,6 @@ type Budget struct {
 	// so that it goes soon, but a stream of new ones cannot starve the old.
 	level     time.Duration
 	lastLight time.Time
-	// jobs counts those under way, and lastCrowd is when one last began beside another.
-	jobs      int
-	lastCrowd time.Time
 }
 
 type waiter struct {
@@ -46,23 +41,16 @@ type waiter struct {
 }
 
 // NewBudget returns a budget of so many cores.
-func NewBudget(cores int) *Budget {
-	b := &Budget{cores: cores}
-	b.helpers.tasks, b.helpers.start = make(chan func(), cores), b.help
-	b.helpers.mayWait = canYield && cores >= runtime.NumCPU()
-	return b
-}
+func NewBudget(cores int) *Budget { return &Budget{cores: cores} }
 
 // Job is the context of one request, whose threads count as one. It is light unless it takes a turn.
 type Job struct {
 	context.Context //nolint:containedctx // it is a context
-	// Relay, if set, is the one that runs the job.
-	Relay *Relay
 
-	budget      *Budget
-	start       time.Time
-	had         time.Duration // guarded by the budget's mu, as are long and ended
-	long, ended bool
+	budget *Budget
+	start  time.Time
+	had    time.Duration // guarded by the budget's mu, as is long
+	long   bool
 }
 
 type jobKey struct{}
@@ -82,24 +70,14 @@ func (j *Job) Value(key any) any {
 
 // Begin starts a job, which must be ended.
 func (b *Budget) Begin(ctx context.Context) Job {
-	now := time.Now()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.jobs++; b.jobs > 1 {
-		b.lastCrowd = now
-	}
-	return Job{Context: ctx, budget: b, start: now}
+	return Job{Context: ctx, budget: b, start: time.Now()}
 }
 
-// End notes a light job that had long work beside it. A second End does nothing.
+// End notes a light job that had long work beside it.
 func (j *Job) End() {
 	b := j.budget
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if j.ended {
-		return
-	}
-	j.ended, b.jobs = true, b.jobs-1
 	if !j.long && b.running > 0 {
 		b.lastLight = time.Now()
 	}
@@ -149,6 +127,15 @@ func (t *Turn) NextIfLate() error {
 		return nil
 	}
 	return t.Next()
+}
+
+// IfLate does a brief piece of such work, unless it should stop.
+func IfLate(ctx context.Context, work func()) {
+	turn := For(ctx)
+	defer turn.Leave()
+	if turn.NextIfLate() == nil {
+		work()
+	}
 }
 
 func (t *Turn) wait() {

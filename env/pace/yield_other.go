@@ -2,10 +2,7 @@
 
 package pace
 
-import "runtime"
-
-// canYield is false, since another process gets nothing from Yield here. So no helper stands by.
+// canYield is false, since a thread that spins here would keep its core from other processes.
 const canYield = false
 
-// Yield offers this thread to any goroutine that waits for one.
-func Yield() { runtime.Gosched() }
+func yield() {}

@@ -192,10 +192,6 @@ func (p *Piece) FitsBeside(other Spot, free Set) bool {
 
 // Flip takes the piece's squares out of a set that has them, or puts them in one that has not.
 func (s Spot) Flip(set Set) {
-	if len(set) == 1 {
-		set[0] ^= s.Cells << (s.Anchor & 63)
-		return
-	}
 	for _, square := range s.Squares {
 		at := uint(s.Anchor) + uint(square)
 		set[at/64] ^= 1 << (at % 64)

@@ -3,6 +3,8 @@
 package report
 
 import (
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -17,9 +19,10 @@ type Report struct {
 	study *env.Study
 	// Tables are the study's, and then "seats", with a row for each seat of each game.
 	Tables []table.Table
-	// deals has each game's deal: games in a row that start alike share one.
-	deals []int
-	last  env.State
+	// deals has each game's deal: games in a row that start alike share one, as do all the games of one instance.
+	deals     []int
+	last      env.State
+	instances map[[sha256.Size]byte]int
 }
 
 var seatsTable = table.Table{Name: "seats", Columns: []string{"seat", "turn", "score", "moves"}}
@@ -58,6 +61,9 @@ func (r *Report) Add(m *env.Match, agents []string, play func() error) error {
 	r.study.Read(log, m.State, emit)
 	var record env.Record
 	m.Record(&record)
+	if err := r.joinInstance(record.Config); err != nil {
+		return err
+	}
 	for seat := range m.Game.Players {
 		emit(len(r.study.Tables), seat, Turn(m.Game, &record, seat), int(record.Scores[seat]), len(record.Moves))
 	}
@@ -84,7 +90,7 @@ func seatColumn(columns []string) int {
 
 func (r *Report) begin(m *env.Match) error {
 	if r.study == nil {
-		r.Game, r.study = m.Game.Game, m.Game.Study
+		r.Game, r.study, r.instances = m.Game.Game, m.Game.Study, map[[sha256.Size]byte]int{}
 		for _, t := range append(slices.Clone(r.study.Tables), seatsTable) {
 			t.Columns = append([]string{"game"}, t.Columns...)
 			if seatColumn(t.Columns) >= 0 {
@@ -101,6 +107,20 @@ func (r *Report) begin(m *env.Match) error {
 		deal = r.deals[deal-1]
 	}
 	r.deals, r.last = append(r.deals, deal), m.Game.Clone(m.State)
+	return nil
+}
+
+// joinInstance gives the last game the deal of the first that had the same config of its own.
+func (r *Report) joinInstance(config any) error {
+	text, err := json.Marshal(config)
+	if config == nil || err != nil {
+		return err
+	}
+	key, deal := sha256.Sum256(text), &r.deals[r.Games()-1]
+	if first, seen := r.instances[key]; seen {
+		*deal = first
+	}
+	r.instances[key] = *deal
 	return nil
 }
 

@@ -41,6 +41,7 @@ func (r *Report) Summaries() []Summary {
 	}
 	for _, ask := range slices.Concat(r.study.Summaries, seats) {
 		t := r.Tables[slices.IndexFunc(r.Tables, func(t table.Table) bool { return t.Name == ask.Table })]
+		t.Rows = slices.SortedStableFunc(slices.Values(t.Rows), func(a, b []any) int { return r.dealOf(a) - r.dealOf(b) })
 		parts := distinct(&t, ask.Within)
 		if len(parts) < 2 {
 			summaries = append(summaries, r.summary(&t, ask, ""))
@@ -54,6 +55,8 @@ func (r *Report) Summaries() []Summary {
 	}
 	return summaries
 }
+
+func (r *Report) dealOf(row []any) int { return r.deals[row[0].(int)-1] }
 
 func (r *Report) summary(t *table.Table, ask table.Summary, within string) Summary {
 	s := Summary{ask.Table, ask.By, within, ask.Of, []Group{}}
@@ -84,7 +87,7 @@ func (r *Report) group(t *table.Table, by int, key any, of []string) Group {
 	var share Mean
 	means := make([]Mean, len(of))
 	for _, row := range t.Rows {
-		deal := r.deals[row[0].(int)-1]
+		deal := r.dealOf(row)
 		share.Add(deal, float64(bitset.Bit(row[by] == key)))
 		if row[by] != key {
 			continue

@@ -7,6 +7,7 @@ import (
 	"longline/env"
 	"longline/env/bitset"
 	"longline/env/bot"
+	"longline/env/bot/network"
 )
 
 // Policy has the chance of each sequence's action at its view.
@@ -22,7 +23,7 @@ func (t *Tree) PolicyOf(ctx context.Context, player bot.Player) (Policy, error) 
 	for _, v := range t.Views {
 		chosen := env.Nobody
 		if sampling {
-			player.Network.Probabilities(v.State, v.Legal, chances)
+			player.Network.EvaluateOne(v.State, v.Legal, network.Logits, func(e *network.Evaluation) { e.Probabilities(chances) })
 		} else if !uniform {
 			chosen = player.Act(ctx, v.State, v.Legal, new(env.Rand))
 		}

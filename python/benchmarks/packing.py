@@ -19,12 +19,11 @@ from typing import Any
 
 from publish import DOCS, run_parts, table, write
 from timing import apart, compare
-from transports import ENVS
 
 import longline
-from longline._binary import BINARY
+from longline._client.binary import BINARY
 
-PAGE = "solver.md"
+PAGE, ENVS = "solver.md", 4096
 Problem = tuple[int, int, list[list[int]]]
 """A sheet's length and width, and each kind's length, width, least and most copies, and value."""
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import puffer
 from publish import BLUE, GREY, ORANGE, command, figure, longline, save, table, write
-from timing import Timer, Timing, apart, build, compare, here
-from transports import batch_alone, together
+from timing import Timer, Timing, apart, build, compare, here, together
 
 from longline import make_vec
 
@@ -53,6 +52,14 @@ def time_ours(source: str) -> dict[str, Timing]:
         return dict(zip(timers, compare([*timers.values()], 31, 0.1), strict=True))
 
 
+def batch_alone(game: str, envs: int, threads: int = 2) -> Timer:
+    def timer(seconds: float) -> Timing:
+        flags = "--layers=batch", f"--envs={envs}", f"--threads={threads}", f"--seconds={seconds}"
+        return Timing(longline("bench", game, *flags)["results"][0]["steps_per_second"], 0, 0, 0, 0)
+
+    return timer
+
+
 def ratio(first: Timer, second: Timer) -> float:
     above, below = compare([first, second], 5, 0.4)
     return above.steps_per_second / below.steps_per_second
@@ -83,6 +90,7 @@ def ratios(game: str, ours: dict[str, Timing], peers: dict[str, Timing]) -> list
         f"{fast / noop:.2f} ({default / noop:.2f})",
         f"{fast / max(t.steps_per_second for t in peers.values() if t.actions >= 50):.2f}",
         f"{fast / max(t.steps_per_second for t in peers.values()):.2f}",
+        f"{ours[f'Longline {game}'].whole_loop / max(t.whole_loop for t in peers.values()):.2f}",
         f"{fast / peers['OpenSpiel hearts'].steps_per_second:.0f}",
         f"{one / trip:.2f} ({one:.0f} µs to {trip:.0f} µs)",
         f"{ratio(batch_alone(game, ENVS), together(*[batch_alone(game, ENVS, 1)] * 2)):.2f}",
@@ -96,6 +104,7 @@ RATIOS = [
     "rate to the no-op server's, with `copy=False` (and by default)",
     "rate to that of the fastest peer with 50 or more actions",
     "rate to that of the fastest peer in one process",
+    "the whole loop to that of the fastest peer in one process",
     "rate to OpenSpiel's Hearts",
     "one env's step to the no-op round trip",
     "batch alone: two threads to two one-thread processes",
@@ -123,10 +132,10 @@ def main() -> None:
     everyone = {name: timing for name, timing in ours.items() if not name.startswith("one ")} | peers
     everyone = dict(sorted(everyone.items(), key=lambda item: -item[1].steps_per_second))
     rows = [
-        [name, f"{t.steps_per_second:,.0f}", t.actions or "", f"{t.obs_bytes:,}", f"{t.choose_ns:,.0f}"]
+        [name, f"{t.steps_per_second:,.0f}", f"{t.whole_loop:,.0f}", t.actions or "", f"{t.obs_bytes:,}"]
         for name, t in everyone.items()
     ]
-    write(PAGE, "rates", table(["", "steps a second", "actions", "observation, bytes", "choosing, ns a step"], rows))
+    write(PAGE, "rates", table(["", "steps a second", "the whole loop", "actions", "observation, bytes"], rows))
     plot(everyone)
     columns = [ratios(game, ours, peers) for game in NOOP_ROWS]
     write(PAGE, "ratios", table(["", "Fleet", "Kalapaniikki"], zip(RATIOS, *columns, strict=True)))

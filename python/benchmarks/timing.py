@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stdout
 from statistics import median
 from time import perf_counter
@@ -20,6 +21,11 @@ class Timing(NamedTuple):
     """For each step."""
     actions: int
     obs_bytes: int
+
+    @property
+    def whole_loop(self) -> float:
+        """The steps a second with the choice of actions."""
+        return 1 / (1 / self.steps_per_second + self.choose_ns / 1e9)
 
 
 Timer = Callable[[float], Timing]
@@ -58,6 +64,17 @@ def apart(recipe: Sequence[Any], **environment: str) -> Iterator[Timer]:
 
         timer(0)
         yield timer
+
+
+def together(*timers: Timer) -> Timer:
+    def timer(seconds: float) -> Timing:
+        with ThreadPoolExecutor(len(timers)) as pool:
+            timings: list[Timing] = [*pool.map(lambda one: one(seconds), timers)]
+        first = timings[0]
+        rate = sum(t.steps_per_second for t in timings)
+        return first._replace(steps_per_second=rate, choose_ns=first.choose_ns / len(timers))
+
+    return timer
 
 
 def compare(timers: Sequence[Timer], rounds: int, seconds: float) -> list[Timing]:

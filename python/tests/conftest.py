@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from longline._binary import BINARY
+from longline._client.binary import BINARY
 
 # A shell starts a background job with Ctrl-C ignored, and the tests' children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -19,7 +19,6 @@ import longline
 
 FOLDERS = sorted((Path(__file__).parent / "testdata").glob("v*"))
 SOCKETS = ["unix:first", "unix:second"]  # in the working folder, so that a pickle can name them anywhere
-BALANCED = {"max_days": 4, "content": ROOT / "env" / "kalapaniikki" / "balanced.json"}
 NETWORK = ROOT / "encoding" / "networks" / "testdata" / "v1" / "fleet.safetensors"
 
 
@@ -38,9 +37,7 @@ ENVS = {
     "hosted-same-step": lambda: vector("kalapaniikki", opponents=highest, autoreset="same_step"),
     "events": lambda: vector("auction", opponents=listening, extras=["events", "state"], autoreset="same_step"),
     "expert": lambda: vector("kalapaniikki", opponents="expert"),
-    "expert-balanced": lambda: vector("kalapaniikki", opponents="expert", config=BALANCED),
     "hosted-expert": lambda: vector("kalapaniikki", opponents=[highest, "expert"], config={"max_days": 4}),
-    "hosted-balanced": lambda: vector("kalapaniikki", opponents=["expert", highest], config=BALANCED, seat=1),
     "hosted-memory": lambda: vector("fleet", opponents=remembering, config={"reward": "margin"}, seat=2, record=3),
     "hosted-listening": lambda: vector("auction", opponents=[listening, "random"], seat=1, record=1),
     "hosted-disabled": lambda: vector("fleet", opponents=remembering, autoreset="disabled", extras=["winners"]),
@@ -54,6 +51,7 @@ ENVS = {
     "pettingzoo": lambda: longline.pettingzoo.env("fleet", config={"players": 3, "reward": "score"}, seed=4),
     "sb3": lambda: longline.sb3.make_vec("kalapaniikki", 4, config=SHORT["kalapaniikki"], seed=5),
 }
+REFUSED_NOW = {"expert-balanced", "hosted-balanced"}  # the expert on other content, which only a pickle still plays
 
 
 def choose(mask, step):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from longline._binary import BINARY
+from longline._client.binary import BINARY
 
 ROOT = Path(__file__).parents[2]
 GAMES = ["fleet", "fleet-auction", "kalapaniikki", "backpack", "auction"]

@@ -130,7 +130,7 @@ def failing(obs, mask):
     ("player", "error", "words"),
     [
         (failing, ZeroDivisionError, None),
-        (lambda obs, mask: np.full(len(obs), 79), longline.LonglineError, "move of 'mine'.*bid 40.* is illegal"),
+        (lambda obs, mask: np.full(len(obs), 79), longline.LonglineError, 'move of "mine".*bid 40.* is illegal'),
         (lambda obs, mask: [0], longline.LonglineError, "has 1 entries"),
         ("heurstic", longline.LonglineError, r"unknown bot .*expert.*\[unknown_bot\]"),
         (longline.Network("backpack", [([[0]], [0])]), longline.LonglineError, '"mine".*not for fleet'),

@@ -202,7 +202,7 @@ def test_after_ctrl_c_no_stale_reply_is_read(transport, monkeypatch):
 
     def interrupted_step():
         with monkeypatch.context() as patch:
-            for reader in (longline._http.Connection, "_read"), (longline._link.Link, "_wait"):
+            for reader in (longline._client.connection.Connection, "_read"), (longline._client.link.Link, "_wait"):
                 patch.setattr(*reader, lambda *_: signal.raise_signal(signal.SIGINT))
             with pytest.raises(KeyboardInterrupt):
                 envs.step(passes)

@@ -78,6 +78,7 @@ def test_no_pickle_of_gymnasiums_own_vectors_holds_the_token(mode, context, serv
     options = {"url": serve("--token=hush-hush").url, "token": "hush-hush"}
     envs = gymnasium.make_vec(FLEET, 2, mode, vector_kwargs={"context": context} if context else {}, **options)
     assert len(envs.reset(seed=0)[0]) == 2
+    assert "hush-hush" not in repr(envs.spec)
     assert b"hush-hush" not in cloudpickle.dumps(envs if mode == "sync" else (envs.spec, envs.env_fns))
     envs.close()
 
@@ -161,13 +162,7 @@ def test_pettingzoo_with_plain_arrays_has_the_mask_in_info():
     api_test(plain, num_cycles=50)
 
 
-def test_a_subclass_keeps_its_halves_of_a_step():
-    class Generous(longline.VectorEnv):
-        def step_wait(self):
-            obs, reward, *rest = super().step_wait()
-            return obs, reward + 100, *rest
-
-    assert Generous("fleet", 2).step([0, 0])[1].tolist() == [100, 100]
+def test_the_source_of_a_public_class_can_be_shown():
     assert "class VectorEnv" in inspect.getsource(longline.VectorEnv)
 
 

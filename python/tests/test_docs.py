@@ -7,7 +7,7 @@ import sys
 import pytest
 from support import ROOT, run
 
-from longline._binary import BINARY
+from longline._client.binary import BINARY
 
 PAGES = [ROOT / "README.md", ROOT / "python" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -1,18 +1,25 @@
 """A call happens whole or not at all: repeated after any failure, it gives the frames of an undisturbed run."""
 
+import os
 import pickle
 import random
 import signal
+import sys
 import threading
 import time
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import cycle
 
 import numpy as np
 import pytest
 from numpy.testing import assert_equal
-from support import MODES, SHORT, highest, scatter
+from support import MODES, SHORT, highest, run, scatter, trace
 
 import longline
+from longline._client.shard import Shard
+from longline._envs.batch import Batch
+from longline._envs.guests import Guests
 
 pytestmark = [
     pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer's signal"),
@@ -291,3 +298,74 @@ def test_a_second_thread_waits_its_turn():
         envs.step(actions := twin.suggest())
     other.join()
     assert_equal(seen, ["the step ends", twin.step(actions)[0]])
+
+
+def test_an_opponent_may_ask_the_env_from_another_thread():
+    def through_a_pool(obs, mask):
+        with ThreadPoolExecutor() as pool:
+            assert pool.submit(envs.draw).result(timeout=30)
+        return highest(obs, mask)
+
+    envs, twin = (longline.make_vec("fleet", 3, opponents=one, seed=0) for one in (through_a_pool, highest))
+    assert_equal(trace(envs, 3), trace(twin, 3))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_does_not_wait_for_a_thread_of_its_parent():
+    script = """
+import os, signal, threading, longline
+envs, inside, go = longline.make_vec("fleet", 2, opponents=None), threading.Event(), threading.Event()
+envs._batch.suggest = lambda *_: (inside.set(), go.wait())
+threading.Thread(target=envs.suggest).start(), inside.wait()
+if os.fork() == 0:
+    signal.alarm(30)
+    try: envs.reset()
+    except longline.LonglineError as error: print(error.code, flush=True)
+    os._exit(0)
+os.wait(), go.set()"""
+    assert run(sys.executable, "-W", "ignore", "-c", script).split() == ["closed"]
+
+
+POINTS = {
+    "before a request goes": (Shard, "send", False),
+    "when a request has gone": (Shard, "send", True),
+    "when a reply has come": (Shard, "receive", True),
+    "before the opponent is called": (Guests, "answer", False),
+    "when the opponent has answered": (Guests, "answer", True),
+    "before the frames are joined": (Batch, "_arrive", False),
+    "when the env has moved to its new place": (longline.VectorEnv, "_show", True),
+}
+
+
+@pytest.mark.parametrize("point", POINTS)
+@pytest.mark.parametrize("servers", [0, 2])
+def test_a_call_interrupted_at_a_named_point_and_repeated_is_played_once(point, servers, serve, monkeypatch):
+    options = {"config": SHORT["fleet"], "autoreset": "same_step", "opponents": scatter, "extras": "events", "seed": 2}
+    envs = longline.make_vec("fleet", 4, url=[serve().url for _ in range(servers)] or None, **options)
+    want = trace(longline.make_vec("fleet", 4, **options), 60)
+    owner, name, after = POINTS[point]
+    method, countdown, landed = getattr(owner, name), [0], []
+    passes = cycle([1, 2, 1, 3, 5])
+
+    def interrupted(*args):
+        countdown[0] -= 1
+        result = method(*args) if after or countdown[0] else None
+        if not countdown[0]:
+            landed.append(point)
+            raise KeyboardInterrupt
+        return result
+
+    def repeated(call):
+        def until_done(*args, **keywords):
+            countdown[0] = next(passes)  # a step passes most points several times
+            with suppress(KeyboardInterrupt):
+                return call(*args, **keywords)
+            return call(*args, **keywords)
+
+        return until_done
+
+    monkeypatch.setattr(owner, name, interrupted)
+    envs.reset, envs.step = repeated(envs.reset), repeated(envs.step)
+    assert_equal(trace(envs, 60), want)
+    assert len(landed) > 20
+    envs.close()

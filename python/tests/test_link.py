@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_equal
-from support import GAMES, MODES, SHORT, eventually, run, trace
+from support import GAMES, MODES, SHORT, eventually, highest, run, trace
 
 import longline
-from longline import _link
+from longline._client import link as _link
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems use HTTP")
 LARGE = 300  # envs whose observations and masks are lent, and not copied
@@ -83,31 +83,6 @@ def test_scaled_observations_are_those_of_http_and_never_change(game, options, m
     assert_equal(story(linked), story(plain))
 
 
-@pytest.mark.parametrize("in_time", [True, False])
-def test_a_client_that_is_woken_early_gets_the_whole_frame(in_time, make, monkeypatch):
-    linked, plain = (make(way, n=2048, autoreset="same_step") for way in ("local", "http"))
-    ends_soon, woken = _link.Link._ends_soon, []
-    monkeypatch.setattr(_link, "_LONGEST_POLL", 1)
-    monkeypatch.setattr(_link.Link, "_ends_soon", lambda link: woken.append(1) or (in_time and ends_soon(link)))
-    plain.reset()
-    moves, frames = [], []
-    for _ in range(150):
-        moves.append(plain.suggest("random"))
-        frames.append(shard_frame(plain, moves[-1]))
-    linked.reset()
-    assert_equal([shard_frame(linked, actions) for actions in moves], frames)
-    assert any(len(frame["final_obs"]) for frame in frames)
-    if not woken:
-        pytest.skip("no helper stood by: that takes amd64, two cores and no quota")
-
-
-def shard_frame(envs, actions):
-    """A step without the adapter's work, so that the next follows closely."""
-    batch = envs._batch
-    batch.at = (frame := batch.step(batch.at, actions)).place
-    return frame
-
-
 def test_the_server_scales_the_observations(make):
     assert not make("local", scaled=True).reset()[0].flags.owndata
 
@@ -145,13 +120,6 @@ def test_actions_of_any_integer_type_and_stride_are_the_same_actions(make):
     for dtype in "i1", "u1", "i2", ">i4", "u4", ">i8", "u8", object:
         actions = twin.suggest("random")
         assert_equal(envs.step(np.repeat(actions, 2).astype(dtype)[::2]), twin.step(actions))
-
-
-def test_a_usual_step_encodes_nothing(make, monkeypatch):
-    envs, twin = make("local"), make("http")
-    envs.reset(), twin.reset()
-    monkeypatch.delattr(_link, "encode")
-    assert_equal(trace(envs, 3, None), trace(twin, 3, None))
 
 
 def test_changing_the_seats_in_an_info_changes_no_later_step(make):
@@ -208,10 +176,25 @@ def test_without_copy_a_step_overwrites_what_it_does_over_http(make):
     assert overwritten(make("local", copy=False)) == overwritten(make("http", copy=False)) != []
 
 
+@pytest.mark.parametrize("way", ["local", "http"])
+def test_without_copy_an_opponent_may_keep_its_rows_and_changes_no_observation(way, make):
+    def story(copy):
+        kept, seen = [], []
+        envs = make(way, opponents=lambda obs, mask: kept.append((obs, mask)) or highest(obs, mask), copy=copy)
+        obs, info = envs.reset()
+        for _ in range(8):
+            obs, *_, info = envs.step(highest(obs, info["action_mask"]))
+            seen.append(obs.copy())
+        assert np.shares_memory(obs, envs.step(highest(obs, info["action_mask"]))[0]) != copy
+        return kept, seen
+
+    assert_equal(story(False), story(True))
+
+
 def test_scribbling_changes_no_game(make):
     envs, twin = make("local", autoreset="disabled"), make("http", autoreset="disabled")
     assert_equal(trace(envs, 3), trace(twin, 3))
-    memory = shard(envs)._link._body.obj
+    memory = shard(envs)._link._message.obj
     for _ in range(80):
         memory[:] = os.urandom(len(memory))
         assert_equal(trace(envs, 1, None), trace(twin, 1, None))
@@ -226,12 +209,12 @@ def raw_link(envs):
     return socket.socket(fileno=signals), replies, os.fdopen(memory, "r+b")
 
 
-SOUND = bytes(22)  # a step with an empty body
+SOUND = bytes(17)  # a step with an empty body
 
 
 @pytest.mark.parametrize(
     "signal",
-    [b"x", bytes(999), SOUND[:4] + b"\xff" * 4 + SOUND[8:], SOUND[:12] + b"\3" + SOUND[13:], SOUND[1:] + b"\4"],
+    [b"x", bytes(999), SOUND[:4] + b"\xff" * 4 + SOUND[8:], SOUND[:8] + b"\3" + SOUND[9:], SOUND[1:] + b"\4"],
 )
 @pytest.mark.parametrize("n", SIZES)
 def test_a_broken_signal_ends_only_its_link(signal, n, make):
@@ -257,19 +240,12 @@ def test_a_client_cannot_shrink_the_memory_and_holds_up_nobody_by_stalling(n, ma
         assert_equal(trace(envs, 3), trace(make("http", n=n), 3))
 
 
-def test_a_link_that_is_closed_as_its_reply_comes_still_gives_the_frame(make, monkeypatch):
+def test_a_link_that_is_closed_as_its_reply_comes_leaves_the_frame_to_http(make, monkeypatch):
     envs, twin = make("local", autoreset="same_step"), make("http", autoreset="same_step")
     link, wait = shard(envs)._link, _link.Link._wait
+    memory = weakref.ref(link._message.obj)
     monkeypatch.setattr(link, "_wait", lambda: (wait(link), link.close())[0])  # as a signal handler may
     assert_equal(envs.reset(), twin.reset())
-    assert not link._ends_soon()
-
-
-def test_a_link_that_is_closed_as_its_signal_goes_keeps_no_memory(make, monkeypatch):
-    envs, coming = make("local"), _link.Coming
-    actions, memory = envs.suggest(), weakref.ref(shard(envs)._link._body.obj)
-    monkeypatch.setattr(_link, "Coming", lambda plan: (envs.close(), coming(plan))[1])
-    envs.step_async(actions)
     assert memory() is None
 
 
@@ -298,7 +274,7 @@ def test_a_link_that_breaks_leaves_the_step_to_http(when, make):
 
 
 START = f"""import os, resource, time, longline
-from longline._server import shared
+from longline._client.server import shared
 def linked(envs): return envs._batch.shards[0]._link is not None
 def make(n={LARGE}, **options): return longline.make_vec("fleet", n, seed=0, **options)
 """
@@ -368,7 +344,7 @@ def test_it_is_never_offered_over_tcp(serve):
 @pytest.mark.parametrize("n", [1, 2 * LARGE])
 def test_an_idle_server_sleeps_and_a_closed_env_leaves_nothing_in_it(n, make):
     plain = make("http")
-    process = Path("/proc", str(longline._server.shared().process.pid))
+    process = Path("/proc", str(longline._client.server.shared().process.pid))
 
     def mapped():
         return (process / "maps").read_text().count("memfd:longline")

@@ -7,7 +7,7 @@ import pytest
 from support import highest
 
 import longline
-from longline._binary import BINARY
+from longline._client.binary import BINARY
 
 SEALED = {"overbid": False}
 

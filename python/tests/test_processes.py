@@ -18,11 +18,13 @@ from numpy.testing import assert_equal
 from support import eventually, longline_says, run, trace
 
 import longline
-from longline._binary import BINARY
+from longline._client.binary import BINARY
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and signals")
 
-START = "import os, sys, time, longline\nenvs = longline.make_vec('fleet', 4)\nserver = longline._server.shared()\n"
+START = (
+    "import os, sys, time, longline\nenvs = longline.make_vec('fleet', 4)\nserver = longline._client.server.shared()\n"
+)
 
 
 def running(pid):
@@ -87,7 +89,7 @@ def test_a_forked_child_leaves_the_parent_alone():
 def test_a_dead_server_and_a_closed_env_say_so():
     envs = longline.make_vec("fleet")
     before = trace(envs, 3)
-    (process := longline._server.shared().process).kill()
+    (process := longline._client.server.shared().process).kill()
     process.wait()
     with pytest.raises(longline.LonglineError, match="bundled server has stopped"):
         envs.reset()
@@ -98,7 +100,7 @@ def test_a_dead_server_and_a_closed_env_say_so():
 
 
 def test_on_windows_the_launcher_lets_the_server_save_after_ctrl_c(tmp_path):
-    script = "import os, longline._binary as b\nos.name = 'nt'\nb.main()"
+    script = "import os, longline._client.binary as b\nos.name = 'nt'\nb.main()"
     command = [sys.executable, "-c", script, "serve", "--addr=127.0.0.1:0", f"--state-dir={tmp_path}"]
     with subprocess.Popen(command, stdout=-1, stderr=subprocess.DEVNULL, start_new_session=True) as launcher:
         envs = longline.make_vec("fleet", 100_000, url=launcher.stdout.readline().split()[-1].decode())

@@ -24,7 +24,7 @@ each_version = pytest.mark.parametrize("folder", stored.FOLDERS, ids=lambda fold
         pytest.param(folder, path.stem, id=f"{folder.name}-{path.stem}")
         for folder in stored.FOLDERS
         for path in sorted(folder.glob("*.json"))
-        if path.stem in stored.ENVS.keys() - {"sb3", "split"}
+        if path.stem in stored.ENVS.keys() - {"sb3", "split"} | stored.REFUSED_NOW
     ],
 )
 def test_a_stored_env_gives_its_recorded_future(folder, name):
@@ -48,8 +48,9 @@ def test_stored_values_open(folder):
     assert policy is longline.random_actions
 
 
-def test_a_stored_network_and_stored_standings_open():
-    network, standings = pickle.loads((stored.FOLDERS[1] / "results.pickle").read_bytes())
+@pytest.mark.parametrize("folder", stored.FOLDERS[1:], ids=lambda folder: folder.name)
+def test_a_stored_network_and_stored_standings_open(folder):
+    network, standings = pickle.loads((folder / "results.pickle").read_bytes())
     assert_equal(network.arguments(), longline.Network.load(stored.NETWORK).arguments())
     assert (standings["bots"][0]["win_rate"], str(standings)[:20]) == (1, "fleet for 2: 4 games")
 
@@ -78,16 +79,16 @@ def test_a_pickle_of_a_later_release_says_so():
 
 def test_renaming_private_classes_and_their_modules_breaks_no_pickle(tmp_path):
     package = shutil.copytree(Path(longline.__file__).parent, tmp_path / "longline", ignore=lambda *_: ["__pycache__"])
-    texts = {file: file.read_text("utf-8") for file in package.glob("*.py")}
+    texts = {file: file.read_text("utf-8") for file in package.rglob("*.py")}
     classes = set(re.findall(r"^class (\w+)", "".join(texts.values()), re.MULTILINE)) - set(longline.__all__)
     assert {"Batch", "Shard", "Observer", "Frame", "_TurnEnv"} <= classes
-    modules = "_(?:single|vector|spec|errors|batch|hosted|shard)"
+    modules = "(?:single|vector|spec|errors|batch|guests|shard)"
     for file, text in texts.items():
         text = re.sub(rf'(?<![\w."])({"|".join(classes)})\b(?!")', r"\1Renamed", text)
         file.unlink()
         renamed = file.with_stem(re.sub(f"^({modules})$", r"\1_moved", file.stem))
-        renamed.write_text(re.sub(rf"^(from longline\.{modules}) ", r"\1_moved ", text, flags=re.MULTILINE), "utf-8")
-    script = "import stored, longline._batch_moved\nfor folder in stored.FOLDERS:\n"
+        renamed.write_text(re.sub(rf"(from longline\._\w+\.{modules}) ", r"\1_moved ", text), "utf-8")
+    script = "import stored, longline._envs.batch_moved\nfor folder in stored.FOLDERS:\n"
     script += "    for name in 'single', 'hosted', 'same-step', 'pettingzoo': stored.check(folder, name)"
     run(
         sys.executable, "-c", script, env={**os.environ, "PYTHONPATH": f"{tmp_path}{os.pathsep}{Path(__file__).parent}"}

@@ -113,8 +113,7 @@ def test_a_python_opponent_gives_the_frames_that_a_bot_does(game, mode):
     hosted = longline.make_vec(game, 6, opponents=lambda obs, mask: hosted.suggest()[moving()], **options)
 
     def moving():
-        frame = hosted._batch.shards[0].observe()[0]
-        return (frame["player"] == 0) & ~frame.done
+        return hosted._batch.shards[0].observe()["guests"]
 
     assert_equal(trace(hosted, 120), trace(served, 120))
 

@@ -160,7 +160,7 @@ type batchPlayer struct {
 func (p *batchPlayer) Choose() { p.choose(p.b.Frame.Mask) }
 
 func (p *batchPlayer) Step(ctx context.Context) (int, int, error) {
-	counts, err := p.b.Step(ctx, p.actions, nil)
+	counts, err := p.b.Apply(ctx, batch.Change{Actions: p.actions}, nil)
 	return counts.Steps, len(p.b.Frame.Obs) + len(p.b.Frame.Mask), err
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"longline/encoding/config"
-	"longline/env/batch"
 	"longline/env/games"
 )
 
@@ -21,10 +20,6 @@ func BenchmarkBatch(b *testing.B) {
 			require.NoError(b, err)
 			p, err := Batch(b.Context(), g, Case{Envs: envs, Threads: 1})
 			require.NoError(b, err)
-			own := p.(*batchPlayer).b // as a link has it
-			for _, c := range batch.Mirrored(g, own.Frame.Columns, false) {
-				own.Mirror = append(own.Mirror, make([]byte, envs*c.RowSize))
-			}
 			var r run
 			for b.Loop() {
 				r.call(b.Context(), p)

@@ -84,6 +84,11 @@ func obvious(kind Kind, layers []Dense, m *env.Match) (x []float64) {
 	return x[:len(m.Game.Actions)]
 }
 
+func logits(p *Player, m *env.Match) (all []float32) {
+	p.EvaluateOne(m.State, m.Legal, LogitsAndValue, func(e *Evaluation) { all = slices.Clone(e.out[:len(m.Game.Actions)]) })
+	return all
+}
+
 var kinds = []Kind{{Input: "raw", Activation: "relu"}, {Input: "scaled", Activation: "tanh"}, {Input: "log1p", Activation: "relu", MaskInput: true}}
 
 func layersFor(kind Kind) []Dense { return random(186+80*int(bitset.Bit(kind.MaskInput)), 130, 33, 81) }
@@ -94,13 +99,13 @@ func TestANetworkComputesWhatATextbookSays(t *testing.T) {
 		p := player(t, kind, 0, layers)
 		positions(t, func(m *env.Match) {
 			want, best := obvious(kind, layers, m), m.Legal.Nth(0)
-			require.InDeltaSlice(t, want, p.run(p.look(m.State, m.Legal), nil)[:80], 1e-3)
+			require.InDeltaSlice(t, want, logits(p, m), 1e-3)
 			for action := range m.Legal.All() {
 				if want[action] > want[best] {
 					best = action
 				}
 			}
-			require.Equal(t, best, p.Choose(m.State, m.Legal, nil))
+			require.Equal(t, best, p.Act(t.Context(), m.State, m.Legal, nil))
 		})
 	}
 }
@@ -114,11 +119,11 @@ func TestEveryKernelGivesTheSameBits(t *testing.T) {
 		for _, kind := range kinds {
 			p, r, chances := player(t, kind, 0.7, layersFor(kind)), env.Rand(0), make([]float32, 80)
 			positions(t, func(m *env.Match) {
-				p.Probabilities(m.State, m.Legal, chances)
-				for _, x := range slices.Concat(p.run(p.look(m.State, m.Legal), nil)[:80], chances, p.worth[:]) {
+				p.EvaluateOne(m.State, m.Legal, Logits, func(e *Evaluation) { e.Probabilities(chances) })
+				for _, x := range slices.Concat(logits(p, m), chances, p.worth[:]) {
 					digest = env.Hash(digest, uint64(math.Float32bits(x)))
 				}
-				digest = env.Hash(digest, uint64(p.Choose(m.State, m.Legal, &r)))
+				digest = env.Hash(digest, uint64(p.Act(t.Context(), m.State, m.Legal, &r)))
 			})
 		}
 		t.Log("checked", k.name)
@@ -141,9 +146,9 @@ func TestASamplingNetworkTakesEachActionAsOftenAsItsSoftmaxSays(t *testing.T) {
 		want[action] /= sum
 	}
 	for range draws {
-		seen[p.Choose(m.State, m.Legal, &r)] += 1.0 / draws
+		seen[p.Act(t.Context(), m.State, m.Legal, &r)] += 1.0 / draws
 	}
-	p.Probabilities(m.State, m.Legal, said)
+	p.EvaluateOne(m.State, m.Legal, Logits, func(e *Evaluation) { e.Probabilities(said) })
 	assert.InDeltaSlice(t, want, said, 1e-5)
 	assert.InDeltaSlice(t, want, seen, 0.01)
 }
@@ -157,7 +162,7 @@ func TestSumsThatOverflowStillGiveALegalAction(t *testing.T) {
 	}
 	for _, temperature := range []float64{0, 1} {
 		p, r := player(t, kinds[0], temperature, layers), env.Rand(0)
-		positions(t, func(m *env.Match) { require.True(t, m.Legal.Has(p.Choose(m.State, m.Legal, &r))) })
+		positions(t, func(m *env.Match) { require.True(t, m.Legal.Has(p.Act(t.Context(), m.State, m.Legal, &r))) })
 	}
 }
 
@@ -176,7 +181,7 @@ func TestANetworkThatDoesNotFitSaysWhichSizesDiffer(t *testing.T) {
 	}
 }
 
-func BenchmarkMove(b *testing.B) {
+func BenchmarkMoves(b *testing.B) {
 	defer func(usual kernel) { fastest = usual }(fastest)
 	p := player(b, kinds[2], 0, random(266, 256, 256, 81))
 	var matches []*env.Match
@@ -187,9 +192,9 @@ func BenchmarkMove(b *testing.B) {
 	for _, k := range kernels() {
 		b.Run(k.name, func(b *testing.B) {
 			fastest = k
+			actions := make([]int16, env.MostAtOnce)
 			for i := 0; b.Loop(); i++ {
-				m := matches[i%len(matches)]
-				p.Choose(m.State, m.Legal, nil)
+				p.ActAll(b.Context(), matches[i%(len(matches)-len(actions)):][:len(actions)], actions)
 			}
 		})
 	}

@@ -25,8 +25,11 @@ type learned struct {
 	*network.Player
 }
 
+// Act takes no turn on the processor, since the search holds one.
 func (l learned) Act(_ context.Context, s env.State, legal env.Mask, r *env.Rand) int {
-	return l.Choose(s, legal, r)
+	action := 0
+	l.EvaluateOne(s, legal, network.Logits, func(e *network.Evaluation) { action = e.Choose(r) })
+	return action
 }
 
 // Only so many actions are tried, and none that the network finds so much less likely than its own.
@@ -37,7 +40,7 @@ const (
 
 func (l learned) rivals(s env.State, legal env.Mask, usual int) []int {
 	chances := make([]float32, len(l.game.Actions))
-	l.Probabilities(s, legal, chances)
+	l.EvaluateOne(s, legal, network.Logits, func(e *network.Evaluation) { e.Probabilities(chances) })
 	actions := slices.DeleteFunc(slices.Collect(legal.All()), func(action int) bool {
 		return action == usual || chances[action] < leastOdds*chances[usual]
 	})
@@ -60,6 +63,7 @@ func (l learned) judge(m *env.Match, seat int) (value float64, known bool) {
 	case m.Seat != seat:
 		return 0, false
 	}
-	toCome, known := l.Value(m.State, m.Legal)
+	var toCome float32
+	l.EvaluateOne(m.State, m.Legal, network.LogitsAndValue, func(e *network.Evaluation) { toCome, known = e.Value() })
 	return lead + float64(toCome), known
 }

@@ -1,8 +1,7 @@
 // Package solver finds the best packing of polyominoes, or counts the packings.
 //
-// It has three searches. A small problem takes that of small.go, which is the quickest for each node,
-// and whose packings a released bot plays. Rectangles on a rectangle take that of rectangles.go.
-// All else takes that of cover.go.
+// It has three searches. A small problem takes that of small.go, which is the quickest for each node.
+// Rectangles on a rectangle take that of rectangles.go. All else takes that of cover.go.
 package solver
 
 import (

@@ -5,19 +5,20 @@ from importlib.metadata import version as _version
 
 import gymnasium as _gymnasium
 
-from longline import _v1
-from longline._arena import arena
-from longline._errors import LonglineError
-from longline._evaluate import Evaluation, evaluate
-from longline._nash_conv import nash_conv
-from longline._network import Network
-from longline._policy import Policy, random_actions
-from longline._single import Env, make
-from longline._solve import solve
-from longline._spec import Spec
-from longline._tokens import Arguments as _Arguments
-from longline._transcripts import load_transcripts
-from longline._vector import VectorEnv, make_vec
+from longline._analysis.arena import Standings, arena
+from longline._analysis.evaluate import Evaluation, evaluate
+from longline._analysis.nash_conv import nash_conv
+from longline._analysis.solve import solve
+from longline._analysis.transcripts import load_transcripts
+from longline._client.errors import LonglineError
+from longline._client.spec import Spec
+from longline._envs import old_pickles as _old_pickles
+from longline._envs.single import Env, make
+from longline._envs.tokens import Arguments as _Arguments
+from longline._envs.vector import VectorEnv, make_vec
+from longline._players.functions import Policy
+from longline._players.network import Network
+from longline._players.random_actions import random_actions
 
 __version__ = _version("longline")
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Network",
     "Policy",
     "Spec",
+    "Standings",
     "VectorEnv",
     "arena",
     "evaluate",
@@ -38,7 +40,9 @@ __all__ = [
     "solve",
 ]
 
-_v1.answer_to_old_names(globals())
+for _name in set(__all__) - {"Policy", "Env", "VectorEnv"}:  # so that pickles name nothing private
+    globals()[_name].__module__ = __name__
+_old_pickles.answer_to_old_names(globals())
 
 for _id, _game in {
     "Fleet-v0": "fleet",

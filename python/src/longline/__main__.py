@@ -1,3 +1,3 @@
-from longline._binary import main
+from longline._client.binary import main
 
 main()

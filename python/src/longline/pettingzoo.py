@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from longline._base import METADATA, RENDER_MODES, Adapter, alone, read_options, whole
-from longline._errors import extra
-from longline._events import ENDED
-from longline._frames import Frame
+from longline._client.errors import extra
+from longline._client.frames import ENDED, Frame
+from longline._envs.adapter import METADATA, RENDER_MODES, Adapter, read_options
+from longline._envs.turns import alone, whole
 
 with extra("pettingzoo"):
     from pettingzoo import AECEnv
@@ -39,13 +39,9 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
     @whole
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         (instance,) = read_options(options, "instance")
-        self._reset(seed, instance)
-        if self.render_mode == "human":
-            self.render()
-
-    @alone
-    def _reset(self, seed: int | None, instance: Any) -> None:
         self._begin(self._batch.reset(self._batch.at, seed, None, instance))
+        if self.render_mode == "human":
+            self._batch.turns.aside(self.render)
 
     def _begin(self, frame: Frame) -> None:
         self.agents = list(self.possible_agents)
@@ -59,16 +55,12 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
                 setattr(self, name, getattr(self, name).copy())  # PettingZoo changes them in place
             self._was_dead_step(action)
             return
-        self._step(action)
-        if self.render_mode == "human":
-            self.render()
-
-    @alone
-    def _step(self, action: Any) -> None:
         frame = self._batch.step(self._batch.at, [action])
         self._cumulative_rewards = self._cumulative_rewards | {self.agent_selection: 0.0}
         self._accept(frame)
         self._accumulate_rewards()
+        if self.render_mode == "human":
+            self._batch.turns.aside(self.render)
 
     def _show(self, frame: Frame) -> None:
         self._batch.at, self._frame = frame.place, frame

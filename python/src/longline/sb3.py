@@ -1,23 +1,27 @@
 """Stable-Baselines3's vector interface, ready for MaskablePPO."""
 
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from longline._arguments import plain_seed
-from longline._base import METADATA, Adapter, alone, of_env, read_options, whole
-from longline._errors import LonglineError, extra, warn
-from longline._frames import Frame
-from longline._numbers import whole_number
-from longline._spec import Array, has_winners
+from longline._client.errors import LonglineError, extra, warn
+from longline._client.frames import ENV, Frame
+from longline._client.numbers import whole_number
+from longline._client.spec import Array, has_winners
+from longline._envs.adapter import METADATA, Adapter, read_options
+from longline._envs.arguments import plain_seed
+from longline._envs.turns import whole
 
 with extra("sb3"):
     from stable_baselines3.common.vec_env import VecEnv
 
-    from longline._sb3_network import network
+    from longline._players.sb3_model import network
 
 __all__ = ["make_vec", "network"]
+_EACH_STEP = {"state", "events"}  # the other extras come with the end of an episode
 
 
 class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
@@ -38,7 +42,6 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
         return super().seed(plain_seed(seed))
 
     @whole
-    @alone
     def reset(self) -> Any:
         (chosen,) = read_options({name: True for options in self._options for name in options}, "instance")
         instances = [options.get("instance") for options in self._options] if chosen else None
@@ -50,29 +53,38 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
 
     @whole
     def step(self, actions: Array) -> Any:
-        return super().step(actions)
+        return self._batch.turns.aside(super().step, actions)
 
     @whole
-    @alone
     def step_async(self, actions: Array) -> None:
         self._batch.at = self._batch.step_async(self._batch.at, actions)
 
     @whole
-    @alone
     def step_wait(self) -> Any:
         at = self._batch.at
         frame = self._batch.step_wait(at)
-        reward = self._batch.paid(at, frame)
+        reward = self._batch.rewards_of_movers(at, frame)
         done, cut = frame.done, frame["truncated"] & ~frame["terminated"]
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": one} for one in cut.tolist()]
-        for i, row in zip(np.flatnonzero(done), frame["final_obs"], strict=True):
-            infos[i] |= {"terminal_observation": self._batch.observer.final(row), "illegal": bool(frame["illegal"][i])}
-            infos[i] |= of_env({name: frame[name] for name in ("score", *self._batch.extras)}, int(i))
-            if has_winners(self.game_spec):
-                infos[i]["is_success"] = bool(frame["winners"][i] >> at.movers[i] & 1)
-        if each_step := {name: frame[name] for name in ("state", "events") if name in frame}:
-            infos = [info | of_env(each_step, i) for i, info in enumerate(infos)]
+        ended = np.flatnonzero(done)
+        finals = {"terminal_observation": self._batch.observer.finals(frame["final_obs"])}
+        finals["illegal"] = frame["illegal"][ended].tolist()
+        finals |= {name: frame[name][ended] for name in ("score", *self._batch.extras) if name not in _EACH_STEP}
+        if has_winners(self.game_spec):
+            finals["is_success"] = (frame["winners"][ended] >> at.movers[ended] & 1 == 1).tolist()
+        for name, column in finals.items():
+            for i, value in zip(ended.tolist(), column, strict=True):
+                infos[i][name] = value
+        for name in _EACH_STEP & frame.keys():
+            for info, value in zip(infos, self._by_env(name, frame[name]), strict=True):
+                info[name] = value
         return self._show(frame), reward, done, infos
+
+    def _by_env(self, name: str, column: Array) -> Iterable[Array]:
+        if name != "events":
+            return column
+        ends = np.searchsorted(column[:, ENV], np.arange(self.num_envs + 1)).tolist()
+        return [column[first:last] for first, last in pairwise(ends)]
 
     def _show(self, frame: Frame) -> Any:
         self._batch.at, self._masks = frame.place, frame["action_mask"].astype(bool)
@@ -95,7 +107,6 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
             )
 
     @whole
-    @alone
     def _reset_some(self, rows: list[int], seed: Any = None, options: Any = None) -> Any:
         (instance,) = read_options(options, "instance")
         only, seeds = np.isin(np.arange(self.num_envs), rows), None if seed is None else [seed] * self.num_envs

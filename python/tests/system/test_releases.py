@@ -10,13 +10,11 @@ from support import ROOT, run, trace
 
 import longline
 
-# A position gains a field, and the frame a column: one entry in the table, and the loop that fills it.
+# A position gains a field, and the frame a column: one entry in the table, and the line that fills it.
 EDITS = {
     "env/fleet/state.go": [("type position struct {\n", "Added [3]uint16\n")],
-    "env/batch/frame.go": [
-        ('doc:"the episode was forfeited"`\n', 'Moves []int32 `column:"moves" doc:"made so far"`\n'),
-        ("clear(f.Illegal[first:last])\n", "for i := range slots { f.Moves[first+i] = int32(slots[i].Moves) }\n"),
-    ],
+    "env/batch/frame.go": [('doc:"the episode was forfeited"`\n', 'Moves []int32 `column:"moves" doc:"so far"`\n')],
+    "env/batch/show.go": [("scores[k] = s.State.Scores()\n", "f.Moves[first+k] = int32(s.Moves)\n")],
 }
 
 

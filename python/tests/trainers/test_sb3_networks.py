@@ -79,7 +79,18 @@ def squashed():
     return wrappers.TransformObservation(longline.make("fleet", scaled=True, **OPTIONS), np.sqrt, None)
 
 
+def clipped():
+    return wrappers.TransformObservation(longline.make("fleet", **OPTIONS), lambda obs: np.minimum(obs, 1), None)
+
+
+def reversed_actions():
+    return wrappers.TransformAction(longline.make("fleet", **OPTIONS), lambda action: 79 - action, None)
+
+
 REFUSED = [
+    ("TransformObservation", lambda _: trained(clipped())),
+    ("TransformObservation", lambda folder: loaded(trained(squashed()), folder, env=squashed())),
+    ("TransformAction", lambda _: trained(reversed_actions())),
     ("VecNormalize", lambda _: trained(VecNormalize(batch()))),
     ("VecNormalize", lambda folder: loaded(trained(VecNormalize(batch())), folder)),
     ("VecNormalize", lambda folder: loaded(trained(VecNormalize(batch())), folder, env=batch())),

@@ -1,0 +1,1 @@
+"""Tournaments, exact answers and transcripts."""

@@ -1,0 +1,75 @@
+"""Tournaments. The command plays them, and asks Python for the moves of its functions."""
+
+import os
+from base64 import b64decode
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from longline._analysis.dialogue import config_flags, converse
+from longline._client.binary import Config
+from longline._client.errors import LonglineError
+from longline._client.frames import Frame
+from longline._client.numbers import whole_number
+from longline._client.spec import Array, Spec
+from longline._players.functions import Driver, Policy, listens
+from longline._players.network import Bot
+from longline._players.observer import Observer
+
+
+class Standings(dict[str, Any]):
+    """What `longline arena --json` prints. As text, it is the command's tables."""
+
+    table = ""
+
+    def __str__(self) -> str:
+        return self.table
+
+
+def arena(
+    game: str,
+    players: Mapping[str, Bot | Policy],
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    config: Config = None,
+    out: str | os.PathLike[str] | None = None,
+    scaled: bool = False,
+    dict_obs: bool = False,
+) -> Standings:
+    """Plays the tournament of `longline arena` between bots, networks and functions, given by name.
+
+    `games` is by default 1,000, or each of the config's instances once. After Ctrl-C, the whole deals so far are in
+    `out`, and their results in the `standings` of the KeyboardInterrupt.
+    """
+    if not isinstance(players, Mapping) or not players:
+        raise LonglineError("invalid_request", "players must be a dict, with a bot, network or function for each name")
+    flags: dict[str, Any] = {"game": game, "names": [str(name) for name in players], **config_flags(config)}
+    flags["games"] = None if games is None else whole_number("games", games, 1, 2**62)
+    flags["seed"] = whole_number("seed", seed, 0, 2**64 - 1)
+    if out is not None and os.fspath(out) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
+        raise LonglineError("invalid_request", f"out is {os.fspath(out)!r}, but must be a file")
+    flags["out"] = "" if out is None else str(Path(out).expanduser().absolute())
+    flags["listens"] = [listens(player) for player in players.values()]
+
+    def answer(line: dict[str, Any], spec: Spec, obs: Array, mask: Array) -> Array:
+        player = [*players.values()][line["guest"]]
+        assert callable(player)
+        events = np.frombuffer(b64decode(line.get("events", "")), np.int16).reshape(-1, len(spec.events["columns"]))
+        rows = Frame(obs=obs, action_mask=mask, first=np.array(line["first"]), events=events.copy())
+        return Driver(player, Observer(spec, scaled, dict_obs))(rows, np.array(line["ids"]))
+
+    return _standings(converse("host", flags, [*players.values()], answer, _keep_standings))
+
+
+def _standings(line: dict[str, Any]) -> Standings:
+    standings = Standings(line["result"])
+    standings.table = line["table"]
+    return standings
+
+
+def _keep_standings(interrupt: KeyboardInterrupt, line: dict[str, Any]) -> None:
+    vars(interrupt)["standings"] = _standings(line)
+    interrupt.args = (f"the whole deals so far:\n{line['table']}",)

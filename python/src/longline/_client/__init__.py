@@ -1,0 +1,1 @@
+"""The server's process, HTTP, shared memory and frames."""

@@ -1,0 +1,1 @@
+"""Gymnasium's vector and single env, with their forks and pickles."""

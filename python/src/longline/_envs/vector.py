@@ -1,0 +1,199 @@
+"""The Gymnasium vector env."""
+
+from functools import cache, cached_property
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+
+from longline._client.errors import LonglineError, warn
+from longline._client.frames import Frame
+from longline._client.spec import Array
+from longline._envs.adapter import METADATA, Adapter, GymnasiumAdapter, columns, read_options
+from longline._envs.arguments import Seed, plain_seed
+from longline._envs.fork import fork
+from longline._envs.place import Place
+from longline._envs.turns import alone, whole
+from longline._players.network import Bot
+
+_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
+
+Step = tuple[Any, Array, Array, Array, dict[str, Any]]
+
+
+class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], made_by="longline.make_vec"):
+    """Many games stepped as one. docs/python.md lists the options."""
+
+    metadata = METADATA
+    _derived = ("_everywhere",)
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        *,
+        autoreset: str | AutoresetMode = "next_step",
+        autoreset_mode: str | AutoresetMode | None = None,
+        **options: Any,
+    ) -> None:
+        asked = autoreset_mode or autoreset  # the server's name, and Gymnasium's
+        if autoreset_mode and autoreset != "next_step" and _name_of(autoreset) != _name_of(autoreset_mode):
+            warn(f"autoreset={autoreset!r} is ignored, since autoreset_mode is {autoreset_mode!r}")
+        self._open(game, num_envs, options | {"autoreset": _known_name(asked)})
+        self._set_up()
+
+    def _set_up(self) -> None:
+        self.num_envs = self._batch.num_envs
+        self.autoreset_mode = _MODES[self._batch.created["autoreset"]]
+        self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
+        self.single_action_space = gymnasium.spaces.Discrete(len(self.game_spec.actions))
+        self._resume()
+
+    # These are made when they are first used, since that takes longer than a fork.
+    @cached_property
+    def single_observation_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
+        return self._batch.observer.space
+
+    @cached_property
+    def observation_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
+        return batch_space(self.single_observation_space, self.num_envs)
+
+    @cached_property
+    def action_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
+        return batch_space(self.single_action_space, self.num_envs)
+
+    def _resume(self) -> None:
+        self._everywhere = np.ones(self.num_envs, bool)  # and the first step looks at the batch for itself
+
+    @whole
+    def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Deals new games: everywhere, or where `options["reset_mask"]` is true. `options["instance"]` chooses them."""
+        only, instance = read_options(options, "reset_mask", "instance")
+        frame = self._batch.reset(self._batch.at, seed, self._some("reset_mask", only), instance)
+        if isinstance(seed := plain_seed(seed), int):
+            super().reset(seed=seed)
+        return self._show(frame)
+
+    def _some(self, name: str, envs: Any) -> Array | None:
+        only = None if envs is None else np.array(envs)
+        if only is not None and (only.shape != (self.num_envs,) or only.dtype != bool):
+            raise LonglineError("invalid_request", f"{name} must be {self.num_envs} bools")
+        return only
+
+    @whole
+    def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
+        """Returns the server's current observations and info, and goes on from there; or else that seat's view."""
+        if player is None:
+            return self._show(self._batch.catch_up(self._batch.at))
+        return self._spell(self._batch.view(self._batch.at, player))
+
+    @alone
+    def fork(self, indices: Any = None, *, redraw: bool = False, seed: Seed = None, **options: Any) -> "VectorEnv":
+        """Returns copies of those envs, or of all. docs/analysis.md describes the arguments."""
+        return forked(self, indices, redraw, seed, options)
+
+    @whole
+    def step(self, actions: Any, only: Any = None) -> Step:
+        """Takes an action in each env, or where `only` is true. The others stay as they are, and pay 0."""
+        at = self._batch.at
+        return self._stepped(at, self._batch.step(at, actions, None if only is None else self._some("only", only)))
+
+    @whole
+    def step_async(self, actions: Any, only: Any = None) -> None:
+        """Starts a step, which the server works on until `step_wait`."""
+        self._batch.at = self._batch.step_async(self._batch.at, actions, self._some("only", only))
+
+    @whole
+    def step_wait(self) -> Step:
+        """Returns what `step` would have."""
+        at = self._batch.at
+        return self._stepped(at, self._batch.step_wait(at))
+
+    def _stepped(self, at: Place, frame: Frame) -> Step:
+        obs, info = self._show(frame)
+        if len(frame.get("final_obs", ())):
+            info |= self._finals(frame, at.movers)
+        return obs, self._batch.rewards_of_movers(at, frame), frame["terminated"], frame["truncated"], info
+
+    def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+        self._batch.at = frame.place
+        return self._spell(frame)
+
+    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+        return self._batch.observer(frame["obs"], frame["action_mask"]), _with_flags(columns(frame), self._everywhere)
+
+    def _finals(self, frame: Frame, movers: Array) -> dict[str, Any]:
+        """Returns Gymnasium's `final_obs` and `final_info`."""
+        done, final_obs = frame.done, np.empty(self.num_envs, object)  # which is full of None
+        rows = np.flatnonzero(done)
+        final_obs[rows] = np.fromiter(self._batch.observer.finals(frame["final_obs"]), object, len(rows))
+        final = {"action_mask": np.zeros(frame["action_mask"].shape, np.int8)}
+        final["action_mask"][rows, 0] = 1
+        for name, column in columns(frame).items():
+            if name not in ("action_mask", "state", "events"):
+                final[name] = np.zeros(column.shape, column.dtype)
+                final[name][rows] = (movers if name == "player" else column)[rows]
+        return _with_flags({"final_obs": final_obs, "final_info": _with_flags(final, done)}, done)
+
+    @alone
+    def suggest(self, bot: Bot = "heuristic") -> Array:
+        """Returns the actions that a bot would take. It changes nothing."""
+        return self._batch.suggest(self._batch.at, bot)
+
+    @alone
+    def probabilities(self, network: Bot) -> Array:
+        """Returns a network's chance of each action in each env. It changes nothing."""
+        return self._batch.suggest(self._batch.at, network, "probabilities")
+
+    @alone
+    def menu(self) -> tuple[Array, Array]:
+        """Returns each env's features, and the action that each choice stands for or -1. It changes nothing."""
+        return self._batch.menu(self._batch.at)
+
+    def render(self) -> Any:
+        return tuple(map(self._render, range(self.num_envs))) if self.render_mode else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        if hasattr(self, "_batch"):
+            self._batch.close()
+
+
+def _name_of(asked: str | AutoresetMode) -> str | None:
+    return next((name for name, mode in _MODES.items() if asked in (name, mode, mode.value)), None)
+
+
+def _known_name(asked: str | AutoresetMode) -> str:
+    name = _name_of(asked)
+    if name is None:
+        raise LonglineError("invalid_request", f"autoreset is {asked!r}, but must be one of {', '.join(_MODES)}")
+    return name
+
+
+def forked(source: Adapter, indices: Any, redraw: bool, seed: Seed, options: dict[str, Any]) -> VectorEnv:
+    envs = VectorEnv.__new__(VectorEnv)
+    envs._set_render_mode(options.pop("render_mode", source.render_mode))
+    modes = options.pop("autoreset_mode", None), options.pop("autoreset", None)
+    if asked := modes[0] or modes[1]:
+        options["autoreset"] = _known_name(asked)
+    envs._batch = fork(source._batch, indices, redraw, seed, options)
+    envs.game_spec = envs._batch.spec
+    envs._set_up()
+    return envs
+
+
+@cache
+def _flags(*keys: str) -> list[str]:
+    return ["_" + key for key in keys]
+
+
+def _with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
+    """Adds Gymnasium's `_key` for each key: the envs that have it."""
+    info.update(dict.fromkeys(_flags(*info), present.copy()))
+    return info
+
+
+def make_vec(game: str, num_envs: int = 1, **options: Any) -> VectorEnv:
+    """Returns `num_envs` games as a `gymnasium.vector.VectorEnv`. docs/python.md lists the options."""
+    return VectorEnv(game, num_envs, **options)

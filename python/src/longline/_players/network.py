@@ -1,0 +1,167 @@
+"""Trained networks, which the server plays itself."""
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from longline._client.binary import Config, plain, read_config, run
+from longline._client.errors import LonglineError
+from longline._client.numbers import whole_number
+from longline._client.spec import Array
+
+_VERSION = 2
+_MAX_SIZE = 64 << 20
+_PATH = re.compile(r"(\s*mcts\s*:(?:.*?,)??\s*net\s*=\s*)?(.*\.safetensors)([:,].*)?", re.IGNORECASE | re.DOTALL)
+
+
+class Network:
+    """Dense layers that stand wherever a bot's name does. docs/networks.md describes the arguments."""
+
+    def __init__(
+        self,
+        game: str,
+        layers: Iterable[tuple[Any, Any]],
+        input: str = "raw",
+        mask_input: bool = False,
+        activation: str = "relu",
+        *,
+        menu: bool = False,
+        points_per_win: int = 0,
+        content: str | None = None,
+    ) -> None:
+        choices = ("input", input, ("raw", "scaled", "log1p")), ("activation", activation, ("relu", "tanh"))
+        for name, value, allowed in choices:
+            if value not in allowed:
+                raise LonglineError("invalid_network", f"{name} is {value!r}, but must be one of {', '.join(allowed)}")
+        kind = {"game": game, "input": input, "mask_input": bool(mask_input), "activation": activation}
+        kind |= {"menu": bool(menu), "points_per_win": whole_number("points_per_win", points_per_win, 0)}
+        if not (content is None or isinstance(content, str)):
+            raise LonglineError("invalid_network", "content must be the `content_hash` of a game's spec")
+        kind |= {"content": content} if content else {}
+        header: dict[str, Any] = {"__metadata__": {"longline": json.dumps({"version": _VERSION, **kind})}}
+        data = bytearray()
+        for i, pair in enumerate(layers):
+            if not isinstance(pair, tuple | list) or len(pair) != 2:
+                raise LonglineError("invalid_network", f"layers[{i}] must be a pair of a weight and a bias")
+            weight = _as_floats(pair[0])
+            bias = np.zeros(weight.shape[:1], "<f4") if pair[1] is None else _as_floats(pair[1])
+            for part, numbers in ("weight", weight), ("bias", bias):
+                name, ends = f"layers.{i}.{part}", [len(data), len(data) + numbers.nbytes]
+                if not np.isfinite(numbers).all():
+                    raise LonglineError("invalid_network", f"{name} holds a NaN or an infinity")
+                header[name] = {"dtype": "F32", "shape": numbers.shape, "data_offsets": ends}
+                data += numbers.tobytes()
+        text = json.dumps(header).encode()
+        text += b" " * (-len(text) % 8)
+        self._file = len(text).to_bytes(8, "little") + text + data
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Network":
+        """Reads a safetensors file. Its layers are checked when it first plays."""
+        try:
+            with Path(path).expanduser().open("rb") as file:
+                data = file.read(_MAX_SIZE + 1)
+        except OSError as error:
+            raise LonglineError("invalid_network", f"cannot read {os.fspath(path)!r}: {error.strerror}") from None
+        if len(data) > _MAX_SIZE:
+            raise LonglineError("limit_exceeded", f"{os.fspath(path)!r} is over the limit of 64 MiB for a network")
+        if data[8:9] != b"{":
+            raise LonglineError("invalid_network", f"{os.fspath(path)!r} is not a safetensors file")
+        return cls._of(data)
+
+    @classmethod
+    def expert(cls, game: str, config: Config = None) -> "Network":
+        """Returns the network that the bot `expert` is, for the game with this config."""
+        text = json.dumps(read_config(game, config) or {}, default=plain)
+        return cls._of(run("unknown_bot", "expert", "--config=-", "--", game, stdin=text))
+
+    @classmethod
+    def _of(cls, file: bytes) -> "Network":
+        network = cls.__new__(cls)
+        network._file = file
+        return network
+
+    def arguments(self) -> dict[str, Any]:
+        """Returns those that make this network again, with the layers as float32 arrays."""
+        try:
+            size = int.from_bytes(self._file[:8], "little")
+            header, data = json.loads(self._file[8 : 8 + size]), self._file[8 + size :]
+            kind = json.loads(header.pop("__metadata__")["longline"])
+            names = [(f"layers.{i}.weight", f"layers.{i}.bias") for i in range(len(header) // 2)]
+            layers = [(_tensor(header[weight], data), _tensor(header[bias], data)) for weight, bias in names]
+            version = kind.pop("version")
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise LonglineError("invalid_network", "the network's file is damaged, or is not Longline's") from None
+        if version not in range(1, _VERSION + 1):
+            raise LonglineError("invalid_network", f"it has version {version}, and this release reads 1 to {_VERSION}")
+        defaults = {"input": "raw", "mask_input": False, "activation": "relu", "menu": False, "points_per_win": 0}
+        return {**defaults, **kind, "layers": layers}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a safetensors file in one step, so that a reader never sees half of it."""
+        target = Path(path).expanduser().resolve()
+        part = target.with_name(f".longline-{secrets.token_hex(4)}.part")
+        try:
+            part.write_bytes(self._file)
+            if target.exists():
+                shutil.copymode(target, part)
+            part.replace(target)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        finally:
+            with suppress(OSError):
+                part.unlink()
+
+    def __getstate__(self) -> dict[str, bytes]:
+        """Its pickle is its file."""
+        return {"safetensors": self._file}
+
+    def __setstate__(self, state: dict[str, bytes]) -> None:
+        self._file = state["safetensors"]
+
+
+def _tensor(entry: dict[str, Any], data: bytes) -> Array:
+    start, end = entry["data_offsets"]
+    numbers = np.frombuffer(data[start:end], {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}[entry["dtype"]])
+    if entry["dtype"] == "BF16":  # the top half of a float32
+        numbers = (numbers.astype("<u4") << 16).view("<f4")
+    return numbers.astype(np.float32).reshape(entry["shape"])
+
+
+def _as_floats(numbers: Any) -> Array:
+    if hasattr(numbers, "detach"):  # PyTorch's, perhaps of a type that NumPy lacks
+        numbers = numbers.detach().cpu().float().numpy()
+    return np.asarray(numbers, "<f4")
+
+
+Bot = str | os.PathLike[str] | Network
+
+
+def is_bot(player: Any) -> bool:
+    return isinstance(player, str | os.PathLike | Network)
+
+
+def bot_name(bot: Bot, files: dict[str, bytes]) -> str:
+    """Returns what a server calls the bot. If that is a network, its file is added to `files`."""
+    before = after = ""
+    if not is_bot(bot):
+        raise LonglineError("invalid_request", f"the bot is {bot!r}, but must be a name, a path or a Network")
+    if not isinstance(bot, Network):
+        if path := _PATH.fullmatch(os.fspath(bot)):
+            before, bot, after = path[1] or "", Network.load(path[2]), path[3] or ""
+        elif isinstance(bot, str):
+            return bot
+        else:
+            bot = Network.load(bot)
+    name = "net-" + hashlib.sha256(bot._file).hexdigest()[:24]
+    files[name] = bot._file
+    return before + name + after
