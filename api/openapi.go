@@ -156,7 +156,11 @@ func schemas() schema {
 	step := record(true, schema{"actions": tensor("integer", 1, "one for each env"), "only": only, "seq": seq}, "actions")
 	step["examples"] = []schema{{"actions": []int{0, 0}}}
 
+	roll := request(rolling{})
+	roll["properties"].(schema)["seq"] = seq
+
 	return schema{
+		"Roll": roll, "Rollout": rolloutSchema(),
 		"Health": reply(health{}), "Network": reply(networkReply{}), "Games": reply(GameList{}), "Session": reply(sessionInfo{}), "Sessions": reply(sessionList{}),
 		"Create":   create,
 		"Fork":     fork,
@@ -178,6 +182,20 @@ func schemas() schema {
 	}
 }
 
+func jsonType(kind reflect.Kind) string {
+	return cmp.Or(map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Float32: "number"}[kind], "integer")
+}
+
+// rolloutSchema describes the tracks. The extras of one number are additional properties.
+func rolloutSchema() schema {
+	g := &env.Game{Spec: env.Spec{Players: 2, Layout: env.Layout{ObsSize: 1}, Actions: make([]string, 1)}}
+	properties := schema{batch.Events: tensor("integer", 2, "those of each moment in turn"), "event_counts": tensor("integer", 1, "how many each moment has")}
+	for _, track := range batch.Tracks(g, batch.Options{Extras: []string{batch.State}}, batch.Plan{Teacher: env.BotFunc(nil)}) {
+		properties[track.Name] = tensor(jsonType(track.Type), 2+min(track.Width, 1), fmt.Sprintf("%s, by moment and env: %s", track.Type, track.Doc))
+	}
+	return record(false, properties, "obs", batch.Mask, "action")
+}
+
 // frameSchema describes the table of columns.
 func frameSchema(columns func(*env.Game, batch.Options) []batch.Column) schema {
 	// Any game gives the same names and types, so this one has sizes that stand for their letters.
@@ -186,9 +204,8 @@ func frameSchema(columns func(*env.Game, batch.Options) []batch.Column) schema {
 	properties, required := schema{"seq": integer("counts resets, steps and guests' answers")}, []string{"seq"}
 	named := schema{} // the extras of other shapes
 	for _, c := range columns(g, batch.Options{Autoreset: batch.SameStep, Extras: []string{"any", batch.State, batch.Events}}) {
-		kind := cmp.Or(map[reflect.Kind]string{reflect.Bool: "boolean", reflect.Float32: "number"}[c.Type], "integer")
 		rows := map[bool]string{false: "N", true: "K"}[c.Partial || c.Ragged]
-		property := tensor(kind, 1+min(c.Width, 1), fmt.Sprintf("%s[%s%s]: %s", c.Type, rows, letters[c.Width], c.Doc))
+		property := tensor(jsonType(c.Type), 1+min(c.Width, 1), fmt.Sprintf("%s[%s%s]: %s", c.Type, rows, letters[c.Width], c.Doc))
 		if c.Name == "any" {
 			properties[c.Group] = schema{"type": "object", "properties": named, "additionalProperties": property}
 			continue

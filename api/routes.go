@@ -42,6 +42,7 @@ func routes() []route {
 		{method: post, path: one + "/reset", name: "reset", doc: "Deal new games", handle: (*request).reset, query: []string{"mask"}, body: "Reset", reply: "Frame"},
 		{method: post, path: one + "/step", name: "step", doc: "Take one action in each env", handle: (*request).step, query: []string{"mask"}, body: "Step", reply: "Frame"},
 		{method: post, path: one + "/guests", name: "answer", doc: "Give the guests' actions, and go on", handle: (*request).answer, query: []string{"mask"}, body: "Answer", reply: "Frame"},
+		{method: post, path: one + "/rollout", name: "rollout", doc: "Have a bot or a network play many steps of every env", handle: (*request).rollout, body: "Roll", reply: "Rollout"},
 		{method: get, path: one + "/observe", name: "observe", doc: "Get the current frame, or one seat's view", handle: (*request).observe, query: []string{"player", "mask", "seq", "passive"}, reply: "Frame"},
 		{method: get, path: one + "/suggest", name: "suggest", doc: "Ask what a bot would do", handle: (*request).suggest, query: []string{"bot", "probabilities", "seq", "passive"}, reply: "Actions"},
 		{method: get, path: one + "/menu", name: "menu", doc: "Get the features and choices that a game prepares for networks", handle: (*request).menu, query: []string{"seq", "passive"}, reply: "Offer"},

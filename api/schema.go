@@ -32,10 +32,8 @@ func schemaOf(t reflect.Type, tag reflect.StructTag, request bool) schema {
 		return schemaOf(t.Elem(), tag, request)
 	case reflect.Bool:
 		s["type"] = "boolean"
-	case reflect.Float64:
-		s["type"] = "number"
-	case reflect.Int, reflect.Uint64:
-		s["type"] = "integer"
+	case reflect.Int, reflect.Uint64, reflect.Float64:
+		s["type"] = map[bool]string{true: "number", false: "integer"}[t.Kind() == reflect.Float64]
 		for key, word := range map[string]string{"min": "minimum", "max": "maximum"} {
 			if n, err := strconv.Atoi(tag.Get(key)); err == nil {
 				s[word] = n

@@ -34,10 +34,8 @@ func (r *request) apply(verb batch.Verb, body wire.Value, reply session.Reply) (
 	if err = body.Fields("body", changeFields[verb], fields[:len(changeFields[verb])]); err != nil {
 		return err
 	}
-	if r.call.HasSeq = !fields[1].IsNull(); r.call.HasSeq {
-		if r.call.Seq, err = fields[1].Uint("seq"); err != nil {
-			return err
-		}
+	if err = r.readSeq(fields[1]); err != nil {
+		return err
 	}
 	c, n := batch.Change{Verb: verb}, r.session.Options.NumEnvs
 	if c.Only, err = fields[2].Only(r.only, n); err != nil {
@@ -56,6 +54,13 @@ func (r *request) apply(verb batch.Verb, body wire.Value, reply session.Reply) (
 	}
 	r.keepRoom(&c)
 	return r.session.Apply(&r.job, &r.call, c, reply)
+}
+
+func (r *request) readSeq(seq wire.Value) (err error) {
+	if r.call.HasSeq = !seq.IsNull(); r.call.HasSeq {
+		r.call.Seq, err = seq.Uint("seq")
+	}
+	return err
 }
 
 // keepRoom lets the next request use the lists' memory.

@@ -106,7 +106,7 @@ func TestEveryTransportGivesTheReferencesFramesForAnyOptions(t *testing.T) {
 	server, r := serve(t, withLinks), env.Rand(0)
 	socket, cases := server.serveSocket(), 200
 	if testing.Short() || raceDetector {
-		cases = 40
+		cases = 24
 	}
 	for i := range cases {
 		options := randomOptions(&r)

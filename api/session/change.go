@@ -64,16 +64,24 @@ func (s *Session) change(ctx context.Context, r *Request, sum uint32, reply Repl
 		}
 		start := time.Now()
 		counts, err := apply()
-		s.meter.Changed(counts, time.Since(start), err)
-		if err != nil {
+		if err := s.changed(counts, start, sum, err); err != nil {
 			return err
 		}
-		s.durable.Last, s.durable.Behind = sum, false
-		s.steps.Add(uint64(counts.Steps))
-		s.seq.Store(s.batch.Frame.Seq)
+		s.dropRollout()
 		s.show(r, reply, s.batch.Reply())
 		return nil
 	})
+}
+
+// changed takes note of a change, and returns its error.
+func (s *Session) changed(counts batch.Counts, start time.Time, sum uint32, err error) error {
+	s.meter.Changed(counts, time.Since(start), err)
+	if err == nil {
+		s.durable.Last, s.durable.Behind = sum, false
+		s.steps.Add(uint64(counts.Steps))
+		s.seq.Store(s.batch.Frame.Seq)
+	}
+	return err
 }
 
 // admit readies the session for a change, or refuses it.

@@ -65,6 +65,9 @@ type Session struct {
 	charged uint64
 	// growing is set if it keeps either.
 	growing bool
+	// lastRollout is set if the last change was one, and rolloutSize is the memory reserved for it.
+	lastRollout *batch.Rollout
+	rolloutSize int64
 	// readers counts the replies still being sent from the frame's memory. They are
 	// sent without the lock, so that a slow client holds up nobody.
 	readers *atomic.Int32

@@ -65,6 +65,7 @@ func (r *Reply) putGroup(frame *batch.Frame, columns []batch.Column) {
 
 func (r *Reply) putColumn(c *batch.Column, data []byte) {
 	if r.format == wire.JSON {
+		r.key(c.Name)
 		r.putJSON(c, len(data)/c.RowSize, func(b []byte, i int) []byte { return appendEntry(b, c.Type, data, i) })
 		return
 	}
@@ -72,15 +73,20 @@ func (r *Reply) putColumn(c *batch.Column, data []byte) {
 	r.head.Write(data)
 }
 
-// tensorHead writes all of a msgpack tensor but its bytes.
-func (r *Reply) tensorHead(c *batch.Column, size int) {
+// tensorHead writes all of a msgpack tensor but its bytes. Any outer dimensions divide the rows.
+func (r *Reply) tensorHead(c *batch.Column, size int, outer ...int) {
 	r.key(c.Name)
 	r.open(3)
 	r.key("dtype")
 	r.text(c.Type.String())
 	r.key("shape")
-	_ = r.packer.EncodeArrayLen(1 + min(c.Width, 1))
-	_ = r.packer.EncodeInt(int64(size / c.RowSize))
+	_ = r.packer.EncodeArrayLen(len(outer) + 1 + min(c.Width, 1))
+	rows := size / c.RowSize
+	for _, length := range outer {
+		_ = r.packer.EncodeInt(int64(length))
+		rows /= length
+	}
+	_ = r.packer.EncodeInt(int64(rows))
 	if c.Width > 0 {
 		_ = r.packer.EncodeInt(int64(c.Width))
 	}
@@ -110,7 +116,6 @@ func appendEntry(b []byte, kind reflect.Kind, data []byte, i int) []byte {
 // putJSON writes a list, or a list of lists, whose i-th entry entry appends.
 func (r *Reply) putJSON(c *batch.Column, rows int, entry func(b []byte, i int) []byte) {
 	const longestEntry = 16
-	r.key(c.Name)
 	lists, length := 1, rows
 	if c.Width > 0 {
 		lists, length = rows, c.Width
@@ -138,6 +143,7 @@ func (r *Reply) putJSON(c *batch.Column, rows int, entry func(b []byte, i int) [
 func (r *Reply) putMask(packed *batch.Column, data []byte, actions int) {
 	c, rows := &batch.Column{Name: batch.Mask, Type: reflect.Bool, Width: actions, RowSize: actions}, len(data)/packed.RowSize
 	if r.format == wire.JSON {
+		r.key(c.Name)
 		r.putJSON(c, rows, func(b []byte, i int) []byte {
 			row, action := i/actions, i%actions
 			return strconv.AppendBool(b, data[row*packed.RowSize+action/8]>>(action%8)&1 != 0)

@@ -58,6 +58,8 @@ func bind(path string, tree any, to reflect.Value, tag reflect.StructTag) error 
 		return must(ok, path, tree, "true or false")
 	case reflect.Int:
 		return bindInt(path, tree, to, tag)
+	case reflect.Float64:
+		return bindFloat(path, tree, to, tag)
 	case reflect.String:
 		return bindString(path, tree, to, tag)
 	case reflect.Slice:
@@ -106,6 +108,18 @@ func bindInt(path string, tree any, to reflect.Value, tag reflect.StructTag) err
 	}
 	to.SetInt(n)
 	return must(ok && low <= n && n <= high, path, tree, allowed)
+}
+
+// bindFloat needs both ends of the range.
+func bindFloat(path string, tree any, to reflect.Value, tag reflect.StructTag) error {
+	low, _ := strconv.ParseFloat(tag.Get("min"), 64)
+	high, _ := strconv.ParseFloat(tag.Get("max"), 64)
+	x, ok := tree.(float64)
+	if n, whole := tree.(int64); whole {
+		x, ok = float64(n), true
+	}
+	to.SetFloat(x)
+	return must(ok && low <= x && x <= high, path, tree, fmt.Sprintf("a number from %v to %v", low, high))
 }
 
 func bindString(path string, tree any, to reflect.Value, tag reflect.StructTag) error {

@@ -52,6 +52,8 @@ type slot struct {
 	env.Match
 	episode
 	index int
+	// winners are those of the last episode to end.
+	winners env.Seats
 	// history is nil unless somebody has asked for the env's events.
 	history *History
 }
@@ -155,7 +157,7 @@ func (b *Batch) copyEnvs(from *Batch) {
 			s.Chance.Tape = new(env.Tape)
 		}
 		s.CopyFrom(&other.Match)
-		s.episode = other.episode
+		s.episode, s.winners = other.episode, other.winners
 		if other.history != nil {
 			s.keepHistory()
 			s.history.copyFrom(other.history)

@@ -183,6 +183,7 @@ func (b *Batch) pay(s *slot, counts *Counts) {
 // end ends an episode. If the game is not over, the seat to move forfeits.
 func (b *Batch) end(s *slot) (outcome env.Outcome) {
 	s.End, outcome = s.Result()
+	s.winners = outcome.Winners
 	if k := slices.Index(b.extras, len(b.Game.Extras)); k >= 0 {
 		s.Extras[k] = int16(outcome.Winners)
 	}

@@ -20,6 +20,8 @@ class Feature(NamedTuple):
     options: dict[str, Any]
     ask: Callable[[Any], Any] | None = None
     """If it is set, this is timed in place of the step."""
+    steps: int = 1
+    """How many of each env that takes."""
 
 
 def first_legal(obs: Any, mask: Any) -> Any:
@@ -48,6 +50,7 @@ FEATURES = {
     "`suggest`": Feature({}, lambda env: env.suggest()),
     "`probabilities` of `expert`": Feature({}, lambda env: env.probabilities("expert")),
     "`menu` of `kalapaniikki`": Feature({"game": "kalapaniikki"}, lambda env: env.menu()),
+    "`rollout` of `expert`": Feature({"autoreset": "same_step", **TWO}, lambda env: env.rollout("expert", 32), 32),
     "fork, step and close": Feature({}, fork_once),
 }
 
@@ -99,16 +102,15 @@ def sb3(envs: int, **options: Any) -> Loop:
     return Loop(env, env.action_masks, env.step)
 
 
-def contestant(loop: Loop, envs: int, ask: Callable[[Any], Any] | None) -> Contestant:
+def contestant(loop: Loop, steps: int, ask: Callable[[Any], Any] | None) -> Contestant:
     rng = np.random.default_rng(0)
 
     def choose() -> Any:
-        actions = longline.random_actions(loop.masks(), rng)
-        return loop.step(actions) if ask else actions
+        return loop.step(loop.env.suggest("random")) if ask else longline.random_actions(loop.masks(), rng)
 
     def timed(actions: Any) -> int:
         ask(loop.env) if ask else loop.step(actions)
-        return envs
+        return steps
 
     return Contestant(choose, timed, 0, 0)
 
@@ -124,7 +126,7 @@ def row(feature: Feature, ways: list[tuple[Any, int, dict[str, Any]]]) -> list[s
                 continue
             stack.callback(loop.env.close)
             if not feature.ask or hasattr(loop.env, "suggest"):
-                timers[i] = here(contestant(loop, envs, feature.ask))
+                timers[i] = here(contestant(loop, envs * feature.steps, feature.ask))
         timings = dict(zip(timers, compare([*timers.values()], 7, 0.05), strict=True))
     rates = {i: timing.steps_per_second / 1000 for i, timing in timings.items()}
     return [f"{rates[i]:,.{1 if rates[i] < 10 else 0}f}" if i in rates else "" for i in range(len(ways))]

@@ -254,22 +254,6 @@ class Collector:
         return {name: torch.stack([step[name] for step in steps]) for name in steps[0]}
 
 
-def advantages(data: dict[str, Tensor], gamma: float, lam: float) -> Tensor:
-    """GAE along each seat's own free choices, so that one loop serves self-play and play against bots.
-
-    Running out of days is part of the game and in the observation, so a truncated game is not bootstrapped.
-    """
-    values, seats, free = data["value"], data["player"].long()[..., None], data["free"][..., None]
-    ahead = torch.full_like(data["rewards"][0], torch.nan)  # by seat: what follows its move; unknown at first
-    ahead = ahead.scatter(1, seats[-1], gamma * values[-1, :, None]).where(free[-1], ahead)
-    result = torch.zeros_like(values[:-1])
-    for t in reversed(range(len(result))):
-        ahead = ahead.masked_fill(data["done"][t, :, None], 0) + data["rewards"][t]
-        result[t] = (ahead.gather(1, seats[t])[:, 0] - values[t]).nan_to_num()
-        ahead = ahead.scatter(1, seats[t], gamma * (values[t] + lam * result[t])[:, None]).where(free[t], ahead)
-    return result
-
-
 def update(
     agent: Agent, optimizer: torch.optim.Optimizer, data: dict[str, Tensor], args: argparse.Namespace, done: float
 ) -> None:
@@ -277,7 +261,9 @@ def update(
     imitating = done < args.imitate
     left = 1 - done / args.imitate if imitating else (1 - done) / (1 - args.imitate)
     optimizer.param_groups[0]["lr"] = args.lr * left * (IMITATION_RATES[args.optimizer] if imitating else 1)
-    advantage = advantages(data, args.gamma, args.lam).flatten()
+    # Running out of days is part of the game and in the observation, so a truncated game is not bootstrapped.
+    played = data["rewards"][:-1], data["value"], data["player"], data["done"][:-1]
+    advantage = torch.from_numpy(longline.advantages(*played, args.gamma, args.lam, data["free"])).flatten()
     flat = {name: tensor[:-1].flatten(0, 1) for name, tensor in data.items()}
     target = flat["value"] + advantage
     free = flat["free"].nonzero()[:, 0]  # a forced move teaches nothing

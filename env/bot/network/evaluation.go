@@ -2,6 +2,7 @@ package network
 
 import (
 	"cmp"
+	"math"
 
 	"longline/env"
 )
@@ -103,6 +104,11 @@ func (e *Evaluation) begin(outputs Outputs) *pass {
 	return &e.pass
 }
 
+// Seen returns the network's observation, its mask, and the action that each choice stands for.
+func (e *Evaluation) Seen() (obs []byte, offered env.Mask, actions []int16) {
+	return e.obs, e.offered, e.actions
+}
+
 // Choose returns the network's action. It may use up the logits.
 func (e *Evaluation) Choose(r *env.Rand) int {
 	chosen, forced := e.offered.Only()
@@ -111,9 +117,22 @@ func (e *Evaluation) Choose(r *env.Rand) int {
 	case temperature == 0:
 		chosen = likeliest(e.out, e.offered)
 	default:
-		chosen = sample(e.out, e.offered, temperature, r)
+		chosen, _ = sample(e.out, e.offered, temperature, r)
 	}
 	return int(e.actions[chosen])
+}
+
+// Sample returns the choice that Choose makes, and the logarithm of the chance that Probabilities gives it. It uses up the logits.
+func (e *Evaluation) Sample(r *env.Rand) (choice int, logProb float32) {
+	if only, forced := e.offered.Only(); forced {
+		return only, 0
+	}
+	best := likeliest(e.out, e.offered)
+	choice, sum := sample(e.out, e.offered, cmp.Or(e.player.temperature, 1), r)
+	if e.player.temperature == 0 {
+		choice = best
+	}
+	return choice, float32(math.Log(float64(e.out[choice]) / sum))
 }
 
 // Probabilities writes the chance of each action to out, at temperature 1 unless the player has its own.
@@ -125,9 +144,9 @@ func (e *Evaluation) Probabilities(out []float32) {
 	}
 }
 
-// Value is that of the seat to move. Training teaches none where there is no choice.
+// Value is that of the seat to move, if the network has one. Training teaches none where there is no choice.
 func (e *Evaluation) Value() (value float32, known bool) {
-	if _, forced := e.offered.Only(); forced {
+	if _, forced := e.offered.Only(); forced || e.player.layers[len(e.player.layers)-1].outputs == e.player.choices {
 		return 0, false
 	}
 	return e.out[e.player.choices], true
@@ -159,8 +178,9 @@ func odds(logits []float32, legal env.Mask, temperature float64, tell func(actio
 	return sum
 }
 
-func sample(logits []float32, legal env.Mask, temperature float64, r *env.Rand) (chosen int) {
-	sum := odds(logits, legal, temperature, func(action int, odds float32) { logits[action] = odds })
+// sample leaves each legal action's odds in place of its logit, and returns their sum too.
+func sample(logits []float32, legal env.Mask, temperature float64, r *env.Rand) (chosen int, sum float64) {
+	sum = odds(logits, legal, temperature, func(action int, odds float32) { logits[action] = odds })
 	left := float64(sum * float64(float64(r.Uint64()>>11)/(1<<53)))
 	for action := range legal.All() {
 		if left >= 0 && logits[action] > 0 {
@@ -168,5 +188,5 @@ func sample(logits []float32, legal env.Mask, temperature float64, r *env.Rand) 
 		}
 		left -= float64(logits[action])
 	}
-	return chosen
+	return chosen, sum
 }

@@ -5,6 +5,7 @@ from importlib.metadata import version as _version
 
 import gymnasium as _gymnasium
 
+from longline._analysis.advantages import advantages
 from longline._analysis.arena import Standings, arena
 from longline._analysis.evaluate import Evaluation, evaluate
 from longline._analysis.nash_conv import nash_conv
@@ -13,6 +14,7 @@ from longline._analysis.transcripts import load_transcripts
 from longline._client.errors import LonglineError
 from longline._client.spec import Spec
 from longline._envs import old_pickles as _old_pickles
+from longline._envs.rollout import Rollout
 from longline._envs.single import Env, make
 from longline._envs.tokens import Arguments as _Arguments
 from longline._envs.vector import VectorEnv, make_vec
@@ -27,9 +29,11 @@ __all__ = [
     "LonglineError",
     "Network",
     "Policy",
+    "Rollout",
     "Spec",
     "Standings",
     "VectorEnv",
+    "advantages",
     "arena",
     "evaluate",
     "load_transcripts",

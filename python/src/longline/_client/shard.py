@@ -101,6 +101,11 @@ class Shard:
         needed = {name: file for name, file in files.items() if name in bot}
         return read_tensors(self._sending(needed, lambda: self.get("suggest", bot=bot, **query)))
 
+    def rollout(self, body: dict[str, Any], files: dict[str, bytes]) -> dict[str, Array]:
+        self._settle()
+        needed = {name: file for name, file in files.items() if name in f"{body['player']} {body['teacher']}"}
+        return read_tensors(self._sending(needed, lambda: self._client.call("POST", f"{self._path}/rollout", body)))
+
     def send(self, verb: str, body: dict[str, Any], reuse: bool) -> None:
         """Begins a reset, a step or the guests' answer. With `reuse`, the last such observations may be overwritten."""
         self._sent = verb, body

@@ -60,7 +60,11 @@ class Spec:
     @property
     def high(self) -> Array:
         """The most that each byte of an observation can be."""
-        return np.repeat([f["max"] for f in self.fields], [prod(f["shape"]) for f in self.fields]).astype(np.uint8)
+        return highest_of(self.fields)
+
+
+def highest_of(fields: list[dict[str, Any]]) -> Array:
+    return np.repeat([f["max"] for f in fields], [prod(f["shape"]) for f in fields]).astype(np.uint8)
 
 
 def _unpack(rows: Array, fields: list[dict[str, Any]]) -> dict[str, Array]:

@@ -113,9 +113,7 @@ class Batch:
 
     def _begin_step(self, at: Place, actions: Any, only: Array | None) -> Call:
         if at.under_way or at.astray:
-            refuse_under_way(at)
-            problem = "this env was copied amid an interrupted call, and is part of the way through it"
-            raise LonglineError("seq_conflict", f"{problem}: call observe() or reset() first")
+            refuse_to_step(at)
         actions = as_actions(actions, self.num_envs)
         if at.movers is None:
             now = self.catch_up(at).place
@@ -247,3 +245,10 @@ def _joined(parts: list[Array], dtype: type) -> Array:
 def refuse_under_way(at: Place) -> None:
     if at.under_way:
         raise LonglineError("invalid_request", "a step is under way: call step_wait first")
+
+
+def refuse_to_step(at: Place) -> None:
+    refuse_under_way(at)
+    if at.astray:
+        problem = "this env was copied amid an interrupted call, and is part of the way through it"
+        raise LonglineError("seq_conflict", f"{problem}: call observe() or reset() first")

@@ -10,13 +10,16 @@ from gymnasium.vector.utils import batch_space
 
 from longline._client.errors import LonglineError, warn
 from longline._client.frames import Frame
+from longline._client.numbers import whole_number
 from longline._client.spec import Array
+from longline._envs import rollout as rollouts
 from longline._envs.adapter import METADATA, Adapter, GymnasiumAdapter, columns, read_options
 from longline._envs.arguments import Seed, plain_seed
 from longline._envs.fork import fork
 from longline._envs.place import Place
+from longline._envs.rollout import Rollout
 from longline._envs.turns import alone, whole
-from longline._players.network import Bot
+from longline._players.network import Bot, is_bot
 
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
 
@@ -110,6 +113,27 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         """Returns what `step` would have."""
         at = self._batch.at
         return self._stepped(at, self._batch.step_wait(at))
+
+    def rollout(self, player: Any, steps: int, temperature: float = 1, teacher: Bot | None = None) -> Rollout:
+        """Has a bot, a network or a PyTorch module play so many steps of every env. See docs/training.md."""
+        steps, temperature = whole_number("steps", steps, 1), rollouts.check_temperature(temperature)
+        if is_bot(player) and not self._batch.functions:
+            return Rollout(**self._roll(player, steps, temperature, teacher))
+        if not (is_bot(player) or hasattr(player, "forward")):
+            raise LonglineError("invalid_request", f"the player is {player!r}, but must be a bot or a PyTorch module")
+
+        def look() -> rollouts.Tracks:
+            if is_bot(player):
+                return self._roll(player, 0, temperature, teacher)
+            return rollouts.with_module(self._roll("random", 0, 1, teacher), player, temperature, self.menu)
+
+        if self._batch.at.movers is None and not self._batch.at.astray:
+            self.observe()  # the opponents may be to move first
+        return Rollout(**rollouts.drive(look, self.step, steps))
+
+    @whole
+    def _roll(self, player: Bot, steps: int, temperature: float, teacher: Bot | None) -> rollouts.Tracks:
+        return rollouts.ask(self._batch, player, steps, temperature, teacher)
 
     def _stepped(self, at: Place, frame: Frame) -> Step:
         obs, info = self._show(frame)

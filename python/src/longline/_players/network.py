@@ -16,7 +16,7 @@ import numpy as np
 from longline._client.binary import Config, plain, read_config, run
 from longline._client.errors import LonglineError
 from longline._client.numbers import whole_number
-from longline._client.spec import Array
+from longline._client.spec import Array, highest_of
 
 _VERSION = 2
 _MAX_SIZE = 64 << 20
@@ -105,6 +105,20 @@ class Network:
             raise LonglineError("invalid_network", f"it has version {version}, and this release reads 1 to {_VERSION}")
         defaults = {"input": "raw", "mask_input": False, "activation": "relu", "menu": False, "points_per_win": 0}
         return {**defaults, **kind, "layers": layers}
+
+    def module(self, config: Config = None) -> Any:
+        """Returns the same player as a PyTorch module, from (obs, mask) to (logits, value).
+
+        A network whose input is "scaled" needs the `config` of its game, unless that is the default.
+        """
+        from longline._training.modules import NetworkModule  # only its callers have PyTorch
+
+        own, high = self.arguments(), None
+        if own["input"] == "scaled":
+            text = json.dumps(read_config(own["game"], config) or {}, default=plain)
+            spec = json.loads(run("invalid_config", "games", "--json", "--config=-", "--", own["game"], stdin=text))
+            high = highest_of((spec["spec"]["menu"] if own["menu"] else spec["spec"])["fields"])
+        return NetworkModule(own, high)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a safetensors file in one step, so that a reader never sees half of it."""

@@ -1,0 +1,104 @@
+"""Many steps of every env at once, with all that a learner needs."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from numbers import Real
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from longline._client.errors import LonglineError
+from longline._client.frames import ENV
+from longline._client.spec import Array
+from longline._envs.batch import Batch, refuse_to_step
+from longline._envs.place import Place
+from longline._players.network import Bot, bot_name
+
+Tracks = dict[str, Any]
+"""Arrays by moment and env. `events` is a list instead, with an array for each moment."""
+
+_POSITIONS = "obs", "mask", "player", "value", "free", "state", "events"
+_CHOICES = "action", "played", "log_prob", "taught"
+
+
+class Rollout(SimpleNamespace):
+    """T steps of N envs. docs/training.md lists its arrays."""
+
+    @property
+    def done(self) -> Array:
+        done: Array = self.terminated | self.truncated
+        return done
+
+
+def ask(batch: Batch, player: Bot, steps: int, temperature: float, teacher: Bot | None) -> Tracks:
+    """Has the servers play, all at once. With no steps they only look, and each track has one moment."""
+    refuse_to_step(at := batch.at)
+    files = batch.networks.copy()
+    body = {"player": bot_name(player, files), "steps": steps, "temperature": temperature}
+    body["teacher"] = None if teacher is None else bot_name(teacher, files)
+    bodies = [body | {"seq": seq} for seq in at.seqs]
+    if steps:
+        at.begin([("rollout", one) for one in bodies])
+    if len(bodies) == 1:
+        parts = [batch.shards[0].rollout(bodies[0], files)]
+    else:
+        with ThreadPoolExecutor(len(bodies)) as pool:
+            parts = [*pool.map(lambda shard, one: shard.rollout(one, files), batch.shards, bodies)]
+    if steps:
+        batch.at = Place([seq + steps for seq in at.seqs])
+    return _joined(parts, batch)
+
+
+def _joined(parts: list[dict[str, Array]], batch: Batch) -> Tracks:
+    events = []
+    for part, rows in zip(parts, batch.rows, strict=True):
+        if "events" in part:
+            own = part.pop("events").copy()
+            own[:, ENV] += rows.start
+            events.append(np.split(own, part.pop("event_counts").cumsum()[:-1]))
+    tracks: Tracks = {}
+    for name, first in parts[0].items():
+        track = first if len(parts) == 1 else np.concatenate([part[name] for part in parts], 1)
+        kind = np.int64 if name in ("action", "played", "taught") else track.dtype
+        tracks["rewards" if name == "reward" else name] = track.astype(kind, copy=not track.flags.aligned)
+    if "events" in batch.extras:
+        tracks["events"] = [np.concatenate(moment) for moment in zip(*events, strict=True)]
+    return tracks
+
+
+def drive(look: Callable[[], Tracks], step: Callable[[Array], Any], steps: int) -> Tracks:
+    """Takes the steps one by one, with a look before each and after the last."""
+    looks = [look()]
+    for _ in range(steps):
+        step(looks[-1]["played"][0])
+        looks.append(look())
+    tracks: Tracks = {}
+    for name in looks[0]:
+        used = looks if name in _POSITIONS else looks[:-1] if name in _CHOICES else looks[1:]
+        tracks[name] = (list if name == "events" else np.stack)([one[name][0] for one in used])
+    return tracks
+
+
+def with_module(look: Tracks, module: Any, temperature: float, menu: Callable[[], tuple[Array, Array]]) -> Tracks:
+    """Returns the look with a PyTorch module as its player."""
+    from longline._training.modules import choose  # only its callers have PyTorch
+
+    obs, mask = look["obs"][0], look["mask"][0]
+    stand_for = np.broadcast_to(np.arange(mask.shape[1]), mask.shape)
+    if getattr(module, "menu", False):
+        obs, stand_for = menu()
+        mask = stand_for >= 0
+    own = choose(module, obs, mask, temperature) | {"obs": obs, "mask": mask, "free": mask.sum(1) > 1}
+    own["played"] = np.take_along_axis(stand_for, own["action"][:, None], 1)[:, 0]
+    own["value"] = np.where(own["free"], own["value"], np.float32(0))
+    if "taught" in look:
+        same = stand_for == look["taught"][0][:, None]
+        own["taught"] = np.where(same.any(1), same.argmax(1), -1)
+    return look | {name: array[None] for name, array in own.items()}
+
+
+def check_temperature(temperature: Any) -> float:
+    if not (isinstance(temperature, Real) and 0 <= float(temperature) <= 1000):
+        raise LonglineError("invalid_request", f"temperature is {temperature!r}, but must be a number from 0 to 1000")
+    return float(temperature)

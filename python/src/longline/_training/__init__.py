@@ -1,0 +1,1 @@
+"""What needs PyTorch. Nothing else in the package imports it."""

@@ -1,0 +1,55 @@
+"""PyTorch modules as players: from (obs, mask) to (logits, value)."""
+
+from typing import Any
+
+from longline._client.errors import LonglineError, extra
+from longline._client.spec import Array
+
+with extra("train"):
+    import torch
+    from torch import Tensor, nn
+
+_ILLEGAL = -1e9  # a logit whose chance is 0, and which unlike -inf leaves an entropy finite
+
+
+class NetworkModule(nn.Module):
+    """A `Network`'s player. It takes the observations as bytes, or those of the menu if `menu` is set."""
+
+    def __init__(self, network: dict[str, Any], high: Array | None) -> None:
+        """Takes the network's arguments, and what its observations are divided by if they are scaled."""
+        super().__init__()
+        self.menu, self.input, self.mask_input = network["menu"], network["input"], network["mask_input"]
+        self.register_buffer("high", None if high is None else torch.tensor(high, dtype=torch.float32))
+        layers: list[nn.Module] = []
+        for weight, bias in network["layers"]:
+            layer = nn.Linear(weight.shape[1], weight.shape[0], device="meta")  # which draws no random numbers
+            layer.weight, layer.bias = nn.Parameter(torch.tensor(weight)), nn.Parameter(torch.tensor(bias))
+            layers += [layer, nn.Tanh() if network["activation"] == "tanh" else nn.ReLU()]
+        self.layers = nn.Sequential(*layers[:-1])
+
+    def forward(self, obs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        inputs = obs.float().log1p() if self.input == "log1p" else obs.float()
+        if self.input == "scaled":
+            inputs = inputs / self.get_buffer("high")
+        if self.mask_input:
+            inputs = torch.cat([inputs, mask.float()], -1)
+        out, choices = self.layers(inputs).float(), mask.shape[-1]
+        value = out[..., choices] if out.shape[-1] > choices else out.new_zeros(out.shape[:-1])
+        return out[..., :choices].masked_fill(mask == 0, _ILLEGAL), value
+
+
+def choose(module: nn.Module, obs: Array, mask: Array, temperature: float) -> dict[str, Array]:
+    """Returns a legal `action` for each row, with its `log_prob` and the row's `value`, as a network gives them."""
+    device = next(module.parameters(), torch.empty(0)).device
+    legal = torch.tensor(mask, device=device)
+    with torch.no_grad():
+        given = module(torch.tensor(obs, device=device), legal)
+    if not (isinstance(given, tuple | list) and len(given) == 2 and given[0].shape == mask.shape):
+        raise LonglineError("invalid_request", f"the module must return logits of the shape {mask.shape}, and values")
+    logits, value = given[0].float().masked_fill(~legal, -torch.inf), given[1].float().flatten()
+    log_probs = (logits / (temperature or 1)).log_softmax(1)
+    if len(value) != len(mask) or log_probs.isnan().any():
+        raise LonglineError("invalid_request", "the module must return one value for each row, and logits without NaN")
+    action = log_probs.softmax(1).multinomial(1) if temperature else log_probs.argmax(1, keepdim=True)
+    chosen = {"action": action[:, 0], "log_prob": log_probs.gather(1, action)[:, 0], "value": value}
+    return {name: tensor.cpu().numpy() for name, tensor in chosen.items()}

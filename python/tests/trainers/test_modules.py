@@ -1,0 +1,54 @@
+"""A PyTorch module plays a rollout as its network does in the server."""
+
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose, assert_equal
+from support import SHORT
+
+import longline
+
+
+def scaled_tanh():
+    rng = np.random.default_rng(0)
+    layers = [(rng.normal(size=shape), rng.normal(size=shape[0])) for shape in [(9, 132), (80, 9)]]
+    return longline.Network("fleet", layers, "scaled", activation="tanh")
+
+
+@pytest.mark.parametrize(("game", "make"), [("fleet", None), ("kalapaniikki", None), ("fleet", scaled_tanh)])
+def test_a_networks_module_gives_the_servers_rollout(game, make):
+    network = make() if make else longline.Network.expert(game, SHORT[game])
+    options = {"config": SHORT[game], "opponents": "random", "autoreset": "same_step", "seed": 1, "extras": "state"}
+    ours, theirs = (
+        vars(longline.make_vec(game, 6, **options).rollout(player, 60, 0, "heuristic"))
+        for player in (network.module(SHORT[game]), network)
+    )
+    assert {name: a.dtype for name, a in ours.items()} == {name: a.dtype for name, a in theirs.items()}
+    for name in "value", "log_prob":
+        assert_allclose(ours.pop(name), theirs.pop(name), atol=1e-3)
+    assert_equal(ours, theirs)
+
+
+class Leaning(torch.nn.Module):
+    """Likes each bid twice as much as the one below, and minds no mask."""
+
+    def forward(self, obs, mask):
+        return (torch.arange(mask.shape[1]) * np.log(2)).expand(mask.shape), torch.ones(len(obs), 1)
+
+
+def test_a_module_samples_legal_actions_by_its_logits():
+    torch.manual_seed(0)
+    rollout = longline.make_vec("auction", 2000, autoreset="same_step", seed=0).rollout(Leaning(), 2)
+    odds = rollout.mask[:-1] * 2.0 ** np.arange(rollout.mask.shape[2])
+    chances = odds / odds.sum(2, keepdims=True)
+    assert_allclose(np.exp(rollout.log_prob), np.take_along_axis(chances, rollout.action[..., None], 2)[..., 0], 1e-4)
+    assert_allclose(
+        np.bincount(rollout.action.ravel(), minlength=odds.shape[2]) / 4000, chances.mean((0, 1)), atol=0.03
+    )
+
+
+def test_a_module_that_gives_no_value_is_told_so():
+    module = Leaning()
+    module.forward = lambda obs, mask: mask.float()
+    with pytest.raises(longline.LonglineError, match="must return logits of the shape"):
+        longline.make_vec("auction", 2, autoreset="same_step").rollout(module, 1)
