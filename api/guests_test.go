@@ -2,6 +2,7 @@ package api
 
 import (
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,4 +50,32 @@ func TestGuestsAreStillAskedAfterARestartAndInAFork(t *testing.T) {
 	r = serve(t, keepingIn(folder))
 	assert.Equal(t, rows, decode[object](t, []byte(r.observe(path))))
 	assert.Equal(t, future, r.play(path, 80))
+}
+
+func TestAResetThatLeavesAnEnvOutLosesNoEndingOfIt(t *testing.T) {
+	r := serve(t, nil)
+	path := r.create(object{"game": "fleet", "config": object{"players": 2}, "opponents": "guest", "autoreset": "same_step", "seed": 0})
+	type reply struct {
+		First, Terminated []bool
+		Reward            [][]float32
+	}
+	next := func() reply { return decode[reply](t, []byte(r.play(path, 1)[0])) }
+	r.play(path, 10)
+	for !slices.Contains(next().First, true) { // until a game has ended, and the guest begins the next
+		require.Less(t, r.session(path).Seq(), uint64(10_000))
+	}
+	r.ok("POST "+path+"/reset", object{"only": []bool{false}})
+	frame := next()
+	for frame.First != nil {
+		frame = next()
+	}
+	assert.Equal(t, []bool{true}, frame.Terminated)
+	assert.ElementsMatch(t, []float32{1, -1}, frame.Reward[0])
+}
+
+func TestANewSessionIsDrawnFromTheCallersSeatWhileAGuestIsToMove(t *testing.T) {
+	r := serve(t, nil)
+	path := r.create(object{"game": "fleet", "opponents": "guest", "seat": 1, "seed": 0})
+	require.Equal(t, http.StatusAccepted, r.call("GET "+path+"/observe", nil).status)
+	assert.Equal(t, r.ok("GET "+path+"/render?player=1", nil), r.ok("GET "+path+"/render", nil))
 }

@@ -130,7 +130,7 @@ func (s *Session) Story(ctx context.Context, r *Request, i, seat, since int) (to
 			return err
 		}
 		if seat == env.Nobody {
-			seat = int(b.Frame.Player[i])
+			seat = b.Viewer(i)
 		}
 		s.growing = true
 		told = Told{Story: b.Story(i, seat, since), Seat: seat, Seq: b.Frame.Seq}
@@ -174,7 +174,7 @@ func (s *Session) Render(ctx context.Context, r *Request, i, seat int, format st
 	err = s.Look(ctx, r, func(b *batch.Batch) error {
 		state = b.State(i)
 		if seat == env.Nobody {
-			seat = int(b.Frame.Player[i])
+			seat = b.Viewer(i)
 		}
 		return nil
 	})

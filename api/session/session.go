@@ -1,6 +1,6 @@
 // Package session holds live batches, and knows nothing of how requests reach them.
 //
-// A [Session] is a batch with an id and a lock. Its seq counts its resets and steps,
+// A [Session] is a batch with an id and a lock. Its seq counts its changes,
 // so that a request which is sent twice is applied once. A [Manager] holds the
 // sessions of one server to their limits.
 package session
@@ -79,13 +79,13 @@ type Durable struct {
 	Key     []byte `json:"key"`
 	Created uint32 `json:"created"`
 	Name    string `json:"name"`
-	// Last is the checksum of the last reset or step.
+	// Last is the checksum of the last change.
 	Last uint32 `json:"last"`
 	// Behind is set if the server may once have been further on than it is.
 	Behind bool `json:"behind"`
 }
 
-// Seq is how many resets and steps there have been.
+// Seq is how many changes there have been.
 func (s *Session) Seq() uint64 { return s.seq.Load() }
 
 // Steps counts the caller's steps since this server got the session.

@@ -69,6 +69,9 @@ func (s *Snapshot) Load(b *batch.Batch) error {
 	if err == nil {
 		err = c.loadFrame(&b.Frame)
 	}
+	if s.Hosted != nil {
+		clear(b.Frame.Reward) // which the pickle has counted
+	}
 	if err == nil {
 		err = c.loadEnvs(b, s.Hosted)
 	}
@@ -160,7 +163,7 @@ func (c *contents) loadEnvs(b *batch.Batch, hosted *Hosted) error {
 			err = hosted.convert(b, i, &header, c.Histories)
 		}
 		if err == nil {
-			err = b.Restore(i, header, tape)
+			err = b.Restore(i, header, tape, hosted != nil)
 		}
 		if err != nil {
 			return fmt.Errorf("env %d: %w", i, err)

@@ -16,7 +16,7 @@ type Verb byte
 // The verbs. After any of them guests may be to move, and the frame then comes only when they have been answered.
 const (
 	Step Verb = iota
-	// Reset deals new games. It ends a step that waits for guests: what that has earned is paid with each env's next.
+	// Reset deals new games. It ends a step that waits for guests: what that has earned is paid with this frame or the next step.
 	Reset
 	// Answer gives the guests' actions.
 	Answer

@@ -11,7 +11,7 @@ import (
 //
 // This struct is the table. Each field with a column tag is a column, in the order of
 // the wire, and JSON, msgpack, OpenAPI, snapshots and Python take theirs from it. A new
-// column takes a field here, before Obs, and the code that fills it. The tags say:
+// column takes a field here, before Events, and the code that fills it. The tags say:
 //
 //	width  what a row has an entry for: "seats", "actions" (eight to a byte), "obs", "state" or "event"; else it is one entry
 //	group  the column is an extra, and is there only if it is asked for

@@ -73,8 +73,9 @@ func (b *Batch) moveGuests(p part) {
 
 // findGuests makes their rows again, for a batch whose envs were copied or loaded.
 func (b *Batch) findGuests() {
-	for _, s := range b.all {
-		b.handOver(s)
+	for i := range b.waits {
+		s := b.all[i]
+		b.waits[i] = !s.Over() && !s.done() && b.Guests.Has(s.Seat)
 	}
 	b.askGuests()
 	b.guestRows.Seq = b.Frame.Seq

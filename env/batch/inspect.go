@@ -68,6 +68,9 @@ func (b *Batch) Menu(ctx context.Context) (actions []int16, features []byte, err
 	})
 }
 
+// Viewer is the seat that env i's frames are for.
+func (b *Batch) Viewer(i int) int { return int(b.slots[i].Viewer) }
+
 // State returns a copy of env i's position.
 func (b *Batch) State(i int) env.State { return b.Game.Clone(b.slots[i].State) }
 

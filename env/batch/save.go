@@ -24,8 +24,8 @@ func (b *Batch) Stored(i int) (Header, *env.Tape, any) {
 }
 
 // Restore takes up env i of a new batch, whose position the caller has filled in,
-// after checking all of it. Call [Batch.RestoreHistories] last.
-func (b *Batch) Restore(i int, h Header, tape *env.Tape) error {
+// after checking all of it. Call [Batch.RestoreHistories] last. If a reset follows, a bot may be to move.
+func (b *Batch) Restore(i int, h Header, tape *env.Tape, resetFollows bool) error {
 	s := &b.slots[i]
 	if err := s.State.(env.Storer).Check(); err != nil {
 		return err
@@ -35,7 +35,7 @@ func (b *Batch) Restore(i int, h Header, tape *env.Tape) error {
 	s.Seat = s.State.Legal(s.Legal)
 	var c env.Checks
 	c.That(s.End <= env.Forfeit && int(s.Viewer) < b.Game.Players && b.Bots[s.Viewer] == nil && !b.Guests.Has(int(s.Viewer)) && s.Phase <= redealt, "its episode is out of range")
-	c.That(s.Over() || s.done() || s.Seat == int(s.Viewer) || b.Guests.Has(s.Seat), "it is not the caller's turn")
+	c.That(s.Over() || s.done() || s.Seat == int(s.Viewer) || b.Guests.Has(s.Seat) || resetFollows, "it is not the caller's turn")
 	c.That(slices.Max(h.Drawn[:]) < math.MaxInt32, "it has drawn too many cards")
 	c.That(tape != nil || b.Options.Record == 0, "its history is missing")
 	c.That(tape == nil || tape.Fits(b.Game), "its history is not of this game")

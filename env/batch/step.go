@@ -80,10 +80,15 @@ func (b *Batch) move(p part) {
 
 func (b *Batch) reset(p part) {
 	simuls := uint64(0)
-	b.clearRewards(p)
 	for k, s := range p.envs {
-		s.Phase = resting
-		if b.call.selects(s.index) {
+		chosen := b.call.selects(s.index)
+		if chosen || !b.Waits() { // or else this frame tells what the unfinished step has settled
+			clear(row(b.Frame.Reward, s.index, b.Game.Players))
+		}
+		if chosen || s.Phase != redealt {
+			s.Phase = resting
+		}
+		if chosen {
 			b.deal(s)
 			s.shrink()
 		}

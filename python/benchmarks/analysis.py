@@ -30,8 +30,8 @@ def fork_and_step(env: longline.Env, rng: np.random.Generator) -> list[float]:
         (*_, info), step = timed(forks.step, longline.random_actions(info["action_mask"], rng))
         steps.append(step)
     forks.close()
-    later = mean(steps[1:])
-    return [fork, observe, steps[0], later, fork / later, (fork + steps[0] - later) / later]
+    later = mean(steps[4:])
+    return [fork, observe, steps[0], later, fork / later, (fork + sum(steps[:4]) - 4 * later) / later]
 
 
 def forks() -> None:

@@ -42,6 +42,7 @@ ENVS = {
     "hosted-listening": lambda: vector("auction", opponents=[listening, "random"], seat=1, record=1),
     "hosted-disabled": lambda: vector("fleet", opponents=remembering, autoreset="disabled", extras=["winners"]),
     "hosted-fork": lambda: vector("fleet", opponents=highest).fork([2, 2, 0], redraw=True, seed=7),
+    "hosted-unplayed": lambda: vector("kalapaniikki", opponents=[highest, "heuristic"], config={"max_days": 4}),
     "events-next-step": lambda: vector("auction", opponents=listening, extras=["events", "state"], seat=2),
     "events-limited": lambda: vector("fleet", opponents=listening, extras=["events", "winners"], max_episode_steps=12),
     "limited": lambda: vector("fleet", opponents=f"{NETWORK}:temperature=1", max_episode_steps=18, record=1),
@@ -72,7 +73,7 @@ def play(name, env, steps, mask=None):
             yield obs, reward, done, [info.get("terminal_observation") for info in infos]
         else:
             if mask is None:
-                mask = env.reset()[1]["action_mask"]
+                mask = (env.observe() if name == "hosted-unplayed" else env.reset())[1]["action_mask"]
             *arrays, info = env.step(choose(np.array(mask), step))
             mask = (
                 None if np.all(arrays[2]) and name in ("single", "single-hosted", "registered") else info["action_mask"]
@@ -121,7 +122,7 @@ def check(folder, name):
 def write(folder, name):
     env = ENVS[name]()
     env.note = "the user's own"
-    past = list(play(name, env, 0 if name == "unplayed" else 37))
+    past = list(play(name, env, 0 if name.endswith("unplayed") else 37))
     mask = plain(past[-1][-1]) if past and name not in ("pettingzoo", "sb3") else None
     (folder / f"{name}.pickle").write_bytes(pickle.dumps(env, 4))
     (folder / f"{name}.json").write_text(json.dumps({"future": future(name, env, mask), "mask": mask}) + "\n")

@@ -369,3 +369,17 @@ def test_a_call_interrupted_at_a_named_point_and_repeated_is_played_once(point, 
     assert_equal(trace(envs, 60), want)
     assert len(landed) > 20
     envs.close()
+
+
+def test_a_step_that_observe_has_ended_cannot_be_repeated_or_waited_for():
+    envs = longline.make_vec("fleet", 8, opponents=(opponent := Startled()), config=SHORT["fleet"], seed=0)
+    actions = envs.suggest()
+    for call in lambda: envs.step(actions), envs.observe:
+        opponent.due = True
+        with pytest.raises(KeyboardInterrupt):
+            call()
+    with pytest.raises(longline.LonglineError, match="no step is under way"):
+        envs.step_wait()
+    with pytest.raises(longline.LonglineError, match="go on with observe"):
+        envs.step(actions)
+    assert len(trace(envs, 2, None)) == 3

@@ -227,3 +227,25 @@ def test_evaluate_keeps_the_opponents_in_their_order_round_the_table():
 def test_random_actions_are_uniform_over_the_legal_ones():
     actions = longline.random_actions(np.tile([0, 1, 0, 1, 1], (3000, 1)), rng=0)
     assert np.bincount(actions, minlength=5) == pytest.approx([0, 1000, 0, 1000, 1000], rel=0.1)
+
+
+def test_hints_in_a_new_batch_are_for_the_callers_seat():
+    envs, twin = (longline.make_vec("kalapaniikki", 16, opponents=highest, seed=0) for _ in range(2))
+    twin.reset()
+    assert_equal([envs.menu(), envs.suggest()], [twin.menu(), twin.suggest()])
+
+
+def test_an_opponents_illegal_action_names_the_env_among_all_servers(serve):
+    def slips(obs, mask, env_ids):
+        return np.where(env_ids == 6, 80, highest(obs, mask))
+
+    envs = longline.make_vec("fleet", 8, config=SHORT["fleet"], opponents=slips, url=[None, serve().url])
+    with pytest.raises(longline.LonglineError, match=r"^env 6: on an opponent's move, .*repeat the call"):
+        trace(envs, 5)
+    envs.close()
+
+
+def test_a_fork_with_a_higher_limit_plays_on():
+    envs = longline.make_vec("fleet", 2, autoreset="disabled", max_episode_steps=3)
+    assert trace(envs, 3)[-1][3].all()
+    assert [trace(envs.fork(max_episode_steps=limit), 1, None)[-1][3].any() for limit in (3, 50)] == [True, False]

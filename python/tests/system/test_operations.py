@@ -62,7 +62,7 @@ def test_schemathesis_finds_nothing(serve, tmp_path):
     command = [Path(sys.executable).parent / "schemathesis", "run", f"{url}/openapi.json", f"--checks={checks}"]
     command += ["--max-examples=30", "--seed=1", "--suppress-health-check=all", "--no-color"]
     hooks = {**os.environ, "SCHEMATHESIS_HOOKS": "msgpack_hooks", "PYTHONPATH": str(Path(__file__).parent)}
-    assert "Tested: 18" in run(*command, cwd=tmp_path, env=hooks)
+    assert "Tested: 20" in run(*command, cwd=tmp_path, env=hooks)
 
     # Once more on a live session, so that it gets past the id.
     body = {"game": "fleet", "num_envs": 2, "on_illegal": "forfeit", "autoreset": "same_step", "record": 2}

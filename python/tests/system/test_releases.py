@@ -56,4 +56,4 @@ def test_a_new_column_reaches_every_format(later):
     copy = ask(later, "/v1/envs", ask(later, f"{path}/snapshot"))
     assert ask(later, f"/v1/envs/{copy['id']}/observe")["moves"] == [1, 1]
     schema = ask(later, "/openapi.json")["components"]["schemas"]["Frame"]
-    assert schema["properties"]["moves"]["description"] == "int32[N]: made so far"
+    assert schema["properties"]["moves"]["description"] == "int32[N]: so far"

@@ -79,7 +79,7 @@ class Batch:
 
     def step_wait(self, at: Place) -> Frame:
         sent, at.under_way = at.under_way, False
-        if at.call is None or at.call.requests[0][0] != "step":
+        if at.call is None or not any(verb == "step" for verb, _ in at.call.requests):
             raise LonglineError("invalid_request", "no step is under way: call step_async first")
         if not sent:  # an earlier wait was interrupted, and may have lost the reply
             self._send(at.call, False)
@@ -100,7 +100,8 @@ class Batch:
         for shard, rows in zip(self.shards, self.rows, strict=True):
             frame, none = shard.observe(), tensor(np.zeros(self.num_envs, bool), rows)
             call.parts.append(("reset", {"only": none, "seq": frame.seq}) if "guests" in frame else frame)
-        at.call = at.call or call
+        if at.call is None or any(isinstance(part, tuple) for part in call.parts):  # that step cannot be repeated
+            at.call = call
         self._send(call, False)
         frame = self._finish(at, call, False)
         frame.place.seed = at.seed
@@ -116,8 +117,7 @@ class Batch:
             refuse_to_step(at)
         actions = as_actions(actions, self.num_envs)
         if at.movers is None:
-            now = self.catch_up(at).place
-            at.seqs, at.legal, at.call, at.movers = now.seqs, now.legal, None, now.movers
+            self._take_first_look(at)
         if at.legal is not None:
             (mask, live), strict = at.legal, self.created["on_illegal"] == "error"
             check_actions(self.spec, actions, mask, live if only is None else live & only, strict)
@@ -127,6 +127,15 @@ class Batch:
             if only is not None:
                 body["only"] = tensor(only, rows)
         return at.begin(requests)
+
+    def _take_first_look(self, at: Place) -> None:
+        now = self.catch_up(at).place
+        at.seqs, at.legal, at.call, at.movers = now.seqs, now.legal, None, now.movers
+
+    def come_to_turn(self, at: Place) -> None:
+        """In a new batch, functions may have to move before it is the caller's turn."""
+        if self.functions and at.movers is None and at.call is None:
+            self._take_first_look(at)
 
     def _send(self, call: Call, reuse: bool) -> None:
         for i, part in enumerate(call.parts):
@@ -155,14 +164,16 @@ class Batch:
         except LonglineError as error:
             verb, body = cast(Request, call.parts[i])
             if error.code in _REFUSALS and verb == "guests":
-                call.parts[i] = None
-            elif error.code in _REFUSALS:
+                call.parts[i], (env, _, problem) = None, error.message.removeprefix("env ").partition(":")
+                problem = f"env {self.rows[i].start + int(env)}:{problem}"
+                raise LonglineError(error.code, f"{problem}; repeat the call, or reset") from None
+            if error.code in _REFUSALS:
                 at.call = None  # there is nothing to go on with
             if error.code != "seq_conflict":
                 raise
             if verb != "reset":
-                advice = "a call was interrupted: make the same call again, or go on with observe() or reset()"
-                raise LonglineError(error.code, f"{error.message}; perhaps {advice}") from None
+                advice = "if a call was interrupted, go on with observe() or reset()"
+                raise LonglineError(error.code, f"{error.message}; {advice}") from None
         call.parts[i] = verb, (body := body | {"seq": self.shards[i].seq()})  # an interrupted call moved it on
         self.shards[i].send(verb, body, reuse)
         return self._receive(at, call, i, reuse)
@@ -213,12 +224,14 @@ class Batch:
 
     def suggest(self, at: Place, bot: Bot, what: str = "actions") -> Array:
         """Returns the bot's "actions", or a network's "probabilities"."""
+        self.come_to_turn(at)
         files = self.networks.copy()
         name, weighed = bot_name(bot, files), "true" if what == "probabilities" else None
         tensors = [shard.suggest(name, files, seq=seq, probabilities=weighed)[what] for shard, seq in self.each(at)]
         return _joined(tensors, np.float32 if weighed else np.int64)
 
     def menu(self, at: Place) -> tuple[Array, Array]:
+        self.come_to_turn(at)
         replies = [read_tensors(reply) for reply in self.get(at, "menu")]
         return _joined([r["features"] for r in replies], np.uint8), _joined([r["actions"] for r in replies], np.int64)
 

@@ -34,6 +34,7 @@ class Rollout(SimpleNamespace):
 def ask(batch: Batch, player: Bot, steps: int, temperature: float, teacher: Bot | None) -> Tracks:
     """Has the servers play, all at once. With no steps they only look, and each track has one moment."""
     refuse_to_step(at := batch.at)
+    batch.come_to_turn(at)
     files = batch.networks.copy()
     body = {"player": bot_name(player, files), "steps": steps, "temperature": temperature}
     body["teacher"] = None if teacher is None else bot_name(teacher, files)

@@ -127,8 +127,6 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
                 return self._roll(player, 0, temperature, teacher)
             return rollouts.with_module(self._roll("random", 0, 1, teacher), player, temperature, self.menu)
 
-        if self._batch.at.movers is None and not self._batch.at.astray:
-            self.observe()  # the opponents may be to move first
         return Rollout(**rollouts.drive(look, self.step, steps))
 
     @whole
