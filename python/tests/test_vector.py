@@ -224,9 +224,15 @@ def test_evaluate_keeps_the_opponents_in_their_order_round_the_table():
         assert sum(rates[i].by_seat[(seat + i) % 3] for i in range(3)) == pytest.approx(1), "they are the same games"
 
 
-def test_random_actions_are_uniform_over_the_legal_ones():
-    actions = longline.random_actions(np.tile([0, 1, 0, 1, 1], (3000, 1)), rng=0)
-    assert np.bincount(actions, minlength=5) == pytest.approx([0, 1000, 0, 1000, 1000], rel=0.1)
+@pytest.mark.parametrize("dtype", [np.int8, bool, float])
+@pytest.mark.parametrize(("width", "legal"), [(5, [1, 3, 4]), (80, [7, 8, 79]), (601, [*range(100, 399), 600])])
+def test_random_actions_are_uniform_over_the_legal_ones(width, legal, dtype):
+    mask = np.isin(np.arange(width), legal).astype(dtype)
+    actions = longline.random_actions(np.tile(mask, (2, 50 * len(legal) + 1000, 1)), rng=0)
+    counts, mean = np.bincount(actions.ravel(), minlength=width), actions.size / len(legal)
+    assert_equal(counts > 0, mask > 0)
+    assert counts[legal] == pytest.approx(mean, abs=4.5 * mean**0.5)
+    assert longline.random_actions(mask).item() in legal
 
 
 def test_hints_in_a_new_batch_are_for_the_callers_seat():
