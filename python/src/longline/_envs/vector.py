@@ -51,13 +51,16 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         self.num_envs = self._batch.num_envs
         self.autoreset_mode = _MODES[self._batch.created["autoreset"]]
         self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
-        self.single_action_space = gymnasium.spaces.Discrete(len(self.game_spec.actions))
         self._resume()
 
     # These are made when they are first used, since that takes longer than a fork.
     @cached_property
     def single_observation_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
         return self._batch.observer.space
+
+    @cached_property
+    def single_action_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
+        return gymnasium.spaces.Discrete(len(self.game_spec.actions))
 
     @cached_property
     def observation_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
