@@ -2,6 +2,7 @@ package api
 
 import (
 	"maps"
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -65,4 +66,19 @@ func TestARefusedRolloutChangesNothing(t *testing.T) {
 		r.refused(r.call("POST "+path+"/rollout", body), c.code, words)
 		assert.Equal(t, before, r.observe(path), words)
 	}
+}
+
+func TestARolloutsEventsCountAgainstTheMemory(t *testing.T) {
+	r := serve(t, func(c *Config) { c.MaxMemory = 4 << 20 })
+	options := object{"game": "auction", "num_envs": 32, "config": object{"players": 4}, "opponents": "random", "autoreset": "same_step"}
+	body := pack(t, object{"player": "random", "steps": 500})
+	plain := r.create(options)
+	r.ok("POST "+plain+"/rollout", body, "Accept", "application/msgpack")
+	r.ok("DELETE "+plain, nil)
+	options["extras"] = "events"
+	path := r.create(options)
+	before, reserved := r.observe(path), r.sessions.Memory.Reserved()
+	assert.Equal(t, http.StatusRequestEntityTooLarge, r.call("POST "+path+"/rollout", body, "Accept", "application/msgpack").status)
+	assert.Equal(t, before, r.observe(path))
+	assert.InDelta(t, reserved, r.sessions.Memory.Reserved(), 64<<10, "only the envs' own events have grown")
 }

@@ -103,14 +103,14 @@ func (s *Session) admit(r *Request) error {
 // Only a step is refused for want of that. A reset is the way out, since it ends the long games.
 func (s *Session) chargeRecords() error {
 	const every = 64
-	if !s.growing || s.Seq()-s.charged < every {
+	if !s.growing || s.batch.Frame.Seq-s.charged < every {
 		return nil
 	}
 	more := s.batch.BeyondFootprint() - s.longRecords
 	if err := s.keep(more, "recording these long games"); err != nil {
 		return err
 	}
-	s.longRecords, s.charged = s.longRecords+more, s.Seq()
+	s.longRecords, s.charged = s.longRecords+more, s.batch.Frame.Seq
 	return nil
 }
 

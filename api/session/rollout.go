@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -15,8 +16,8 @@ const largestRollout = 1 << 30
 // Encoding it takes so many copies of its memory.
 func (s *Session) Roll(ctx context.Context, r *Request, p batch.Plan, sum uint32, copies int64) (rollout *batch.Rollout, err error) {
 	size := batch.RolloutSize(s.Game, s.Options, p)
-	if size > largestRollout {
-		return nil, env.Errorf(env.LimitExceeded, "%d steps of %d envs take %s, over the limit of %s for a rollout", p.Steps, s.Options.NumEnvs, Size(size), Size(largestRollout))
+	if err := s.checkRollout(p, size); err != nil {
+		return nil, err
 	}
 	defer s.Use(r)
 	err = s.locked(ctx, func() (err error) {
@@ -33,28 +34,42 @@ func (s *Session) Roll(ctx context.Context, r *Request, p batch.Plan, sum uint32
 			}
 			return err
 		}
-		rollout, err = s.roll(ctx, r, p, sum, size)
+		rollout, err = s.roll(ctx, r, p, sum, size, copies)
 		return err
 	})
 	return rollout, err
 }
 
+func (s *Session) checkRollout(p batch.Plan, size int64) error {
+	if size > largestRollout {
+		return env.Errorf(env.LimitExceeded, "%d steps of %d envs take %s or more, over the limit of %s for a rollout", p.Steps, s.Options.NumEnvs, Size(size), Size(largestRollout))
+	}
+	return nil
+}
+
 // roll keeps the rollout until the next change, for a client that has lost the reply.
-func (s *Session) roll(ctx context.Context, r *Request, p batch.Plan, sum uint32, size int64) (*batch.Rollout, error) {
+func (s *Session) roll(ctx context.Context, r *Request, p batch.Plan, sum uint32, size, copies int64) (*batch.Rollout, error) {
 	if err := s.admit(r); err != nil {
 		return nil, err
 	}
-	if err := s.chargeRecords(); err != nil {
-		return nil, err
-	}
 	s.dropRollout()
-	if err := s.keep(size, "the rollout"); err != nil {
+	p.Grown = func(events int64) error {
+		need := size + (2+copies)*events // their list has room to spare, and the reply copies it
+		if err := cmp.Or(s.checkRollout(p, size+events), s.chargeRecords()); err != nil {
+			return err
+		}
+		err := s.keep(need-s.rolloutSize, "the rollout")
+		if err == nil {
+			s.rolloutSize = need
+		}
+		return err
+	}
+	if err := p.Grown(0); err != nil {
 		return nil, err
 	}
 	start := time.Now()
 	rollout, counts, err := s.batch.Roll(ctx, p)
-	err = s.changed(counts, start, sum, err)
-	if s.lastRollout, s.rolloutSize = rollout, size; err != nil {
+	if s.lastRollout = rollout; s.changed(counts, start, sum, err) != nil {
 		s.dropRollout()
 	}
 	return s.lastRollout, err

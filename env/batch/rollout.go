@@ -17,6 +17,8 @@ type Plan struct {
 	Steps int
 	// Player takes the caller's seats. Teacher, if set, is asked what it would have done.
 	Player, Teacher env.Bot
+	// Grown, if set, is told after each step how many bytes the events have come to. Its error ends the rollout.
+	Grown func(events int64) error
 }
 
 // menu is the one that the player chooses from, or nil if it chooses among the game's actions.
@@ -123,7 +125,10 @@ func (b *Batch) Roll(ctx context.Context, p Plan) (r *Rollout, counts Counts, er
 			r.Events, r.EventCounts = append(r.Events, b.Frame.Events...), append(r.EventCounts, int32(len(b.Frame.Events)/len(env.EventColumns)))
 		}
 		pace.IfLate(ctx, func() {}) // other requests get their turn
-		if err = ctx.Err(); err != nil || t == p.Steps {
+		if err = ctx.Err(); err == nil && p.Grown != nil {
+			err = p.Grown(int64(len(raw.Bytes(r.Events))))
+		}
+		if err != nil || t == p.Steps {
 			break
 		}
 		more, _ := b.Apply(ctx, Change{Actions: actions}, nil) // it fails only if ctx has ended, since the actions are legal

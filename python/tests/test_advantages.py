@@ -48,6 +48,7 @@ def test_by_default_every_row_is_a_move_and_lambda_is_0_95():
         ({"values": np.zeros((2, 3))}, r"values has the shape \(2, 3\), but the rewards need \(3, 3\)"),
         ({"done": np.zeros((3, 3))}, "done has the shape"),
         ({"player": np.full((3, 3), 2)}, "from 0 to 1"),
+        ({"gamma": np.ones((3, 3), bool)}, "gamma is an array"),
         ({"lam": 95}, "lam is 95"),
     ],
 )

@@ -79,6 +79,7 @@ def test_no_pickle_of_gymnasiums_own_vectors_holds_the_token(mode, context, serv
     envs = gymnasium.make_vec(FLEET, 2, mode, vector_kwargs={"context": context} if context else {}, **options)
     assert len(envs.reset(seed=0)[0]) == 2
     assert "hush-hush" not in repr(envs.spec)
+    envs.env_fns = [*envs.env_fns]  # an old Gymnasium keeps a generator, which no pickle takes
     assert b"hush-hush" not in cloudpickle.dumps(envs if mode == "sync" else (envs.spec, envs.env_fns))
     envs.close()
 

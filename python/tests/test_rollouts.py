@@ -92,8 +92,22 @@ def test_a_rollout_whose_reply_was_lost_is_played_once(monkeypatch):
             envs.rollout("expert", 8)
     with pytest.raises(longline.LonglineError, match="copied amid an interrupted call"):
         pickle.loads(pickle.dumps(envs)).rollout("expert", 8)
+    with pytest.raises(longline.LonglineError, match="go on with observe"):
+        envs.rollout("expert", 7)
     for _ in range(2):
         assert_equal(vars(envs.rollout("expert", 8)), vars(twin.rollout("expert", 8)))
+
+
+@pytest.mark.parametrize("before", [0, 1])
+def test_a_step_after_a_lost_rollout_is_not_played_on_positions_that_nobody_saw(before, monkeypatch):
+    envs = envs_of("auction")
+    for _ in range(before):
+        envs.rollout("random", 3)
+    monkeypatch.setattr(Shard, "rollout", lambda *args, rollout=Shard.rollout: rollout(*args) and 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        envs.rollout("random", 8)
+    with pytest.raises(longline.LonglineError, match="go on with observe"):
+        envs.step([0] * 5)
 
 
 def test_a_users_network_is_sent_and_its_rollout_can_be_changed_and_kept():

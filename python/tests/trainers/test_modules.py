@@ -50,5 +50,5 @@ def test_a_module_samples_legal_actions_by_its_logits():
 def test_a_module_that_gives_no_value_is_told_so():
     module = Leaning()
     module.forward = lambda obs, mask: mask.float()
-    with pytest.raises(longline.LonglineError, match="must return logits of the shape"):
+    with pytest.raises(longline.LonglineError, match="must return two tensors"):
         longline.make_vec("auction", 2, autoreset="same_step").rollout(module, 1)

@@ -1,5 +1,6 @@
 """Generalised advantage estimation for games in which several seats take turns."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -46,5 +47,7 @@ def _check(rewards: Array, values: Array, player: Array, done: Array, free: Arra
             raise LonglineError("invalid_request", f"{name} has the shape {array.shape}, but the rewards need {shape}")
     if player.dtype.kind not in "iu" or ((player < 0) | (player >= seats)).any():
         raise LonglineError("invalid_request", f"player must hold seats, which are whole numbers from 0 to {seats - 1}")
-    if not (0 <= gamma <= 1 and 0 <= lam <= 1):
-        raise LonglineError("invalid_request", f"gamma is {gamma} and lam is {lam}, but both must be from 0 to 1")
+    for name, rate in ("gamma", gamma), ("lam", lam):
+        if not (isinstance(rate, Real) and 0 <= float(rate) <= 1):
+            given = "an array" if np.ndim(rate) else rate
+            raise LonglineError("invalid_request", f"{name} is {given}, but must be a number from 0 to 1")

@@ -117,7 +117,7 @@ class Batch:
             refuse_to_step(at)
         actions = as_actions(actions, self.num_envs)
         if at.movers is None:
-            self._take_first_look(at)
+            self.take_first_look(at)
         if at.legal is not None:
             (mask, live), strict = at.legal, self.created["on_illegal"] == "error"
             check_actions(self.spec, actions, mask, live if only is None else live & only, strict)
@@ -128,14 +128,14 @@ class Batch:
                 body["only"] = tensor(only, rows)
         return at.begin(requests)
 
-    def _take_first_look(self, at: Place) -> None:
+    def take_first_look(self, at: Place) -> None:
         now = self.catch_up(at).place
         at.seqs, at.legal, at.call, at.movers = now.seqs, now.legal, None, now.movers
 
     def come_to_turn(self, at: Place) -> None:
         """In a new batch, functions may have to move before it is the caller's turn."""
         if self.functions and at.movers is None and at.call is None:
-            self._take_first_look(at)
+            self.take_first_look(at)
 
     def _send(self, call: Call, reuse: bool) -> None:
         for i, part in enumerate(call.parts):

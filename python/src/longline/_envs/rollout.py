@@ -34,20 +34,25 @@ class Rollout(SimpleNamespace):
 def ask(batch: Batch, player: Bot, steps: int, temperature: float, teacher: Bot | None) -> Tracks:
     """Has the servers play, all at once. With no steps they only look, and each track has one moment."""
     refuse_to_step(at := batch.at)
-    batch.come_to_turn(at)
+    if at.movers is None and at.call is None:
+        batch.take_first_look(at)
     files = batch.networks.copy()
     body = {"player": bot_name(player, files), "steps": steps, "temperature": temperature}
     body["teacher"] = None if teacher is None else bot_name(teacher, files)
     bodies = [body | {"seq": seq} for seq in at.seqs]
+    requests = [("rollout", one) for one in bodies]
+    if at.call and at.call.requests != requests and batch.has_moved_on(at):
+        problem = "an earlier call has failed after it moved some envs"
+        raise LonglineError("seq_conflict", f"{problem}: go on with observe() or reset()")
     if steps:
-        at.begin([("rollout", one) for one in bodies])
+        at.begin(requests)
     if len(bodies) == 1:
         parts = [batch.shards[0].rollout(bodies[0], files)]
     else:
         with ThreadPoolExecutor(len(bodies)) as pool:
             parts = [*pool.map(lambda shard, one: shard.rollout(one, files), batch.shards, bodies)]
     if steps:
-        batch.at = Place([seq + steps for seq in at.seqs])
+        batch.at = batch.catch_up(Place([seq + steps for seq in at.seqs])).place
     return _joined(parts, batch)
 
 
@@ -93,6 +98,8 @@ def with_module(look: Tracks, module: Any, temperature: float, menu: Callable[[]
     own = choose(module, obs, mask, temperature) | {"obs": obs, "mask": mask, "free": mask.sum(1) > 1}
     own["played"] = np.take_along_axis(stand_for, own["action"][:, None], 1)[:, 0]
     own["value"] = np.where(own["free"], own["value"], np.float32(0))
+    if not np.isfinite(own["value"]).all():
+        raise LonglineError("invalid_request", "the module's values hold a NaN or an infinity")
     if "taught" in look:
         same = stand_for == look["taught"][0][:, None]
         own["taught"] = np.where(same.any(1), same.argmax(1), -1)

@@ -44,12 +44,15 @@ def choose(module: nn.Module, obs: Array, mask: Array, temperature: float) -> di
     legal = torch.tensor(mask, device=device)
     with torch.no_grad():
         given = module(torch.tensor(obs, device=device), legal)
-    if not (isinstance(given, tuple | list) and len(given) == 2 and given[0].shape == mask.shape):
-        raise LonglineError("invalid_request", f"the module must return logits of the shape {mask.shape}, and values")
-    logits, value = given[0].float().masked_fill(~legal, -torch.inf), given[1].float().flatten()
-    log_probs = (logits / (temperature or 1)).log_softmax(1)
-    if len(value) != len(mask) or log_probs.isnan().any():
-        raise LonglineError("invalid_request", "the module must return one value for each row, and logits without NaN")
+    given = given if isinstance(given, tuple | list) else ()
+    parts = [part.detach().float() for part in given if torch.is_tensor(part)]
+    if len(parts) != 2 or parts[0].shape != mask.shape or parts[1].numel() != len(mask):
+        problem = f"the module must return two tensors: logits of the shape {mask.shape}, and a value for each row"
+        raise LonglineError("invalid_request", problem)
+    logits, value = parts[0].masked_fill(~legal, -torch.inf), parts[1].flatten()
+    log_probs = ((logits - logits.amax(1, keepdim=True)) / max(temperature or 1, 1e-30)).log_softmax(1)
+    if log_probs.isnan().any():
+        raise LonglineError("invalid_request", "the module's logits hold a NaN or an infinity")
     action = log_probs.softmax(1).multinomial(1) if temperature else log_probs.argmax(1, keepdim=True)
     chosen = {"action": action[:, 0], "log_prob": log_probs.gather(1, action)[:, 0], "value": value}
     return {name: tensor.cpu().numpy() for name, tensor in chosen.items()}
