@@ -69,7 +69,7 @@ def test_schemathesis_finds_nothing(serve, tmp_path):
     with urlopen(f"{url}/v1/envs", json.dumps(body).encode()) as reply:
         (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.id" = "{json.load(reply)["id"]}"\n')
     only = ["--include-path-regex=/envs/.+/", "--phases=examples,coverage,fuzzing"]
-    assert "Tested: 10" in run(*command, *only, cwd=tmp_path, env=hooks)
+    assert "Tested: 12" in run(*command, *only, cwd=tmp_path, env=hooks)
     with urlopen(f"{url}/metrics") as reply:
         assert re.search(r'longline_steps_total{game="fleet"} [1-9]', reply.read().decode()), "it got as far as a step"
 
