@@ -70,7 +70,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
         finals = {"terminal_observation": self._batch.observer.finals(frame["final_obs"])}
         finals["illegal"] = frame["illegal"][ended].tolist()
         finals |= {name: frame[name][ended] for name in ("score", *self._batch.extras) if name not in _EACH_STEP}
-        if has_winners(self.game_spec):
+        if has_winners(self.game_spec) and "winners" in frame:  # a pickle of version 1 has none
             finals["is_success"] = (frame["winners"][ended] >> at.movers[ended] & 1 == 1).tolist()
         for name, column in finals.items():
             for i, value in zip(ended.tolist(), column, strict=True):
