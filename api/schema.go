@@ -33,7 +33,10 @@ func schemaOf(t reflect.Type, tag reflect.StructTag, request bool) schema {
 	case reflect.Bool:
 		s["type"] = "boolean"
 	case reflect.Int, reflect.Uint64, reflect.Float64:
-		s["type"] = map[bool]string{true: "number", false: "integer"}[t.Kind() == reflect.Float64]
+		s["type"] = "integer"
+		if t.Kind() == reflect.Float64 {
+			s["type"] = "number"
+		}
 		for key, word := range map[string]string{"min": "minimum", "max": "maximum"} {
 			if n, err := strconv.Atoi(tag.Get(key)); err == nil {
 				s[word] = n

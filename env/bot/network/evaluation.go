@@ -146,7 +146,7 @@ func (e *Evaluation) Probabilities(out []float32) {
 
 // Value is that of the seat to move, if the network has one. Training teaches none where there is no choice.
 func (e *Evaluation) Value() (value float32, known bool) {
-	if _, forced := e.offered.Only(); forced || e.player.layers[len(e.player.layers)-1].outputs == e.player.choices {
+	if _, forced := e.offered.Only(); forced || !e.player.outputsValue() {
 		return 0, false
 	}
 	return e.out[e.player.choices], true

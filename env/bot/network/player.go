@@ -81,8 +81,10 @@ func (p *Player) Heavy() bool { return p.Weights() > mostLightWeights }
 
 // HasValue reports whether the network gives a value, and says what it means.
 func (p *Player) HasValue() bool {
-	return p.PointsPerWin > 0 && p.layers[len(p.layers)-1].outputs > p.choices
+	return p.PointsPerWin > 0 && p.outputsValue()
 }
+
+func (p *Player) outputsValue() bool { return p.layers[len(p.layers)-1].outputs > p.choices }
 
 // Act is for an [env.Bot].
 func (p *Player) Act(ctx context.Context, s env.State, legal env.Mask, r *env.Rand) int {

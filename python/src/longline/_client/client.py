@@ -160,8 +160,8 @@ def encode(body: Any) -> bytes:
         raise LonglineError("invalid_request", "a whole number is outside -2**63 to 2**64-1") from None
 
 
-def decode(body: memoryview, kind: Any = Any) -> Any:
+def decode(body: memoryview) -> Any:
     try:
-        return msgspec.msgpack.decode(body, type=kind)
+        return msgspec.msgpack.decode(body)
     except msgspec.DecodeError as error:
         raise LonglineError("bad_reply", f"the server's reply is not msgpack: {error}") from None

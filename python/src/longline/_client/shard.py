@@ -98,12 +98,11 @@ class Shard:
         return request()
 
     def suggest(self, bot: str, files: dict[str, bytes], **query: Any) -> dict[str, Array]:
-        needed = {name: file for name, file in files.items() if name in bot}
-        return read_tensors(self._sending(needed, lambda: self.get("suggest", bot=bot, **query)))
+        return read_tensors(self._sending(_named(files, bot), lambda: self.get("suggest", bot=bot, **query)))
 
     def rollout(self, body: dict[str, Any], files: dict[str, bytes]) -> dict[str, Array]:
         self._settle()
-        needed = {name: file for name, file in files.items() if name in f"{body['player']} {body['teacher']}"}
+        needed = _named(files, f"{body['player']} {body['teacher']}")
         return read_tensors(self._sending(needed, lambda: self._client.call("POST", f"{self._path}/rollout", body)))
 
     def send(self, verb: str, body: dict[str, Any], reuse: bool) -> None:
@@ -149,3 +148,8 @@ class Shard:
         self._settle()
         given = {name: value for name, value in query.items() if value is not None}
         return self._client.call("GET", f"{self._path}/{route}?{urlencode(given)}")
+
+
+def _named(files: dict[str, bytes], bots: str) -> dict[str, bytes]:
+    """Returns the networks that these bots use."""
+    return {name: file for name, file in files.items() if name in bots}

@@ -13,7 +13,7 @@ from longline._client.spec import Array, Spec
 from longline._envs import old_pickles, pickles
 from longline._envs.batch import Batch
 from longline._envs.create import check_options, create
-from longline._envs.turns import alone
+from longline._envs.turns import alone, whole
 
 RENDER_MODES = ["ansi", "rgb_array"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
@@ -123,10 +123,26 @@ def columns(frame: Frame) -> dict[str, Array]:
 
 
 class GymnasiumAdapter(Adapter):
-    """Keeps the token out of `spec`, where Gymnasium notes an env's arguments for its wrappers to copy and pickle."""
+    """What the Gymnasium env and vector env share."""
+
+    @whole
+    def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
+        """Returns the server's current observation and info, and goes on from there; or else that seat's view."""
+        if player is None:
+            return self._show(self._batch.catch_up(self._batch.at))
+        return self._spell(self._batch.view(self._batch.at, player))
+
+    def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+        self._batch.at = frame.place
+        return self._spell(frame)
+
+    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+        """Returns the frame's observation and info, and stays where it is."""
+        raise NotImplementedError
 
     @property
     def spec(self) -> Any:
+        """Gymnasium notes an env's arguments here, for its wrappers to copy and pickle. The token is kept out."""
         return vars(self).get("spec")
 
     @spec.setter

@@ -35,13 +35,6 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         super().reset(seed=None if seed is None else int(seed))
         return self._show(frame)
 
-    @whole
-    def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
-        """Returns the server's current observation and info, and goes on from there; or else that seat's view."""
-        if player is None:
-            return self._show(self._batch.catch_up(self._batch.at))
-        return self._spell(self._batch.view(self._batch.at, player))
-
     @alone
     def fork(self, copies: int = 1, *, redraw: bool = False, seed: Seed = None, **options: Any) -> VectorEnv:
         """Returns so many copies of this env. docs/analysis.md describes the arguments."""

@@ -88,13 +88,6 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
             raise LonglineError("invalid_request", f"{name} must be {self.num_envs} bools")
         return only
 
-    @whole
-    def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
-        """Returns the server's current observations and info, and goes on from there; or else that seat's view."""
-        if player is None:
-            return self._show(self._batch.catch_up(self._batch.at))
-        return self._spell(self._batch.view(self._batch.at, player))
-
     @alone
     def fork(self, indices: Any = None, *, redraw: bool = False, seed: Seed = None, **options: Any) -> "VectorEnv":
         """Returns copies of those envs, or of all. docs/analysis.md describes the arguments."""
@@ -141,10 +134,6 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         if len(frame.get("final_obs", ())):
             info |= self._finals(frame, at.movers)
         return obs, self._batch.rewards_of_movers(at, frame), frame["terminated"], frame["truncated"], info
-
-    def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
-        self._batch.at = frame.place
-        return self._spell(frame)
 
     def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         return self._batch.observer(frame["obs"], frame["action_mask"]), _with_flags(columns(frame), self._everywhere)

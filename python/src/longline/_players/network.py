@@ -81,8 +81,7 @@ class Network:
     @classmethod
     def expert(cls, game: str, config: Config = None) -> "Network":
         """Returns the network that the bot `expert` is, for the game with this config."""
-        text = json.dumps(read_config(game, config) or {}, default=plain)
-        return cls._of(run("unknown_bot", "expert", "--config=-", "--", game, stdin=text))
+        return cls._of(run("unknown_bot", "expert", "--config=-", "--", game, stdin=_config_text(game, config)))
 
     @classmethod
     def _of(cls, file: bytes) -> "Network":
@@ -115,7 +114,7 @@ class Network:
 
         own, high = self.arguments(), None
         if own["input"] == "scaled":
-            text = json.dumps(read_config(own["game"], config) or {}, default=plain)
+            text = _config_text(own["game"], config)
             spec = json.loads(run("invalid_config", "games", "--json", "--config=-", "--", own["game"], stdin=text))
             high = highest_of((spec["spec"]["menu"] if own["menu"] else spec["spec"])["fields"])
         return NetworkModule(own, high)
@@ -179,3 +178,7 @@ def bot_name(bot: Bot, files: dict[str, bytes]) -> str:
     name = "net-" + hashlib.sha256(bot._file).hexdigest()[:24]
     files[name] = bot._file
     return before + name + after
+
+
+def _config_text(game: str, config: Config) -> str:
+    return json.dumps(read_config(game, config) or {}, default=plain)

@@ -1,1 +1,1 @@
-"""What needs PyTorch. Nothing else in the package imports it."""
+"""PyTorch modules for training. The rest of the package imports them only when they are asked for."""
