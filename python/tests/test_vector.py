@@ -255,3 +255,9 @@ def test_a_fork_with_a_higher_limit_plays_on():
     envs = longline.make_vec("fleet", 2, autoreset="disabled", max_episode_steps=3)
     assert trace(envs, 3)[-1][3].all()
     assert [trace(envs.fork(max_episode_steps=limit), 1, None)[-1][3].any() for limit in (3, 50)] == [True, False]
+
+
+def test_each_flag_in_info_is_an_array_of_its_own():
+    _, info = longline.make_vec("auction", 3).reset(seed=0)
+    info["_score"][:] = False
+    assert info["_player"].all()

@@ -1,6 +1,6 @@
 """The Gymnasium vector env."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import gymnasium
@@ -197,14 +197,9 @@ def forked(source: Adapter, indices: Any, redraw: bool, seed: Seed, options: dic
     return envs
 
 
-@cache
-def _flags(*keys: str) -> list[str]:
-    return ["_" + key for key in keys]
-
-
 def _with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
     """Adds Gymnasium's `_key` for each key: the envs that have it."""
-    info.update(dict.fromkeys(_flags(*info), present.copy()))
+    info.update({"_" + key: present.copy() for key in info})
     return info
 
 
