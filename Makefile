@@ -15,7 +15,7 @@ export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
 .PHONY: run test build train bench bench-features bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing bench-analysis bench-packing dist lint profile docs help
-.PHONY: test-experts test-arm test-race test-browser test-system test-trainers test-versions fuzz
+.PHONY: test-experts test-arm test-race test-browser test-system test-trainers test-oldest-trainer test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
 run: $(VENV)/.has-base $(BUNDLED) ## learn Fleet with NumPy for 20 seconds
@@ -28,8 +28,8 @@ test: $(VENV)/.has-test $(BUNDLED) ## the Go and Python tests
 
 build: bin/longline ## the command, as bin/longline
 
-train: $(VENV)/.has-train $(BUNDLED) ## masked PPO in PyTorch; ARGS=--help lists its options
-	$(PY) python/examples/ppo.py $(ARGS)
+train: $(VENV)/.has-train $(BUNDLED) ## longline train, which learns Fleet in five minutes; ARGS=--help lists its options
+	$(PY) -m longline train $(ARGS)
 
 bench: $(VENV)/.has-bench $(BUNDLED) bin/noop bench-features bench-transports ## measure Longline and its peers, and rewrite docs/performance.md
 	$(PY) python/benchmarks/performance.py $(ARGS)
@@ -46,7 +46,7 @@ bench-limits: $(VENV)/.has-base $(BUNDLED) ## measure neighbours and memory, and
 baselines: $(VENV)/.has-studies $(BUNDLED) ## rewrite the table of bots in docs/research.md
 	$(PY) python/benchmarks/baselines.py
 
-curves: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## train PPO, and redo its figures in docs/training.md
+curves: $(VENV)/.has-sb3 $(VENV)/.has-train $(BUNDLED) ## time the trainer beside MaskablePPO, and redo those figures of docs/training.md
 	$(PY) python/benchmarks/curves.py
 
 expert: $(VENV)/.has-train $(BUNDLED) ## train one of the shipped networks again, as with ARGS=fleet-2
@@ -73,7 +73,7 @@ study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/s
 profile: ## renew the profile that guides the compiler, after a change to the step path
 	go test -run '^$$' -bench 'Batch/(fleet|kalapaniikki)$$' -benchtime 3s -cpuprofile cmd/longline/default.pgo -o bin/bench.test ./cmd/longline/bench
 
-docs: $(VENV)/.has-base $(BUNDLED) ## rewrite the docs' tables that come from the code
+docs: $(VENV)/.has-test $(BUNDLED) ## rewrite the docs' tables that come from the code
 	$(PY) python/benchmarks/reference.py
 
 dist: $(VENV)/.has-dev ## an sdist, and wheels for Linux, macOS and Windows, in dist/
@@ -99,8 +99,12 @@ test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs Chromium and Fire
 test-system: $(VENV)/.has-dev $(BUNDLED) ## packages, TLS, limits, OpenAPI, proxies and monitoring; needs prometheus, nginx and openssl
 	$(PYTEST) tests/system
 
-test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of PPO, SB3, TorchRL and RLlib
+test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of the trainer, the examples, SB3, TorchRL and RLlib
 	$(PYTEST) tests/trainers
+
+test-oldest-trainer: $(BUNDLED) | $(PY) ## the trainer, after it has put the oldest libraries into VENV
+	$(PY) -m pip install --quiet --constraint python/tests/oldest.txt --editable './python[test,train]'
+	$(PYTEST) tests/trainers/test_train.py tests/trainers/test_runs.py -k 'not killed and not no_flags'
 
 test-versions: $(BUNDLED) ## the Python tests in a new environment of PYTHON, with the oldest libraries if OLDEST=1
 	rm -rf .venv-versions && $(PYTHON) -m venv .venv-versions

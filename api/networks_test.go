@@ -119,7 +119,7 @@ func TestASearchCarriesItsNetworkAndTheExpertNeedsNone(t *testing.T) {
 
 func TestMistakesWithExpertsAndSearchesAreNamed(t *testing.T) {
 	r := serve(t, func(c *Config) { c.MaxSims = 50 })
-	r.refused(r.call("POST /v1/envs", object{"game": "backpack", "opponents": "expert"}), "unknown_bot", "make train")
+	r.refused(r.call("POST /v1/envs", object{"game": "backpack", "opponents": "expert"}), "unknown_bot", "longline train")
 	r.refused(r.call("POST /v1/envs", against("mcts:net=expert", 1)), "limit_exceeded", "--max-sims")
 	r.refused(r.call("POST /v1/envs", against("mcts:net=heuristic", 1)), "unknown_bot", "must be expert or a network")
 	r.refused(r.call("POST /v1/envs", against("mcts:net=mine.safetensors,sims=9", 1)), "unknown_bot", "POST /v1/networks")

@@ -53,6 +53,11 @@ func (f *configFlags) seated(c *console, name string, players ...int) (*env.Game
 	if err != nil {
 		return nil, err
 	}
+	return c.seat(name, tree, players)
+}
+
+// seat is seated for a config that has been read.
+func (c *console) seat(name string, tree any, players []int) (*env.Game, error) {
 	g, err := seat(name, tree, players)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,7 @@ import (
 type commands struct {
 	Serve  serveCommand  `cmd:"" help:"Serve the games over HTTP."`
 	Games  gamesCommand  `cmd:"" help:"List the games, or show one's config, bots, actions and fields."`
+	Train  trainCommand  `cmd:"" passthrough:"" help:"Train a player. This needs the Python package."`
 	Play   playCommand   `cmd:"" help:"Play a game against bots in the terminal."`
 	Arena  arenaCommand  `cmd:"" help:"Run a tournament between bots."`
 	Report reportCommand `cmd:"" help:"Give auction and balance statistics of transcripts."`
@@ -31,10 +32,11 @@ type commands struct {
 	Replay replayCommand `cmd:"" help:"Check and show transcripts."`
 	Health healthCommand `cmd:"" help:"Exit with 0 if the server on this machine is up."`
 
-	Estimate estimateCommand `cmd:"" hidden:""`
-	Expert   expertCommand   `cmd:"" hidden:""`
-	Host     hostCommand     `cmd:"" hidden:""`
-	NashConv nashConvCommand `cmd:"" hidden:""`
+	Estimate    estimateCommand    `cmd:"" hidden:""`
+	Expert      expertCommand      `cmd:"" hidden:""`
+	Host        hostCommand        `cmd:"" hidden:""`
+	NashConv    nashConvCommand    `cmd:"" hidden:""`
+	TrainConfig trainConfigCommand `cmd:"" hidden:""`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

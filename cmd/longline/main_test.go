@@ -248,3 +248,10 @@ func TestANetworksPathStandsForABot(t *testing.T) {
 	_, err = try(t, "", "play fleet --opponents none.safetensors")
 	require.ErrorContains(t, err, "none.safetensors")
 }
+
+func TestTrainSaysWhatToInstall(t *testing.T) {
+	for _, line := range []string{"train", "train --game auction --minutes 1", "train --help"} {
+		_, err := try(t, "", line)
+		assert.ErrorContains(t, err, "install the extra longline[train]", line)
+	}
+}

@@ -42,7 +42,7 @@ func Expert(g *env.Game, r Resources) (*network.File, error) {
 }
 
 func howToTrain(g *env.Game) string {
-	return fmt.Sprintf(`train a network with make train ARGS="--game %s --config FILE", and give its path`, g.Game)
+	return fmt.Sprintf("train a network with longline train --game %s --config FILE, and give its path", g.Game)
 }
 
 var errOtherContent = errors.New("it was trained on other content than this config has")

@@ -56,12 +56,9 @@ def thinking() -> None:
 
 def respond(network: longline.Network, threads: int | None) -> list[str]:
     flags = "--minutes", 15, "--minibatch", 8192, "--lr", 6e-4, "--entropy", 0.012, "--test-games", 20_000
-    reward = "--points-per-win", network.arguments()["points_per_win"]  # the one that its value has learned
     with tempfile.TemporaryDirectory() as folder:
         network.save(path := Path(folder, "player.safetensors"))
-        printed = train(
-            Path(folder), "--best-response", path, "--init", path, *PLAIN_PPO, *flags, *reward, threads=threads
-        )
+        printed = train(Path(folder), "--best-response", path, "--init", path, *PLAIN_PPO, *flags, threads=threads)
     return [*re.findall(r"([\d,]+) steps,.*: wins (.*?\))", printed, re.DOTALL)[0]]
 
 

@@ -12,8 +12,8 @@ from typing import Any
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
 ORANGE, BLUE, GREY = "#d9730d", "#16344d", "#9aa8b4"
-PLAIN_PPO = "--optimizer", "adam", "--imitate", 0
-"""How the experts and the auction study's agents are trained."""
+PLAIN_PPO = "--optimizer=adam", "--lr=1.5e-3", "--weight-decay=0", "--entropy=0.03", "--imitate=0", "--keep=1"
+"""How Fleet's experts and the auction study's agents are trained."""
 
 
 def command(*args: object) -> list[str]:
@@ -27,10 +27,9 @@ def longline(*args: object, **config: object) -> Any:
 
 
 def train(out: Path, *args: object, threads: int | None = None) -> str:
-    """Runs the PPO example, and returns what it prints."""
-    script = ROOT / "python" / "examples" / "ppo.py"
-    environment = os.environ | ({"OMP_NUM_THREADS": str(threads)} if threads else {})
-    return subprocess.check_output([sys.executable, script, "--out", out, *map(str, args)], text=True, env=environment)
+    """Runs `longline train` in place of any run in the folder, and returns what it prints."""
+    environment = os.environ | dict.fromkeys(["OMP_NUM_THREADS", "LONGLINE_THREADS"] if threads else [], str(threads))
+    return subprocess.check_output(command("train", "--out", out, "--overwrite", *args), text=True, env=environment)
 
 
 def run_parts(names: Sequence[str], *parts: Callable[[], None]) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 from publish import DOCS, command, filled, longline, table
 
+from longline._training.settings import FINE_TUNING, OWN_MODEL, RECIPES, Settings, flag
+
 
 def game_tables(game: str) -> Iterator[tuple[str, str, str]]:
     blocks = subprocess.check_output(command("games", game), encoding="utf-8").strip().split("\n\n")[1:]
@@ -28,13 +30,26 @@ def event_table(game: str) -> tuple[str, str, str]:
 def flag_table() -> tuple[str, str, str]:
     text = subprocess.check_output(command("serve", "--help"), encoding="utf-8")
     flags = re.findall(r"(--[\w-]+\S*)\s+(.*?)\s+\(\$LONGLINE_\w+\)", text.split("--version")[1], re.DOTALL)
-    rows = [[f"`{flag}`", " ".join(meaning.split())] for flag, meaning in flags]
+    rows = [[f"`{name}`", " ".join(meaning.split())] for name, meaning in flags]
     return "server.md", "flags", table(["flag, with its default", "meaning"], rows)
+
+
+def trainer_table() -> tuple[str, str, str]:
+    columns = {f"`{game}`": recipe for game, recipe in RECIPES.items()} | {
+        "own model": OWN_MODEL,
+        "`--init`": FINE_TUNING,
+    }
+    rows = [
+        [f"`{flag(name)}`", *(str(value).strip("()").replace(",", "") for value in (usual, *cells))]
+        for name, usual in vars(Settings()).items()
+        if {*(cells := [recipe.get(name, "") for recipe in columns.values()])} != {""}
+    ]
+    return "training.md", "settings", table(["flag", "Fleet, and where a cell is empty", *columns], rows)
 
 
 def main() -> None:
     games = [game["name"] for game in longline("games")["games"] if (DOCS / f"{game['name']}.md").exists()]
-    tables = [*(t for game in games for t in (*game_tables(game), event_table(game))), flag_table()]
+    tables = [*(t for game in games for t in (*game_tables(game), event_table(game))), flag_table(), trainer_table()]
     for page, name, text in tables:
         if (current := filled(page, name, text)) != (DOCS / page).read_text("utf-8"):
             if "--check" in sys.argv:

@@ -24,7 +24,8 @@ def agent(auction: str, seed: int) -> Path:
     out = ROOT / "runs" / "study-auctions" / f"{auction}-{seed}"
     if not (out / "network.safetensors").exists():
         config = json.dumps({"players": 4, "auction": auction})
-        flags = "--minibatch", 2048, "--seed", seed, "--minutes", 5, "--test-games", 8
+        sizes = "--hidden", 256, 256, "--num-envs", 2048, "--minibatch", 2048
+        flags = *sizes, "--seed", seed, "--minutes", 5, "--test-games", 0
         train(out, "--config", config, *PLAIN_PPO, *flags, threads=1)
     return out / "network.safetensors"
 

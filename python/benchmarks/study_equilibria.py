@@ -24,7 +24,7 @@ def agent(auction: str, seed: int) -> Path:
     """Returns the folder of a run. One that is there already is kept."""
     out = ROOT / "runs" / "study-equilibria" / f"{auction}-{seed}"
     if not (out / "network.safetensors").exists():
-        flags = "--seed", seed, "--minutes", SECONDS / 60, "--save-every", EVERY, "--test-games", 2
+        flags = "--seed", seed, "--minutes", SECONDS / 60, "--save-every", EVERY, "--test-games", 0
         train(out, "--game", "auction", "--config", json.dumps(config(auction)), *flags, threads=1)
     return out
 

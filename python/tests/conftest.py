@@ -45,3 +45,10 @@ def serve():
             return server
 
         yield start
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -18,6 +18,8 @@ SHORT = {
     "backpack": {},
     "auction": {"players": 3, "lots": 2, "format": "english"},
 }
+# Settings of the trainer for a run of eight updates.
+TINY = {"num_envs": 64, "rollout": 16, "hidden": [16], "steps": 8192, "test_games": 0, "quiet": True}
 
 
 def highest(obs, mask):

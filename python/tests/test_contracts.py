@@ -190,5 +190,5 @@ def test_the_oldest_versions_that_are_tested_are_those_declared():
         found = (re.match(rf"(\w+){sign}([\d.]+)", line) for line in lines)
         return {match[1]: re.sub(r"(\.0)+$", "", match[2]) for match in found if match}
 
-    declared = [line for line in requires("longline") if "extra" not in line or "'test'" in line]
+    declared = [line for line in requires("longline") if re.search("^[^;]*$|'test'|'train'", line)]
     assert versions(declared, ">=") == versions(Path(__file__).with_name("oldest.txt").read_text().splitlines(), "==")

@@ -1,6 +1,7 @@
 """Gymnasium's and PettingZoo's own checks."""
 
 import copy
+import subprocess
 import sys
 
 import gymnasium
@@ -99,3 +100,10 @@ def test_a_missing_extra_is_named(module, needs):
         f"import sys\nsys.modules['{needs}'] = None\ntry: import longline.{module}\nexcept ImportError as e: print(e)"
     )
     assert f"longline[{module}]" in run(sys.executable, "-c", script)
+
+
+@pytest.mark.parametrize("call", ["longline.train()", "sys.argv[1:] = ['train']; longline.__main__.main()"])
+def test_without_pytorch_the_trainer_says_what_to_install(call):
+    script = f"import sys, longline.__main__\nsys.path.clear()\n{call}"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert "is missing: install the extra longline[train]" in done.stderr.splitlines()[-1]

@@ -115,9 +115,9 @@ def test_the_expert_is_a_network_like_any_other(tmp_path):
 
 def test_without_an_expert_that_fits_the_error_says_what_to_train():
     content = longline.make("kalapaniikki").game_spec.config["content"]
-    with pytest.raises(longline.LonglineError, match=r"takes \d+ inputs.*make train"):
+    with pytest.raises(longline.LonglineError, match=r"takes \d+ inputs.*longline train"):
         longline.Network.expert("kalapaniikki", {"players": 2, "content": content | {"quests": content["quests"][1:]}})
-    with pytest.raises(longline.LonglineError, match=r"kalapaniikki for 1 has no expert.*make train"):
+    with pytest.raises(longline.LonglineError, match=r"kalapaniikki for 1 has no expert.*longline train"):
         longline.Network.expert("kalapaniikki", config={"players": 1})
 
 
@@ -126,7 +126,7 @@ def test_a_network_is_refused_on_content_that_it_was_not_trained_on():
     reordered = {"content": content | {"lakes": content["lakes"][::-1]}}
     expert = longline.Network.expert("kalapaniikki", {"content": content})
     for opponents in "expert", "mcts:net=expert", expert, ["expert", scatter]:
-        with pytest.raises(longline.LonglineError, match=r"trained on other content.*make train"):
+        with pytest.raises(longline.LonglineError, match=r"trained on other content.*longline train"):
             longline.make("kalapaniikki", config=reordered, opponents=opponents)
     with pytest.raises(longline.LonglineError, match="trained on other content"):
         longline.make("fleet", config={"content": {"boats": {"cod": {"vp": 9}}}}).suggest("expert")

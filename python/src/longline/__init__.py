@@ -21,6 +21,7 @@ from longline._envs.vector import VectorEnv, make_vec
 from longline._players.functions import Policy
 from longline._players.network import Network
 from longline._players.random_actions import random_actions
+from longline._training.run import Run, train
 
 __version__ = _version("longline")
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Network",
     "Policy",
     "Rollout",
+    "Run",
     "Spec",
     "Standings",
     "VectorEnv",
@@ -42,6 +44,7 @@ __all__ = [
     "nash_conv",
     "random_actions",
     "solve",
+    "train",
 ]
 
 for _name in set(__all__) - {"Policy", "Env", "VectorEnv"}:  # so that pickles name nothing private

@@ -14,7 +14,7 @@ from longline._client.numbers import whole_number
 from longline._client.spec import Array, Spec, has_winners
 from longline._envs.batch import Batch
 from longline._envs.create import Opponents, check_options, create
-from longline._players.functions import Driver, Policy, listens
+from longline._players.functions import Driver, Policy, listens, plays_from_menu
 from longline._players.network import Bot, bot_name
 
 _PURPOSE = int.from_bytes(b"evaluate", "big")  # keeps these deals apart from any training run's
@@ -125,10 +125,14 @@ def _plan(spec: Spec, games: int | None) -> tuple[int, Array | None]:
 def _play(policy: Policy | Bot, batch: Batch, frame: Frame) -> tuple[Frame, Array]:
     """Plays every env to its end. Returns the last frame, and each seat's rewards."""
     name = "" if callable(policy) else bot_name(policy, batch.networks)  # a file is read once
-    driver, first = Driver(policy, batch.observer) if callable(policy) else None, True
+    driver, first = Driver(policy, batch.observer) if callable(policy) and not plays_from_menu(policy) else None, True
     returns = np.zeros(frame["rewards"].shape)
     while (live := ~frame.done).any():
-        if driver is None:
+        if callable(policy) and driver is None:
+            features, stand_for = batch.menu(frame.place)
+            actions = np.zeros(batch.num_envs, np.int64)
+            actions[live] = stand_for[live, policy(features[live], stand_for[live] >= 0)]
+        elif driver is None:
             actions = batch.suggest(frame.place, name)
         else:
             actions, rows = np.zeros(batch.num_envs, np.int64), pick(frame, live)

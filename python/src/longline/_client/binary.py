@@ -2,9 +2,7 @@
 
 import json
 import os
-import signal
 import subprocess
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,14 +12,6 @@ from longline._client.errors import LonglineError, warn
 BINARY = Path(__file__).parents[1] / "bin" / ("longline.exe" if os.name == "nt" else "longline")
 
 Config = Mapping[str, Any] | str | os.PathLike[str] | None
-
-
-def main() -> None:
-    if os.name == "nt":  # exec there returns to the shell at once
-        # The console sends Ctrl-C to the command too, which must be left to save and stop by itself.
-        signal.signal(signal.SIGINT, lambda *_: None)
-        sys.exit(subprocess.call([BINARY, *sys.argv[1:]]))
-    os.execv(BINARY, ["longline", *sys.argv[1:]])
 
 
 def run(code: str, *args: str, stdin: str = "") -> bytes:

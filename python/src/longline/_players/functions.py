@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from longline._client.errors import LonglineError
 from longline._client.frames import Frame, as_actions
 from longline._client.spec import Array
 from longline._players.observer import Observer
@@ -35,10 +36,17 @@ def listens(player: Any) -> bool:
     return callable(player) and "events" in keywords(player)
 
 
+def plays_from_menu(player: Any) -> bool:
+    """Such a function takes a menu's features and offers, and returns choices."""
+    return getattr(player, "plays_from_menu", False) is True
+
+
 class Driver:
     """Calls a function with what it asks for. Opponents, `evaluate` and `arena` all go through it."""
 
     def __init__(self, function: Policy, observer: Observer) -> None:
+        if plays_from_menu(function):
+            raise LonglineError("invalid_request", "a module that plays from a menu cannot be seated as an opponent")
         self._function, self._observer, self._wanted = function, observer, keywords(function)
 
     def __call__(self, rows: Frame, env_ids: Array) -> Array:

@@ -4,10 +4,8 @@ import hashlib
 import json
 import os
 import re
-import secrets
-import shutil
 from collections.abc import Iterable
-from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +13,7 @@ import numpy as np
 
 from longline._client.binary import Config, plain, read_config, run
 from longline._client.errors import LonglineError
+from longline._client.files import write_whole
 from longline._client.numbers import whole_number
 from longline._client.spec import Array, highest_of
 
@@ -121,18 +120,7 @@ class Network:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a safetensors file in one step, so that a reader never sees half of it."""
-        target = Path(path).expanduser().resolve()
-        part = target.with_name(f".longline-{secrets.token_hex(4)}.part")
-        try:
-            part.write_bytes(self._file)
-            if target.exists():
-                shutil.copymode(target, part)
-            part.replace(target)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-        finally:
-            with suppress(OSError):
-                part.unlink()
+        write_whole(path, self._file)
 
     def __getstate__(self) -> dict[str, bytes]:
         """Its pickle is its file."""
@@ -156,11 +144,24 @@ def _as_floats(numbers: Any) -> Array:
     return np.asarray(numbers, "<f4")
 
 
-Bot = str | os.PathLike[str] | Network
+@dataclass(frozen=True)
+class PackedBot:
+    """A bot whose networks have been read, so that it no longer depends on any file."""
+
+    name: str
+    files: dict[str, bytes]
+
+    @classmethod
+    def of(cls, bot: "Bot") -> "PackedBot":
+        files: dict[str, bytes] = {}
+        return cls(bot_name(bot, files), files)
+
+
+Bot = str | os.PathLike[str] | Network | PackedBot
 
 
 def is_bot(player: Any) -> bool:
-    return isinstance(player, str | os.PathLike | Network)
+    return isinstance(player, str | os.PathLike | Network | PackedBot)
 
 
 def bot_name(bot: Bot, files: dict[str, bytes]) -> str:
@@ -168,6 +169,9 @@ def bot_name(bot: Bot, files: dict[str, bytes]) -> str:
     before = after = ""
     if not is_bot(bot):
         raise LonglineError("invalid_request", f"the bot is {bot!r}, but must be a name, a path or a Network")
+    if isinstance(bot, PackedBot):
+        files |= bot.files
+        return bot.name
     if not isinstance(bot, Network):
         if path := _PATH.fullmatch(os.fspath(bot)):
             before, bot, after = path[1] or "", Network.load(path[2]), path[3] or ""

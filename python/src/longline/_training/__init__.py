@@ -1,1 +1,1 @@
-"""PyTorch modules for training. The rest of the package imports them only when they are asked for."""
+"""The trainer. The package imports only `run.py`, since the rest needs the extra `train`."""

@@ -9,7 +9,7 @@ with extra("train"):
     import torch
     from torch import Tensor, nn
 
-_ILLEGAL = -1e9  # a logit whose chance is 0, and which unlike -inf leaves an entropy finite
+ILLEGAL = -1e9  # a logit whose chance is 0, and which unlike -inf leaves an entropy finite
 
 
 class NetworkModule(nn.Module):
@@ -28,14 +28,26 @@ class NetworkModule(nn.Module):
         self.layers = nn.Sequential(*layers[:-1])
 
     def forward(self, obs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        inputs = obs.float().log1p() if self.input == "log1p" else obs.float()
+        inputs, legal = obs.float().log1p() if self.input == "log1p" else obs.float(), mask.float()
         if self.input == "scaled":
             inputs = inputs / self.get_buffer("high")
         if self.mask_input:
-            inputs = torch.cat([inputs, mask.float()], -1)
+            inputs = torch.cat([inputs, legal], -1)
         out, choices = self.layers(inputs).float(), mask.shape[-1]
         value = out[..., choices] if out.shape[-1] > choices else out.new_zeros(out.shape[:-1])
-        return out[..., :choices].masked_fill(mask == 0, _ILLEGAL), value
+        return out[..., :choices].add(1 - legal, alpha=ILLEGAL), value  # adding is far quicker than masked_fill
+
+
+class ModulePlayer:
+    """A function from (obs, mask) to actions, as `evaluate`, `arena` and `opponents` take, that asks `module`."""
+
+    def __init__(self, module: nn.Module, temperature: float = 0) -> None:
+        self.module, self.temperature = module, temperature
+        self.plays_from_menu = bool(getattr(module, "menu", False))
+
+    def __call__(self, obs: Array, mask: Array) -> Array:
+        rows = obs.reshape(-1, obs.shape[-1]), mask.reshape(-1, mask.shape[-1]) != 0  # a single env has no batch
+        return choose(self.module, *rows, self.temperature)["action"].reshape(mask.shape[:-1])[()]
 
 
 def choose(module: nn.Module, obs: Array, mask: Array, temperature: float) -> dict[str, Array]:
