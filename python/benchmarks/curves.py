@@ -50,10 +50,10 @@ def maskable_ppo(game: str, seed: int) -> tuple[Any, History]:
         return seconds < SECONDS
 
     def falling(_: float) -> float:
-        return 2e-3 * max(1 - (perf_counter() - began) / SECONDS, 0)
+        return 4e-3 * max(1 - (perf_counter() - began) / SECONDS, 0)
 
     with closing(VecNormalize(longline.sb3.make_vec(game, 512, config=config, opponents="heuristic"), gamma=1)) as envs:
-        tuned: dict[str, Any] = {"n_steps": 32, "batch_size": 2048, "n_epochs": 2, "gae_lambda": 0.9, "ent_coef": 0.02}
+        tuned: dict[str, Any] = {"n_steps": 32, "batch_size": 2048, "n_epochs": 2, "gae_lambda": 0.9, "ent_coef": 0.03}
         layers = {"net_arch": [128, 128], "activation_fn": torch.nn.ReLU}
         model = MaskablePPO("MlpPolicy", envs, falling, gamma=1, policy_kwargs=layers, seed=seed, device="cpu", **tuned)
         model.learn(np.iinfo(np.int64).max, go_on)

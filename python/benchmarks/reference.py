@@ -35,10 +35,8 @@ def flag_table() -> tuple[str, str, str]:
 
 
 def trainer_table() -> tuple[str, str, str]:
-    columns = {f"`{game}`": recipe for game, recipe in RECIPES.items()} | {
-        "own model": OWN_MODEL,
-        "`--init`": FINE_TUNING,
-    }
+    columns = {f"`{game}`": recipe for game, recipe in RECIPES.items()}
+    columns |= {"own model": OWN_MODEL, "`--init`": FINE_TUNING}
     rows = [
         [f"`{flag(name)}`", *(str(value).strip("()").replace(",", "") for value in (usual, *cells))]
         for name, usual in vars(Settings()).items()

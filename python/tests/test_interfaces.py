@@ -104,6 +104,6 @@ def test_a_missing_extra_is_named(module, needs):
 
 @pytest.mark.parametrize("call", ["longline.train()", "sys.argv[1:] = ['train']; longline.__main__.main()"])
 def test_without_pytorch_the_trainer_says_what_to_install(call):
-    script = f"import sys, longline.__main__\nsys.path.clear()\n{call}"
+    script = f"import sys, longline.__main__\nsys.path = [p for p in sys.path if 'site-packages' not in p]\n{call}"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert "is missing: install the extra longline[train]" in done.stderr.splitlines()[-1]

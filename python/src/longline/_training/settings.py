@@ -126,8 +126,8 @@ RECIPES: dict[str, dict[str, Any]] = {
     "backpack": {"imitate": 0, "keep": 1, "num_envs": 4096, "rollout": 16, "lam": 0.92, "entropy": 0.02},
     "auction": {"imitate": 0, "keep": 1, "hidden": (64, 64), "num_envs": 4096, "rollout": 8, "lam": 1, "entropy": 0.1},
 }
-OWN_MODEL = {"optimizer": "adam", "lr": 1e-3, "weight_decay": 0, "num_envs": 256, "minibatch": 1024}
-FINE_TUNING = {"imitate": 0, "lr": 6e-4, "weight_decay": 0, "entropy": 0.02}
+OWN_MODEL: dict[str, Any] = {"optimizer": "adam", "lr": 1e-3, "weight_decay": 0, "num_envs": 256, "minibatch": 1024}
+FINE_TUNING: dict[str, Any] = {"imitate": 0, "lr": 6e-4, "weight_decay": 0, "entropy": 0.02}
 
 _OF_THIS_START = "out", "overwrite", "resume", "device", "url", "quiet"
 _FIXED = "game", "hidden", "no_menu", "optimizer", "init", "imitate"
