@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"net/http"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"longline/api/session"
 	"longline/encoding/images"
 	"longline/encoding/transcript"
+	"longline/env/batch"
 	"longline/env/bot"
 )
 
@@ -28,20 +28,30 @@ func (r *request) observe() error {
 }
 
 func (r *request) suggest() error {
-	g := r.session.Game
-	player, botErr := bot.New(g, cmp.Or(r.query.Get("bot"), g.Bots[0].Name), r.server.sessions.Limits.Bots)
 	weighed, err := r.choice("probabilities", "false", "true")
-	if err := cmp.Or(botErr, err); err != nil {
-		return err
-	}
-	if weighed == "true" && player.Network == nil {
-		return fmt.Errorf("only a network has probabilities, and %s is none", player.Spelled)
-	}
-	actions, chances, err := r.session.Suggest(&r.job, &r.call, player, weighed == "true")
 	if err != nil {
 		return err
 	}
-	r.reply.Actions(r.format, actions, player.Spelled, chances)
+	if weighed == "true" {
+		return r.askBot("actions", batch.WithChances)
+	}
+	return r.askBot("actions", batch.OnlyActions)
+}
+
+func (r *request) analyze() error { return r.askBot("action", batch.WithValues) }
+
+// askBot replies with an analysis, whose actions have that key.
+func (r *request) askBot(key string, depth batch.Depth) error {
+	g := r.session.Game
+	player, err := bot.New(g, cmp.Or(r.query.Get("bot"), g.Bots[0].Name), r.server.sessions.Limits.Bots)
+	if err != nil {
+		return err
+	}
+	analysis, err := r.session.Analyze(&r.job, &r.call, player, depth)
+	if err != nil {
+		return err
+	}
+	r.reply.Analysis(r.format, key, player.Spelled, &analysis)
 	r.sendReply(http.StatusOK)
 	return nil
 }

@@ -83,8 +83,6 @@ func TestMistakesWithNetworksAreNamed(t *testing.T) {
 	r.refused(r.call("POST /v1/networks", `{"game": "fleet"}`), "invalid_network", "not a safetensors file")
 	r.refused(r.call("POST /v1/envs", object{"game": "fleet", "config": object{"players": 4}, "opponents": name}), "invalid_network", "takes 212 inputs")
 	r.refused(r.call("POST /v1/envs", against("../encoding/networks/testdata/v1/fleet.safetensors", 1)), "unknown_bot", "POST /v1/networks")
-	path := r.create(against(name, 1))
-	r.refused(r.call("GET "+path+"/suggest?probabilities=true", nil), "invalid_request", "only a network")
 }
 
 func TestAStepAgainstANetworkAllocatesNoMoreThanOneAgainstABot(t *testing.T) {

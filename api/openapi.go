@@ -50,7 +50,7 @@ func integer(doc string) schema {
 var queries = map[string]schema{
 	"mask":          {"type": "string", "enum": []string{"bool", "bits"}, "description": "bits sends mask_bits in place of mask"},
 	"player":        integer("the seat whose view to give; by default, that of the frame"),
-	"probabilities": {"type": "boolean", "description": "also give a network's chance of each action"},
+	"probabilities": {"type": "boolean", "description": "also give the bot's chance of each action"},
 	"passive":       {"type": "boolean", "description": "only watch, and do not put off the session's expiry"},
 	"spec":          {"type": "boolean", "description": "false leaves out the game's spec, which is the source's"},
 	"env":           integer("the env's index; 0 by default"),
@@ -118,7 +118,7 @@ func operation(rt route) schema {
 	return op
 }
 
-func tensor(kind string, dimensions int, doc string) schema {
+func tensor(kind any, dimensions int, doc string) schema {
 	nested := schema{"type": kind}
 	for range dimensions {
 		nested = listOf(nested)
@@ -156,6 +156,14 @@ func schemas() schema {
 	step := record(true, schema{"actions": tensor("integer", 1, "one for each env"), "only": only, "seq": seq}, "actions")
 	step["examples"] = []schema{{"actions": []int{0, 0}}}
 
+	spelled, perhaps := schema{"type": "string", "description": "with every parameter spelled out"}, []string{"number", "null"}
+	analysis := schema{
+		"action": tensor("integer", 1, "int16[N]"), "bot": spelled, "probabilities": tensor("number", 2, "float32[N,A]"),
+		"value":         tensor(perhaps, 1, "float32[N], for the seat to move; null or NaN where it is not known"),
+		"action_values": tensor(perhaps, 2, "float32[N,A], of a search; null or NaN where nothing was tried"),
+		"visits":        tensor("integer", 2, "int32[N,A], of a search"),
+	}
+
 	roll := request(rolling{})
 	roll["properties"].(schema)["seq"] = seq
 
@@ -168,7 +176,8 @@ func schemas() schema {
 		"Reset":    record(true, schema{"seed": seed, "only": only, "seq": seq, "instance": instance}),
 		"Step":     step,
 		"Answer":   record(true, schema{"actions": tensor("integer", 1, "one for each of the guests' rows"), "seq": seq}, "actions"),
-		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "probabilities": tensor("number", 2, "float32[N,A]"), "bot": schema{"type": "string", "description": "with every parameter spelled out"}}, "actions"),
+		"Actions":  record(false, schema{"actions": tensor("integer", 1, "int16[N]"), "probabilities": tensor("number", 2, "float32[N,A]"), "bot": spelled}, "actions"),
+		"Analysis": record(false, analysis, "action", "probabilities", "value"),
 		"Offer":    record(false, schema{"actions": tensor("integer", 2, "int16[N,C]: what each choice stands for, or -1"), "features": tensor("integer", 2, "uint8[N,F]")}, "actions", "features"),
 		"Snapshot": record(false, schema{"snapshot": bytes}, "snapshot"),
 		"Error": record(false, schema{"error": record(false, schema{

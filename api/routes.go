@@ -45,6 +45,7 @@ func routes() []route {
 		{method: post, path: one + "/rollout", name: "rollout", doc: "Have a bot or a network play many steps of every env", handle: (*request).rollout, body: "Roll", reply: "Rollout"},
 		{method: get, path: one + "/observe", name: "observe", doc: "Get the current frame, or one seat's view", handle: (*request).observe, query: []string{"player", "mask", "seq", "passive"}, reply: "Frame"},
 		{method: get, path: one + "/suggest", name: "suggest", doc: "Ask what a bot would do", handle: (*request).suggest, query: []string{"bot", "probabilities", "seq", "passive"}, reply: "Actions"},
+		{method: get, path: one + "/analyze", name: "analyze", doc: "Ask how a bot, a network or a search rates each position and action", handle: (*request).analyze, query: []string{"bot", "seq", "passive"}, reply: "Analysis"},
 		{method: get, path: one + "/menu", name: "menu", doc: "Get the features and choices that a game prepares for networks", handle: (*request).menu, query: []string{"seq", "passive"}, reply: "Offer"},
 		{method: get, path: one + "/events", name: "events", doc: "Get what a seat has seen of one env's episode, in words", handle: (*request).events, query: []string{"env", "player", "since", "seq", "passive"}, reply: "Story"},
 		{method: get, path: one + "/render", name: "render", doc: "Draw one env as a seat sees it", handle: (*request).render, query: []string{"env", "player", "format", "seq", "passive"}, reply: "text/plain image/svg+xml image/png"},

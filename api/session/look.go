@@ -56,37 +56,35 @@ func (s *Session) clone(ctx context.Context, r *Request, copies int64, what stri
 	return clone, err
 }
 
-// Suggest returns the action that the player would take in each env. If weighed, the player
-// is a network, and chances has a row for each env with its chance of every action.
-func (s *Session) Suggest(ctx context.Context, r *Request, player bot.Player, weighed bool) (actions []int16, chances []float32, err error) {
+// Analyze returns what the player makes of each env.
+func (s *Session) Analyze(ctx context.Context, r *Request, player bot.Player, depth batch.Depth) (a batch.Analysis, err error) {
 	const entrySize = 4 + len("1.23456789e-10,")
-	if weighed {
-		if err := r.Loan.Take(int64(s.Options.NumEnvs*len(s.Game.Actions)*entrySize), "the probabilities"); err != nil {
-			return nil, nil, err
-		}
+	searches := env.Searches(player.Bot)
+	tables := min(int(depth), 1) // with an entry for each env and action
+	if depth == batch.WithValues && searches {
+		tables = 3
+	}
+	if err := r.Loan.Take(int64(tables*s.Options.NumEnvs*len(s.Game.Actions)*entrySize), "the probabilities"); err != nil {
+		return a, err
 	}
 	ask := func(b *batch.Batch) (err error) {
-		if weighed {
-			actions, chances, err = b.Weigh(ctx, player.Network)
-		} else {
-			actions, err = b.Suggest(ctx, player.Bot)
-		}
+		a, err = b.Analyze(ctx, player, depth)
 		return err
 	}
-	if !env.Searches(player.Bot) {
-		if weighed {
+	if !searches {
+		if tables > 0 {
 			err = r.Loan.takeLast(&s.unread.looks, 0, "the probabilities")
 		}
 		if err == nil {
 			err = s.Look(ctx, r, ask)
 		}
-		return actions, chances, err
+		return a, err
 	}
 	b, err := s.clone(ctx, r, 1, "the search")
 	if err == nil {
 		err = ask(b)
 	}
-	return actions, chances, err
+	return a, err
 }
 
 // Menu returns what the game's menu offers in each env.

@@ -1,7 +1,7 @@
 // A person against bots. The game lives on the server, under the id in the address.
 import { narrow } from "./board.js";
 import { forgetHint, hint, offerAdvisers } from "./hint.js";
-import { $, addressed, element, guarded, isShortcut, report } from "./page.js";
+import { $, addressed, element, guarded, isShortcut, report, sleep } from "./page.js";
 import { Placer } from "./placer.js";
 import { showScene, verdict } from "./scene.js";
 import { PATIENCE, call } from "./server.js";
@@ -14,7 +14,10 @@ let placer = null;
 
 const NAME = "a game in the browser";
 const FETCHING = "Fetching the board…";
+const THINKING = "The others are thinking…";
 const path = () => `envs/${session.id}`;
+/** A Python function moves for such a game's opponents. It knows only this session, and cannot take a move back. */
+const hosted = () => Boolean(session?.opponents.includes("guest"));
 
 /** Runs one thing at a time. */
 const exclusive = (work) => guarded(async (...args) => {
@@ -34,6 +37,7 @@ async function open(next) {
   session = next;
   sessionStorage.setItem("game", session.id);
   $("#options").open = false;
+  for (const part of document.querySelectorAll("#setup .choice")) part.hidden = hosted();
   offerAdvisers(await persist(FETCHING, "GET", `viewer/${path()}/bots`));
   await refresh();
 }
@@ -62,6 +66,7 @@ function givenUp() {
 /** The seed is text, since a number here would lose some of its digits. */
 const start = exclusive(async (recipe, seed) => {
   if (scene?.earlier && !scene.ending && !(await givenUp())) return;
+  if (hosted()) return dealAgain(seed);
   const body = JSON.stringify({ ...recipe, name: NAME, autoreset: "disabled", record: 1, extras: ["events"] });
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const next = await persist("Dealing…", "POST", "v1/envs", seed ? `{"seed":${BigInt(seed)},${body.slice(1)}` : body, { key });
@@ -70,6 +75,12 @@ const start = exclusive(async (recipe, seed) => {
   if (next.warnings) report({ message: next.warnings.join(" ") });
   scrollTo(0, 0);
 });
+
+async function dealAgain(seed) {
+  await change("Dealing…", `v1/${path()}/reset`, `{"seed":${seed ? BigInt(seed) : null},"seq":${scene.seq}}`);
+  $("#options").open = false;
+  scrollTo(0, 0);
+}
 
 export const openPlay = (games) => openSetup(games, start, () => offerAdvisers());
 
@@ -87,7 +98,7 @@ async function onShown(work) {
 const change = (waiting, route, body) => onShown(() => persist(waiting, "POST", route, body).then(refresh));
 
 const step = exclusive((action) =>
-  change(session.players > 1 ? "The others are thinking…" : "Making your move…", `v1/${path()}/step`, { actions: [action], seq: scene.seq }));
+  change(session.players > 1 ? THINKING : "Making your move…", `v1/${path()}/step`, { actions: [action], seq: scene.seq }));
 
 // The second click of a double click lands on whatever has taken the first one's place.
 const DOUBLE_CLICK_MS = 350;
@@ -105,10 +116,20 @@ $("#play").addEventListener("click", (event) => {
   else [click, lastMove] = [event.detail ? event : null, null];
 }, true);
 
+/** Returns the scene once it is the person's turn, or the game is over. */
+async function nextScene() {
+  for (let polls = 0; ; polls++) {
+    const next = await persist(FETCHING, "GET", `viewer/${path()}/scene?player=${session.seat}`);
+    if (next.ending || next.legal.length) return next;
+    if (polls === 5) $("#status").textContent = THINKING;
+    await sleep(Math.min(10 * polls, 250));
+  }
+}
+
 async function refresh() {
-  scene = await persist(FETCHING, "GET", `viewer/${path()}/scene?player=${session.seat}`);
+  scene = await nextScene();
   const { actions } = session.spec;
-  const others = session.opponents.map(withFileNames);
+  const others = session.opponents.map((name) => (name === "guest" ? "a Python function" : withFileNames(name)));
   const names = Array.from({ length: session.players }, (_, seat) => (seat ? (others[seat - 1] ?? others[0]) : "you"));
   const places = scene.legal.filter((action) => actions[action].startsWith("place "));
   $("#moves").replaceChildren(...scene.legal.filter((action) => !actions[action].startsWith("place ")).map((action) =>
@@ -118,7 +139,7 @@ async function refresh() {
   $("#placer").hidden = !places.length;
   $("#hint").hidden = $("#adviser").hidden = Boolean(scene.ending);
   $("#save").hidden = !scene.ending;
-  $("#undo").disabled = !scene.earlier;
+  Object.assign($("#undo"), { disabled: !scene.earlier, hidden: hosted() });
   $("#turn").hidden = false;
   forgetHint();
   showScene("#play", scene, names, () => makeClickable(places));
@@ -159,7 +180,7 @@ addEventListener("keydown", (event) => {
     arrowdown: () => placer.slide(1, 0),
     enter: !event.target.matches("button, a, summary, input") && (() => placer.place()),
   };
-  const act = { h: !scene.ending && advise, u: scene.earlier && undo, ...placing }[event.key.toLowerCase()];
+  const act = { h: !scene.ending && advise, u: scene.earlier && !hosted() && undo, ...placing }[event.key.toLowerCase()];
   if (!act) return;
   event.preventDefault();
   $("#turn").focus({ preventScroll: true });

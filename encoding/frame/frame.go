@@ -131,14 +131,25 @@ func groupSize(columns []batch.Column) int {
 	return n
 }
 
-// Actions encodes a bot's actions, its name with every parameter spelled out, and any chances by env and action.
-func (r *Reply) Actions(f wire.Format, actions []int16, bot string, chances []float32) {
-	r.begin(f, 2+min(len(chances), 1))
-	r.putColumn(&batch.Column{Name: "actions", Type: reflect.Int16, RowSize: 2}, raw.Bytes(actions))
+// Analysis encodes the parts that it has, the actions under that key, and the bot's name with every parameter spelled out.
+func (r *Reply) Analysis(f wire.Format, key, bot string, a *batch.Analysis) {
+	r.begin(f, 2+min(len(a.Chances), 1)+min(len(a.Values), 1)+2*min(len(a.Visits), 1))
+	r.putColumn(&batch.Column{Name: key, Type: reflect.Int16, RowSize: 2}, raw.Bytes(a.Actions))
 	r.key("bot")
 	r.text(bot)
-	if width := len(chances) / len(actions); width > 0 {
-		r.putLast(&batch.Column{Name: "probabilities", Type: reflect.Float32, Width: width, RowSize: 4 * width}, raw.Bytes(chances))
+	width := len(a.Chances) / len(a.Actions)
+	byAction := func(name string, kind reflect.Kind) *batch.Column {
+		return &batch.Column{Name: name, Type: kind, Width: width, RowSize: 4 * width}
+	}
+	if a.Values != nil {
+		r.putColumn(&batch.Column{Name: "value", Type: reflect.Float32, RowSize: 4}, raw.Bytes(a.Values))
+	}
+	if a.Visits != nil {
+		r.putColumn(byAction("action_values", reflect.Float32), raw.Bytes(a.ActionValues))
+		r.putColumn(byAction("visits", reflect.Int32), raw.Bytes(a.Visits))
+	}
+	if a.Chances != nil {
+		r.putLast(byAction("probabilities", reflect.Float32), raw.Bytes(a.Chances))
 	}
 	r.close()
 }

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"bytes"
+	"math"
 	"reflect"
 	"strconv"
 
@@ -107,7 +108,11 @@ func appendEntry(b []byte, kind reflect.Kind, data []byte, i int) []byte {
 	case reflect.Int32:
 		return strconv.AppendInt(b, int64(raw.Slice[int32](data)[i]), 10)
 	case reflect.Float32:
-		return strconv.AppendFloat(b, float64(raw.Slice[float32](data)[i]), 'g', -1, 32)
+		number := float64(raw.Slice[float32](data)[i])
+		if math.IsNaN(number) || math.IsInf(number, 0) { // JSON has neither
+			return append(b, "null"...)
+		}
+		return strconv.AppendFloat(b, number, 'g', -1, 32)
 	default:
 		panic("a column cannot hold " + kind.String())
 	}

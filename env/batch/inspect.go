@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"longline/env"
-	"longline/env/bot/network"
 	"longline/env/pace"
 )
 
@@ -34,23 +33,6 @@ func (b *Batch) Suggest(ctx context.Context, bot env.Bot) ([]int16, error) {
 		for k, i := range envs {
 			actions[i] = chosen[k]
 		}
-	})
-}
-
-// Weigh is Suggest for a network, with a row for each env of its chance of each action. A finished env's is a sure pass.
-func (b *Batch) Weigh(ctx context.Context, player *network.Player) (actions []int16, chances []float32, err error) {
-	width := len(b.Game.Actions)
-	actions, chances = make([]int16, len(b.all)), make([]float32, len(b.all)*width)
-	for i := range b.all {
-		chances[i*width+env.Pass] = 1
-	}
-	return actions, chances, b.ask(ctx, forNetworks, func(matches []*env.Match, envs []int) {
-		pace.IfLate(ctx, func() {
-			player.Evaluate(matches, network.Logits, func(k int, e *network.Evaluation) {
-				e.Probabilities(row(chances, envs[k], width))
-				actions[envs[k]] = int16(e.Choose(matches[k].Luck()))
-			})
-		})
 	})
 }
 

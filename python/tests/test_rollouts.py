@@ -127,7 +127,7 @@ def test_a_users_network_is_sent_and_its_rollout_can_be_changed_and_kept():
         ({"max_episode_steps": 9, "opponents": highest}, ["random", 2], "cannot have max_episode_steps"),
         ({}, ["random", 0], "steps is 0"),
         ({}, ["expert", 2, np.nan], "temperature is nan"),
-        ({}, [highest, 2], "must be a bot or a PyTorch module"),
+        ({}, [7, 2], "must be a bot, a PyTorch module or a function"),
     ],
 )
 def test_a_refused_rollout_moves_nothing(options, arguments, words):

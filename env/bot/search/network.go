@@ -40,7 +40,7 @@ const (
 
 func (l learned) rivals(s env.State, legal env.Mask, usual int) []int {
 	chances := make([]float32, len(l.game.Actions))
-	l.EvaluateOne(s, legal, network.Logits, func(e *network.Evaluation) { e.Probabilities(chances) })
+	l.chances(s, legal, nil, chances)
 	actions := slices.DeleteFunc(slices.Collect(legal.All()), func(action int) bool {
 		return action == usual || chances[action] < leastOdds*chances[usual]
 	})
@@ -48,13 +48,24 @@ func (l learned) rivals(s env.State, legal env.Mask, usual int) []int {
 	return actions[:min(len(actions), mostRivals)]
 }
 
+func (l learned) chances(s env.State, legal env.Mask, _ []arm, out []float32) {
+	l.EvaluateOne(s, legal, network.Logits, func(e *network.Evaluation) { e.Probabilities(out) })
+}
+
+func (l learned) lead(g *env.Game, s env.State, seat int) float64 {
+	points := plain{}.lead(g, s, seat)
+	if !l.HasValue() {
+		return points
+	}
+	return points / float64(l.PointsPerWin)
+}
+
 // judge counts as the network's value does: in wins, with so much for each point of lead.
 func (l learned) judge(m *env.Match, seat int) (value float64, known bool) {
 	if !l.HasValue() {
 		return plain{}.judge(m, seat)
 	}
-	scores := m.State.Scores()
-	lead := float64(scores.Lead(seat, l.game.Players)) / float64(l.PointsPerWin)
+	lead := l.lead(l.game, m.State, seat)
 	switch {
 	case m.Over() && m.State.Outcome().Winners == 0:
 		return lead, true

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,7 +33,8 @@ func (s *doors) Redraw(int, *env.Chance)   {}
 func (s *doors) CopyFrom(other env.State)  { *s = *other.(*doors) }
 func (s *doors) Scores() env.Scores        { return env.Scores{} }
 
-func TestASearchGoesWhereTheNetworkSeesMostValue(t *testing.T) {
+func behindDoors(t *testing.T) (*env.Match, env.Bot) {
+	t.Helper()
 	g := &env.Game{
 		Spec:      env.Spec{Game: "doors", Players: 1, Actions: make([]string, 3), Layout: env.Layout{ObsSize: 3}},
 		NewStates: func(int) []env.State { return []env.State{new(doors)} },
@@ -45,5 +47,21 @@ func TestASearchGoesWhereTheNetworkSeesMostValue(t *testing.T) {
 	require.NoError(t, err)
 	m := env.NewMatch(g)
 	m.Settle()
-	assert.Equal(t, 2, m.Ask(t.Context(), WithNetwork(g, player).New(map[string]float64{"sims": 20, "horizon": 1})))
+	return m, WithNetwork(g, player).New(map[string]float64{"sims": 20, "horizon": 1})
+}
+
+func TestASearchGoesWhereTheNetworkSeesMostValue(t *testing.T) {
+	m, searcher := behindDoors(t)
+	assert.Equal(t, 2, m.Ask(t.Context(), searcher))
+}
+
+func TestASearchShowsTheValuesThatItHasSeen(t *testing.T) {
+	m, searcher := behindDoors(t)
+	f := Findings{make([]float32, 3), make([]float32, 3), make([]int32, 3)}
+	assert.Equal(t, 2, searcher.(*Searcher).Analyze(t.Context(), m.State, m.Legal, m.Luck(), f))
+	assert.Equal(t, []float32{0, -0.5, 0.5}, f.Values)
+	assert.Equal(t, []int32{8, 3, 8}, f.Visits, "the worse rival drops out after one round")
+	worse, better := math.Exp(-math.Sqrt(3)), math.Exp(math.Sqrt(8))
+	sum := 1 + worse + better
+	assert.InDeltaSlice(t, []float64{1 / sum, worse / sum, better / sum}, f.Chances, 1e-6)
 }

@@ -36,48 +36,13 @@ func kind(g *env.Game, budget env.Search, newGuide func() guide) env.BotKind {
 		New: func(values map[string]float64) env.Bot {
 			guide := newGuide()
 			_, slow := guide.(learned)
-			return &searcher{g, guide, slow, int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
+			return &Searcher{g, guide, slow, int(values["sims"]), uint32(values["horizon"]), values["doubt"]}
 		},
 	}
 }
 
-// guide plays the simulations, and the search tries to do better than it.
-type guide interface {
-	env.Bot
-	// rivals are the actions to try beside the guide's usual one.
-	rivals(s env.State, legal env.Mask, usual int) []int
-	// judge says how well the seat stands. It may not know, unless the game is over.
-	judge(m *env.Match, seat int) (value float64, known bool)
-}
-
-// plain is a bot that can only play.
-type plain struct {
-	env.Bot
-	shortlist func(env.State, env.Mask) []int
-}
-
-func (p plain) rivals(s env.State, legal env.Mask, usual int) []int {
-	actions := slices.Collect(legal.All())
-	if p.shortlist != nil {
-		actions = p.shortlist(s, legal)
-	}
-	return slices.DeleteFunc(actions, func(action int) bool { return action == usual })
-}
-
-// winBonus is the points that a win is worth beyond its lead, so that tie-breaks count.
-const winBonus = 2
-
-// judge gives the seat's lead in points, with a bonus for a win.
-func (plain) judge(m *env.Match, seat int) (value float64, known bool) {
-	scores := m.State.Scores()
-	value = float64(scores.Lead(seat, m.Game.Players))
-	if m.Over() {
-		value += float64(winBonus * m.State.Outcome().WinPay(seat, m.Game.Players))
-	}
-	return value, true
-}
-
-type searcher struct {
+// Searcher is the search bot.
+type Searcher struct {
 	game  *env.Game
 	guide guide
 	// slow is set if the guide's moves may be long work by themselves.
@@ -87,33 +52,48 @@ type searcher struct {
 	doubt   float64
 }
 
-// arm is an action, and how much better than the guide's it has done.
+// arm is an action, and how much better than the guide's it has done in so many worlds.
 type arm struct {
-	action       int
-	sum, squares float64
+	action, worlds int
+	sum, squares   float64
 }
 
-func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.Rand) int {
+// outcome is what a search has found.
+type outcome struct {
+	chosen int
+	usual  arm
+	rivals []arm
+	// baseline is the sum of the usual action's values.
+	baseline float64
+}
+
+// Act is for an [env.Bot].
+func (b *Searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.Rand) int {
+	return b.search(ctx, s, legal, r, false).chosen
+}
+
+// search simulates nothing if the guide's action has no rival, unless its value is wanted.
+func (b *Searcher) search(ctx context.Context, s env.State, legal env.Mask, r *env.Rand, valueWanted bool) (o outcome) {
 	turn := pace.For(ctx)
 	defer turn.Leave()
 	if b.slow && turn.Next() != nil {
-		return legal.Nth(0)
+		return outcome{chosen: legal.Nth(0)}
 	}
 	usual := b.guide.Act(ctx, s, legal, r)
-	var arms []arm
+	o.chosen, o.usual.action = usual, usual
 	for _, action := range b.guide.rivals(s, legal, usual) {
-		arms = append(arms, arm{action: action})
+		o.rivals = append(o.rivals, arm{action: action})
 	}
-	if len(arms) == 0 {
-		return usual
+	if len(o.rivals) == 0 && !valueWanted {
+		return o
 	}
 	m, world := env.NewMatch(b.game), b.game.NewStates(1)[0]
 	seat := s.Legal(m.Legal)
-	worlds, left := 0, b.sims
-	for rounds := bits.Len(uint(len(arms))); rounds > 0 && left > len(arms); rounds-- {
+	arms, left := o.rivals, b.sims
+	for rounds := max(bits.Len(uint(len(arms))), 1); rounds > 0 && left > len(arms); rounds-- {
 		for range max(left/rounds/(len(arms)+1), 1) {
 			if turn.Next() != nil {
-				return usual
+				return o
 			}
 			m.Chance = env.Chance{Key: r.Uint64()}
 			world.CopyFrom(s)
@@ -121,28 +101,34 @@ func (b *searcher) Act(ctx context.Context, s env.State, legal env.Mask, r *env.
 			luck := r.Uint64()
 			baseline := b.simulate(ctx, &turn, m, world, seat, usual, luck)
 			for i := range arms {
-				gain := b.simulate(ctx, &turn, m, world, seat, arms[i].action, luck) - baseline
-				arms[i].sum += gain
-				arms[i].squares += float64(gain * gain) // rounded, so that no processor fuses the sum
+				arms[i].add(b.simulate(ctx, &turn, m, world, seat, arms[i].action, luck) - baseline)
 			}
-			worlds, left = worlds+1, left-len(arms)-1
+			o.usual.add(0)
+			o.baseline += baseline
+			left -= len(arms) + 1
 		}
 		slices.SortStableFunc(arms, func(a, b arm) int { return cmp.Compare(b.sum, a.sum) })
 		arms = arms[:(len(arms)+1)/2]
 	}
-	if worlds > 0 && arms[0].sum > b.doubt*arms[0].noise(worlds) {
-		return arms[0].action
+	if len(arms) > 0 && arms[0].worlds > 0 && arms[0].sum > b.doubt*arms[0].noise() {
+		o.chosen = arms[0].action
 	}
-	return usual
+	return o
 }
 
-// noise is the standard error of the arm's sum over so many worlds.
-func (a arm) noise(worlds int) float64 {
-	return math.Sqrt(max(a.squares-a.sum*a.sum/float64(worlds), 0))
+func (a *arm) add(gain float64) {
+	a.worlds++
+	a.sum += gain
+	a.squares += float64(gain * gain) // rounded, so that no processor fuses the sum
+}
+
+// noise is the standard error of the arm's sum.
+func (a *arm) noise() float64 {
+	return math.Sqrt(max(a.squares-a.sum*a.sum/float64(a.worlds), 0))
 }
 
 // simulate plays to the horizon, and on until the guide can judge how the seat stands.
-func (b *searcher) simulate(ctx context.Context, turn *pace.Turn, m *env.Match, world env.State, seat, action int, luck uint64) float64 {
+func (b *Searcher) simulate(ctx context.Context, turn *pace.Turn, m *env.Match, world env.State, seat, action int, luck uint64) float64 {
 	m.State.CopyFrom(world)
 	m.Chance, m.BotKey, m.Moves = env.Chance{Key: luck}, luck, 0
 	for m.Step(action); ; m.Step(m.Ask(ctx, b.guide)) {

@@ -9,11 +9,13 @@ from longline._analysis.advantages import advantages
 from longline._analysis.arena import Standings, arena
 from longline._analysis.evaluate import Evaluation, evaluate
 from longline._analysis.nash_conv import nash_conv
+from longline._analysis.play import play
 from longline._analysis.solve import solve
 from longline._analysis.transcripts import load_transcripts
 from longline._client.errors import LonglineError
 from longline._client.spec import Spec
 from longline._envs import old_pickles as _old_pickles
+from longline._envs.advice import Analysis
 from longline._envs.rollout import Rollout
 from longline._envs.single import Env, make
 from longline._envs.tokens import Arguments as _Arguments
@@ -21,10 +23,12 @@ from longline._envs.vector import VectorEnv, make_vec
 from longline._players.functions import Policy
 from longline._players.network import Network
 from longline._players.random_actions import random_actions
+from longline._players.wrappers import as_player, padded
 from longline._training.run import Run, train
 
 __version__ = _version("longline")
 __all__ = [
+    "Analysis",
     "Env",
     "Evaluation",
     "LonglineError",
@@ -37,11 +41,14 @@ __all__ = [
     "VectorEnv",
     "advantages",
     "arena",
+    "as_player",
     "evaluate",
     "load_transcripts",
     "make",
     "make_vec",
     "nash_conv",
+    "padded",
+    "play",
     "random_actions",
     "solve",
     "train",

@@ -1,6 +1,8 @@
 import json
 import re
 import signal
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -342,3 +344,42 @@ def test_a_first_tap_shows_a_piece_and_a_second_places_it(page, server):
         page.locator(".preview").first.evaluate(tap)
         settle(page)
         assert described(page, server)["seq"] == moves
+
+
+HOST = """
+import longline
+
+def cheapest(obs, mask, first):
+    print("first" if first[0] else "later", flush=True)
+    return mask.argmax(1)
+
+longline.play("fleet", opponents=[cheapest, "heuristic"], config={"players": 3}, seed=1, browser=False)
+"""
+
+
+def test_a_person_plays_whole_games_against_a_python_function(page):
+    with subprocess.Popen([sys.executable, "-c", HOST], stdout=subprocess.PIPE, text=True) as host:
+        try:
+            page.goto(next(line for line in host.stdout if line.startswith("Play at")).split()[-1])
+            expect(page.locator("#rivals")).to_have_text("Seat 1 is a Python function. Seat 2 is heuristic.")
+            settle(page)
+            expect(page.locator("#undo")).to_be_hidden()
+            follow_hints(page)
+            expect(page.locator("#play .ending")).to_contain_text("win")
+            photograph(page, "python")
+            if page.context.browser.browser_type.name == "chromium":  # Playwright misses Firefox's downloads
+                with page.expect_download() as download:
+                    page.click("#save")
+                assert "ok: 1 games" in longline_says("replay", "--check", download.value.path())
+
+            page.click("#options summary")
+            expect(page.locator("#setup [name=players]")).to_be_hidden()
+            start(page)
+            follow_hints(page, 5)
+            expect(page.locator("#status")).to_contain_text("Your move")
+        finally:
+            host.send_signal(signal.SIGINT)
+        asked = host.stdout.read().split()
+    assert host.returncode == 0
+    assert asked.count("later") > 10
+    assert asked[-20:].count("first") == 1, "the second game has just begun"

@@ -52,3 +52,20 @@ def test_a_module_that_gives_no_value_is_told_so():
     module.forward = lambda obs, mask: mask.float()
     with pytest.raises(longline.LonglineError, match="must return two tensors"):
         longline.make_vec("auction", 2, autoreset="same_step").rollout(module, 1)
+
+
+@pytest.mark.parametrize("game", ["fleet", "kalapaniikki"])
+def test_a_module_as_a_player_gives_its_networks_analysis(game):
+    network = longline.Network.expert(game, SHORT[game])
+    player, envs = longline.as_player(network.module()), longline.make_vec(game, 16, config=SHORT[game], seed=0)
+    for _ in range(40):
+        ours, theirs = envs.analyze(player), envs.analyze(network)
+        assert_equal(ours.action, theirs.action)
+        assert_allclose(ours.probabilities, theirs.probabilities, atol=1e-3)
+        assert_allclose(ours.value, theirs.value, atol=1e-3)
+        envs.step(ours.action)
+
+
+def test_a_module_is_never_given_scaled_observations():
+    with pytest.raises(longline.LonglineError, match="takes bytes"):
+        longline.evaluate(longline.as_player(Leaning()), "auction", scaled=True)

@@ -108,3 +108,8 @@ def test_from_a_wheel_one_trains_and_then_uses_the_commands_that_it_prints(here)
     arena, play = (line for line in printed.splitlines() if line.startswith("  longline"))
     assert "Elo" in shell(f"{arena} --games 90")
     assert "Game over" in shell(play)
+
+
+def test_learning_from_search_is_compared_with_ppo():
+    printed = run_example("learn_from_search.py", "--seconds", 1)
+    assert re.findall(r"After (\w+), against the start: wins \d", printed) == ["search", "PPO"]

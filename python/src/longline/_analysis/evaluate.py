@@ -12,6 +12,7 @@ from longline._client.errors import LonglineError, warn
 from longline._client.frames import Frame, pick
 from longline._client.numbers import whole_number
 from longline._client.spec import Array, Spec, has_winners
+from longline._envs.advice import suggest
 from longline._envs.batch import Batch
 from longline._envs.create import Opponents, check_options, create
 from longline._players.functions import Driver, Policy, listens, plays_from_menu
@@ -128,12 +129,8 @@ def _play(policy: Policy | Bot, batch: Batch, frame: Frame) -> tuple[Frame, Arra
     driver, first = Driver(policy, batch.observer) if callable(policy) and not plays_from_menu(policy) else None, True
     returns = np.zeros(frame["rewards"].shape)
     while (live := ~frame.done).any():
-        if callable(policy) and driver is None:
-            features, stand_for = batch.menu(frame.place)
-            actions = np.zeros(batch.num_envs, np.int64)
-            actions[live] = stand_for[live, policy(features[live], stand_for[live] >= 0)]
-        elif driver is None:
-            actions = batch.suggest(frame.place, name)
+        if driver is None:
+            actions = suggest(batch, frame.place, name or policy)
         else:
             actions, rows = np.zeros(batch.num_envs, np.int64), pick(frame, live)
             rows["first"] = np.full(len(rows["obs"]), first)

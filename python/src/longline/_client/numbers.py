@@ -1,6 +1,7 @@
 """Numbers as users give them: Python's, NumPy's, or a tensor of one."""
 
 import operator
+from numbers import Real
 from typing import Any
 
 from longline._client.errors import LonglineError
@@ -28,3 +29,9 @@ def seconds(name: str, value: Any) -> float | None:
     if not number >= 0:
         raise LonglineError("invalid_request", f"{name} is {value!r}, but must be a number of seconds")
     return min(number, 1e9)  # what a socket takes
+
+
+def check_temperature(temperature: Any) -> float:
+    if not (isinstance(temperature, Real) and 0 <= float(temperature) <= 1000):
+        raise LonglineError("invalid_request", f"temperature is {temperature!r}, but must be a number from 0 to 1000")
+    return float(temperature)

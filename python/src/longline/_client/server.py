@@ -37,12 +37,13 @@ _LONGEST_FOLDER = 70  # that leaves a socket's path within the limit of every sy
 class Server:
     """A running server. It stops when the last reference to it goes."""
 
-    def __init__(self) -> None:
+    def __init__(self, port: bool = False) -> None:
+        """With `port`, it listens where a browser on this machine can reach it, given the token."""
         environment = {k: v for k, v in os.environ.items() if not k.startswith("LONGLINE_") or k in _INHERITED}
         # The server makes the socket's private folder itself, and so removes it even if this process is killed.
         address, environment["TMPDIR"] = "unix:", tempfile.gettempdir()
         self.token: str | None = None
-        if not hasattr(socket, "AF_UNIX") or len(os.fsencode(tempfile.gettempdir())) > _LONGEST_FOLDER:
+        if port or not hasattr(socket, "AF_UNIX") or len(os.fsencode(tempfile.gettempdir())) > _LONGEST_FOLDER:
             address = "127.0.0.1:0"
             self.token = environment["LONGLINE_TOKEN"] = secrets.token_urlsafe()
         try:

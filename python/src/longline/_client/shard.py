@@ -97,8 +97,8 @@ class Shard:
             self._client.call("POST", "/v1/networks", msgspec.Raw(file))
         return request()
 
-    def suggest(self, bot: str, files: dict[str, bytes], **query: Any) -> dict[str, Array]:
-        return read_tensors(self._sending(_named(files, bot), lambda: self.get("suggest", bot=bot, **query)))
+    def ask(self, route: str, bot: str, files: dict[str, bytes], **query: Any) -> dict[str, Array]:
+        return read_tensors(self._sending(_named(files, bot), lambda: self.get(route, bot=bot, **query)))
 
     def rollout(self, body: dict[str, Any], files: dict[str, bytes]) -> dict[str, Array]:
         self._settle()

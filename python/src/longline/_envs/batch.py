@@ -222,13 +222,16 @@ class Batch:
             del frame["events"]
         return frame
 
-    def suggest(self, at: Place, bot: Bot, what: str = "actions") -> Array:
-        """Returns the bot's "actions", or a network's "probabilities"."""
+    def ask(self, at: Place, route: str, bot: Bot, **query: str) -> dict[str, Array]:
+        """Returns the tensors of a route that asks a bot."""
         self.come_to_turn(at)
         files = self.networks.copy()
-        name, weighed = bot_name(bot, files), "true" if what == "probabilities" else None
-        tensors = [shard.suggest(name, files, seq=seq, probabilities=weighed)[what] for shard, seq in self.each(at)]
-        return _joined(tensors, np.float32 if weighed else np.int64)
+        name = bot_name(bot, files)
+        replies = [shard.ask(route, name, files, seq=seq, **query) for shard, seq in self.each(at)]
+        return {
+            key: _joined([reply[key] for reply in replies], np.float32 if first.dtype.kind == "f" else np.int64)
+            for key, first in replies[0].items()
+        }
 
     def menu(self, at: Place) -> tuple[Array, Array]:
         self.come_to_turn(at)

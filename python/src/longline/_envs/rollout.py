@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from numbers import Real
 from types import SimpleNamespace
 from typing import Any
 
@@ -104,9 +103,3 @@ def with_module(look: Tracks, module: Any, temperature: float, menu: Callable[[]
         same = stand_for == look["taught"][0][:, None]
         own["taught"] = np.where(same.any(1), same.argmax(1), -1)
     return look | {name: array[None] for name, array in own.items()}
-
-
-def check_temperature(temperature: Any) -> float:
-    if not (isinstance(temperature, Real) and 0 <= float(temperature) <= 1000):
-        raise LonglineError("invalid_request", f"temperature is {temperature!r}, but must be a number from 0 to 1000")
-    return float(temperature)

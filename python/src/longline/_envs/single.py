@@ -9,11 +9,12 @@ import numpy as np
 from longline._client.frames import Frame
 from longline._client.numbers import whole_number
 from longline._client.spec import Array
+from longline._envs import advice
 from longline._envs.adapter import METADATA, GymnasiumAdapter, columns, read_options
+from longline._envs.advice import Analysis, Player
 from longline._envs.arguments import Seed
 from longline._envs.turns import alone, whole
 from longline._envs.vector import VectorEnv, forked
-from longline._players.network import Bot
 
 
 class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
@@ -63,15 +64,21 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         return self._mask
 
     @alone
-    def suggest(self, bot: Bot = "heuristic") -> int:
-        """Returns the action that a bot would take. It changes nothing."""
-        return int(self._batch.suggest(self._batch.at, bot)[0])
+    def suggest(self, bot: Player = "heuristic") -> int:
+        """Returns the action that a bot, a network or a function would take. It changes nothing."""
+        return int(advice.suggest(self._batch, self._batch.at, bot)[0])
 
     @alone
-    def probabilities(self, network: Bot) -> Array:
-        """Returns a network's chance of each action. It changes nothing."""
-        chances: Array = self._batch.suggest(self._batch.at, network, "probabilities")[0]
+    def probabilities(self, network: Player) -> Array:
+        """Returns a network's chance of each action, or any other player's. It changes nothing."""
+        chances: Array = advice.probabilities(self._batch, self._batch.at, network)[0]
         return chances
+
+    @alone
+    def analyze(self, player: Player) -> Analysis:
+        """Returns a player's action, with each action's probability and the position's value. It changes nothing."""
+        parts = vars(advice.analyze(self._batch, self._batch.at, player))
+        return Analysis(**{name: rows[0] for name, rows in parts.items() if rows is not None})
 
     @alone
     def menu(self) -> tuple[Array, Array]:

@@ -10,10 +10,12 @@ from gymnasium.vector.utils import batch_space
 
 from longline._client.errors import LonglineError, warn
 from longline._client.frames import Frame
-from longline._client.numbers import whole_number
+from longline._client.numbers import check_temperature, whole_number
 from longline._client.spec import Array
+from longline._envs import advice
 from longline._envs import rollout as rollouts
 from longline._envs.adapter import METADATA, Adapter, GymnasiumAdapter, columns, read_options
+from longline._envs.advice import Analysis, Player
 from longline._envs.arguments import Seed, plain_seed
 from longline._envs.fork import fork
 from longline._envs.place import Place
@@ -111,17 +113,21 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         return self._stepped(at, self._batch.step_wait(at))
 
     def rollout(self, player: Any, steps: int, temperature: float = 1, teacher: Bot | None = None) -> Rollout:
-        """Has a bot, a network or a PyTorch module play so many steps of every env. See docs/training.md."""
-        steps, temperature = whole_number("steps", steps, 1), rollouts.check_temperature(temperature)
+        """Has a bot, a network, a PyTorch module or a function play so many steps of each env. See docs/training.md."""
+        steps, temperature = whole_number("steps", steps, 1), check_temperature(temperature)
         if is_bot(player) and not self._batch.functions:
             return Rollout(**self._roll(player, steps, temperature, teacher))
-        if not (is_bot(player) or hasattr(player, "forward")):
-            raise LonglineError("invalid_request", f"the player is {player!r}, but must be a bot or a PyTorch module")
+        if not (is_bot(player) or callable(player)):
+            problem = f"the player is {player!r}, but must be a bot, a PyTorch module or a function"
+            raise LonglineError("invalid_request", problem)
 
         def look() -> rollouts.Tracks:
             if is_bot(player):
                 return self._roll(player, 0, temperature, teacher)
-            return rollouts.with_module(self._roll("random", 0, 1, teacher), player, temperature, self.menu)
+            if hasattr(player, "forward"):
+                return rollouts.with_module(self._roll("random", 0, 1, teacher), player, temperature, self.menu)
+            actions = self.suggest(player)[None]
+            return self._roll("random", 0, temperature, teacher) | {"action": actions, "played": actions}
 
         return Rollout(**rollouts.drive(look, self.step, steps))
 
@@ -152,14 +158,19 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         return _with_flags({"final_obs": final_obs, "final_info": _with_flags(final, done)}, done)
 
     @alone
-    def suggest(self, bot: Bot = "heuristic") -> Array:
-        """Returns the actions that a bot would take. It changes nothing."""
-        return self._batch.suggest(self._batch.at, bot)
+    def suggest(self, bot: Player = "heuristic") -> Array:
+        """Returns the actions that a bot, a network or a function would take. It changes nothing."""
+        return advice.suggest(self._batch, self._batch.at, bot)
 
     @alone
-    def probabilities(self, network: Bot) -> Array:
-        """Returns a network's chance of each action in each env. It changes nothing."""
-        return self._batch.suggest(self._batch.at, network, "probabilities")
+    def probabilities(self, network: Player) -> Array:
+        """Returns a network's chance of each action in each env, or any other player's. It changes nothing."""
+        return advice.probabilities(self._batch, self._batch.at, network)
+
+    @alone
+    def analyze(self, player: Player) -> Analysis:
+        """Returns a player's actions, with their probabilities and each position's value. It changes nothing."""
+        return advice.analyze(self._batch, self._batch.at, player)
 
     @alone
     def menu(self) -> tuple[Array, Array]:

@@ -23,8 +23,9 @@ def keywords(policy: Policy) -> set[str]:
         parameters = list(inspect.signature(policy).parameters.values())
     except (TypeError, ValueError):  # some built-in functions have no signature
         return set()
-    if hasattr(policy, "forward") and any(p.kind == p.VAR_KEYWORD for p in parameters):  # as a PyTorch module has
-        return keywords(policy.forward)
+    inner = inspect.unwrap(policy)
+    if hasattr(inner, "forward") and any(p.kind == p.VAR_KEYWORD for p in parameters):  # as a PyTorch module has
+        return keywords(inner.forward)
     return {"env_ids", "first", "events"} & {
         p.name
         for i, p in enumerate(parameters)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from longline._client.errors import LonglineError, extra
 from longline._client.spec import Array
 
@@ -19,7 +21,7 @@ class NetworkModule(nn.Module):
         """Takes the network's arguments, and what its observations are divided by if they are scaled."""
         super().__init__()
         self.menu, self.input, self.mask_input = network["menu"], network["input"], network["mask_input"]
-        self.register_buffer("high", None if high is None else torch.tensor(high, dtype=torch.float32))
+        self.register_buffer("high", None if high is None else torch.tensor(high).float(), persistent=False)
         layers: list[nn.Module] = []
         for weight, bias in network["layers"]:
             layer = nn.Linear(weight.shape[1], weight.shape[0], device="meta")  # which draws no random numbers
@@ -46,12 +48,27 @@ class ModulePlayer:
         self.plays_from_menu = bool(getattr(module, "menu", False))
 
     def __call__(self, obs: Array, mask: Array) -> Array:
+        if getattr(obs, "dtype", None) != "uint8":
+            raise LonglineError("invalid_request", "a module's player takes bytes, so leave out scaled and dict_obs")
         rows = obs.reshape(-1, obs.shape[-1]), mask.reshape(-1, mask.shape[-1]) != 0  # a single env has no batch
         return choose(self.module, *rows, self.temperature)["action"].reshape(mask.shape[:-1])[()]
+
+    def weigh(self, obs: Array, mask: Array) -> tuple[Array, Array]:
+        """Returns the chance of each choice, and each row's value. That is NaN where there is no choice."""
+        log_probs, value = (part.cpu() for part in _ask(self.module, obs, mask != 0, self.temperature))
+        return log_probs.softmax(1).numpy(), np.where(mask.sum(1) > 1, value.numpy(), np.nan)
 
 
 def choose(module: nn.Module, obs: Array, mask: Array, temperature: float) -> dict[str, Array]:
     """Returns a legal `action` for each row, with its `log_prob` and the row's `value`, as a network gives them."""
+    log_probs, value = _ask(module, obs, mask, temperature)
+    action = log_probs.softmax(1).multinomial(1) if temperature else log_probs.argmax(1, keepdim=True)
+    chosen = {"action": action[:, 0], "log_prob": log_probs.gather(1, action)[:, 0], "value": value}
+    return {name: tensor.cpu().numpy() for name, tensor in chosen.items()}
+
+
+def _ask(module: nn.Module, obs: Array, mask: Array, temperature: float) -> tuple[Tensor, Tensor]:
+    """Returns the logarithms of the chances, and the values."""
     device = next(module.parameters(), torch.empty(0)).device
     legal = torch.tensor(mask, device=device)
     with torch.no_grad():
@@ -61,10 +78,8 @@ def choose(module: nn.Module, obs: Array, mask: Array, temperature: float) -> di
     if len(parts) != 2 or parts[0].shape != mask.shape or parts[1].numel() != len(mask):
         problem = f"the module must return two tensors: logits of the shape {mask.shape}, and a value for each row"
         raise LonglineError("invalid_request", problem)
-    logits, value = parts[0].masked_fill(~legal, -torch.inf), parts[1].flatten()
+    logits = parts[0].masked_fill(~legal, -torch.inf)
     log_probs = ((logits - logits.amax(1, keepdim=True)) / max(temperature or 1, 1e-30)).log_softmax(1)
     if log_probs.isnan().any():
         raise LonglineError("invalid_request", "the module's logits hold a NaN or an infinity")
-    action = log_probs.softmax(1).multinomial(1) if temperature else log_probs.argmax(1, keepdim=True)
-    chosen = {"action": action[:, 0], "log_prob": log_probs.gather(1, action)[:, 0], "value": value}
-    return {name: tensor.cpu().numpy() for name, tensor in chosen.items()}
+    return log_probs, parts[1].flatten()
