@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from publish import DOCS, command, filled, longline, table
 
-from longline._training.settings import FINE_TUNING, OWN_MODEL, RECIPES, Settings, flag
+from longline._training.settings import AGAINST_SEARCH, FINE_TUNING, OWN_MODEL, RECIPES, Settings, flag
 
 
 def game_tables(game: str) -> Iterator[tuple[str, str, str]]:
@@ -36,7 +36,7 @@ def flag_table() -> tuple[str, str, str]:
 
 def trainer_table() -> tuple[str, str, str]:
     columns = {f"`{game}`": recipe for game, recipe in RECIPES.items()}
-    columns |= {"own model": OWN_MODEL, "`--init`": FINE_TUNING}
+    columns |= {"own model": OWN_MODEL, "`--init`": FINE_TUNING, "against `mcts`": AGAINST_SEARCH}
     rows = [
         [f"`{flag(name)}`", *(str(value).strip("()").replace(",", "") for value in (usual, *cells))]
         for name, usual in vars(Settings()).items()

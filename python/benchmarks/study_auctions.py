@@ -22,7 +22,7 @@ def by_turn(auction: str, shade: float) -> list[str]:
 def agent(auction: str, seed: int) -> Path:
     """Returns a network that was trained by self-play under the format. One that is there already is kept."""
     out = ROOT / "runs" / "study-auctions" / f"{auction}-{seed}"
-    if not (out / "network.safetensors").exists():
+    if not (out / "curves.png").exists():  # which is written last
         config = json.dumps({"players": 4, "auction": auction})
         sizes = "--hidden", 256, 256, "--num-envs", 2048, "--minibatch", 2048
         flags = *sizes, "--seed", seed, "--minutes", 5, "--test-games", 0

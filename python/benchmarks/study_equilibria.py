@@ -23,7 +23,7 @@ def config(auction: str) -> dict[str, Any]:
 def agent(auction: str, seed: int) -> Path:
     """Returns the folder of a run. One that is there already is kept."""
     out = ROOT / "runs" / "study-equilibria" / f"{auction}-{seed}"
-    if not (out / "network.safetensors").exists():
+    if not (out / "curves.png").exists():  # which is written last
         flags = "--seed", seed, "--minutes", SECONDS / 60, "--save-every", EVERY, "--test-games", 0
         train(out, "--game", "auction", "--config", json.dumps(config(auction)), *flags, threads=1)
     return out

@@ -79,7 +79,7 @@ def test_a_run_resumes_without_the_files_that_it_began_with(here, monkeypatch):
     Path("a").rename(here / "runs" / "moved")
     monkeypatch.chdir("runs")
     assert longline.train(resume="moved", steps=2 * TINY["steps"], quiet=True).history[-1]["steps"] == 2 * TINY["steps"]
-    assert json.loads(Path("moved", "config.json").read_text())["auction"] == "first_price"
+    assert json.loads(Path("moved", "run-config.json").read_text())["auction"] == "first_price"
 
 
 @pytest.mark.parametrize(
@@ -148,19 +148,33 @@ def test_a_run_that_is_killed_before_any_of_its_writes_goes_on(here):
 def test_half_a_line_of_history_is_dropped():
     folder = longline.train(**TINY).folder
     with (folder / "history.jsonl").open("a") as file:
-        file.write('{"steps": 9')
+        file.write('\r\n{"steps": 9')
     assert longline.train(resume=folder, quiet=True).history[-1]["steps"] == TINY["steps"]
 
 
-def test_a_run_that_diverges_keeps_its_last_sound_checkpoint():
-    first = longline.train(**TINY)
-    with pytest.raises(longline.LonglineError, match="lower --lr"):
-        longline.train(resume=first.folder, steps=1e6, lr=1e15)
-    assert longline.train(resume=first.folder, steps=0).history[: len(first.history)] == first.history
+@pytest.mark.parametrize(("flags", "words"), [({"lr": 1e15}, "lower --lr"), ({"rollout": 10**6}, "GiB")])
+def test_a_resumed_run_that_fails_keeps_its_checkpoint(flags, words):
+    before = contents(longline.train(out="a", **TINY).folder)
+    with pytest.raises(longline.LonglineError, match=words):
+        longline.train(resume="a", steps=1e9, **flags)
+    assert contents("a")["checkpoint.pt"] == before["checkpoint.pt"]
+
+
+def test_a_resumed_run_changes_only_what_it_is_told_to():
+    def resumed(**flags):
+        steps = steps_in("a")[-1] + 1
+        longline.train(resume="a", steps=steps, quiet=True, **flags).player.save("rival.safetensors")
+        return torch.load("a/checkpoint.pt")
+
+    longline.train(out="a", spar=0.3, pool=0.1, **TINY)
+    assert resumed(pool=0.2)["settings"]["spar"] == 0.3
+    rival = {"opponents": "rival.safetensors"}
+    first, kept, again = (resumed(**flags)["players"] for flags in (rival, {}, rival))
+    assert first == kept != again
 
 
 def test_the_command_reports_a_mistake_in_one_line():
-    done = subprocess.run([*COMMAND, "--pool", "2"], capture_output=True, text=True, check=False)
+    done = subprocess.run([*COMMAND, "auction", "--pool", "2"], capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert done.stderr.startswith("longline: --pool is 2")
 
@@ -195,10 +209,11 @@ def test_a_stored_checkpoint_resumes_where_it_was(sample, here):
     np.testing.assert_equal(
         [*sum(same.player.arguments()["layers"], ())], [one.numpy() for one in saved["weights"].values()]
     )
-    torch.testing.assert_close(torch.load("checkpoint.pt")["optimizer"]["state"], saved["optimizer"]["state"])
-    steps = torch.load("checkpoint.pt")["progress"]["steps"]
+    steps = saved["progress"][0] if saved["version"] == 1 else saved["progress"]["steps"]
     later = longline.train(resume=here, steps=steps + 1, test_games=0)
     assert later.history[-1]["steps"] > steps > 0
+    before, after = (one["optimizer"]["state"][0]["step"] for one in (saved, torch.load("checkpoint.pt")))
+    assert after > before > 0, "the optimizer goes on"
     assert "imitating" not in later.history[-1]
 
 

@@ -2,6 +2,8 @@
 
 import json
 import re
+import urllib.request
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +14,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from torch import nn
 
 import longline
-from longline._training.experience import sample, shaped_rewards
+from longline._training.agent import Agent
+from longline._training.experience import Experience, sample, shaped_rewards
+from longline._training.learner import Learner
+from longline._training.settings import Settings
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -28,7 +33,7 @@ def weights(run):
 @pytest.mark.parametrize("game", GAMES)
 def test_it_learns_every_game_with_no_flags(game):
     run = longline.train(game, steps=2e6, test_against="random", test_games=1000)
-    learned, config = run.results["random"], run.folder / "config.json"
+    learned, config = run.results["random"], run.folder / "run-config.json"
     lucky = longline.evaluate("random", game, config=config)
     assert learned.reward_ci95[0] > lucky.reward_ci95[1]
     assert learned.reward == "score" or learned.win_rate > 0.8
@@ -58,7 +63,43 @@ def test_the_same_seed_gives_the_same_file(settings):
 
 
 def test_servers_can_be_the_actors(serve):
-    np.testing.assert_equal(weights(train(url=[serve().url, serve().url])), weights(train()))
+    urls, sessions = [serve().url, serve().url], []
+    run = train(url=urls, callback=lambda _: sessions.append([sessions_of(url) for url in urls]))
+    assert [[one["num_envs"] for one in listed] for listed in sessions[-1]] == [[32], [32]]
+    np.testing.assert_equal(weights(run), weights(train()))
+
+
+def sessions_of(url):
+    with urllib.request.urlopen(f"{url}/v1/envs") as reply:
+        return json.load(reply)["envs"]
+
+
+def test_shares_of_the_envs_meet_the_heuristic_and_a_past_self(serve):
+    url, seated = serve().url, Counter()
+
+    def look(_):
+        for one in sessions_of(url):
+            seated[re.sub(r"-\w+|:(?!temp).*", "", "".join(one["opponents"])), one["seat"]] += one["num_envs"]
+        return False
+
+    train(url=url, spar=0.25, pool=0.5, callback=look)
+    past = "net:temperature=1"
+    assert seated == {("", 0): 16, ("heuristic", 0): 8, ("heuristic", 1): 8, (past, 0): 16, (past, 1): 16}
+
+
+def test_the_rate_falls_to_0_over_imitation_and_again_after_it():
+    history = train(imitate=0.5, lr=1e-3).history
+    assert [1e3 * figures["lr"] for figures in history] == pytest.approx([3, 2.25, 1.5, 0.75, 1, 0.75, 0.5, 0.25])
+
+
+def test_the_learner_weighs_the_moves():
+    network = longline.Network("auction", [(np.zeros((3, 1)), None)])
+    learner = Learner(Agent(network.module(), {}), Settings(optimizer="adam"), torch.device("cpu"), None)
+    moves = {"obs": np.zeros((2, 1), np.uint8), "mask": np.ones((2, 2), bool), "action": np.array([0, 1])}
+    numbers = {"log_prob": np.log([0.5, 0.5]), "advantage": [1, 2], "target": [0, 1], "weight": [3, 1]}
+    moves |= {name: np.float32(column) for name, column in numbers.items()}
+    figures = learner.update(Experience(moves, False, {}), 0)
+    assert (figures["policy_loss"], figures["value_loss"]) == pytest.approx((-5 / 4, 1 / 4))
 
 
 @pytest.mark.parametrize("optimizer", ["adam", "muon", "soap"])
@@ -67,9 +108,25 @@ def test_weight_decay_shrinks_the_hidden_layers(optimizer):
     assert np.linalg.norm(held) < 0.8 * np.linalg.norm(free)
 
 
-@pytest.mark.parametrize("opponents", [highest, ["random"], "expert:temperature=1"], ids=["function", "list", "expert"])
-def test_it_learns_against_any_player(opponents):
-    assert 0 <= train(opponents=opponents).history[-1]["wins"] <= 1
+def test_it_learns_against_any_player():
+    expert = longline.Network.expert("fleet", {"players": 2})
+    rivals = ["random"], highest, expert, expert.module()
+    runs = [train(init=expert, hidden=None, opponents=one, rollout=400, steps=1) for one in rivals]
+    assert [round(2 * run.history[0]["wins"]) / 2 for run in runs] == [1, 1, 0.5, 0.5]
+
+
+def test_a_rollout_that_outlasts_the_run_is_still_learned_from():
+    assert len(longline.train("auction", opponents="mcts", minutes=1e-9, test_games=0).history) == 1
+
+
+def test_a_large_board_takes_fewer_envs():
+    run = longline.train("backpack", config={"source": "random", "width": 14, "height": 14}, steps=1, test_games=0)
+    assert run.history[0]["steps"] < 4096 * 16
+
+
+def test_a_best_response_in_the_auction_is_measured_by_its_score(capsys):
+    longline.train("auction", best_response="random", steps=3e5)
+    assert float(re.search(r"for at least (\S+) points of score", capsys.readouterr().out)[1]) > 0.5
 
 
 def test_the_figures_go_to_the_callback_the_file_and_tensorboard():
@@ -109,7 +166,7 @@ def test_it_leaves_pytorch_as_it_was():
 def test_the_config_decides_the_players_and_the_reward(text, players, reward, capsys):
     Path("mine.yaml").write_text(text, "utf-16")
     run = train(config="mine.yaml", steps=0, quiet=False)
-    assert json.loads((run.folder / "config.json").read_text())["players"] == players
+    assert json.loads((run.folder / "run-config.json").read_text())["players"] == players
     assert f"The reward is {reward}" in capsys.readouterr().out
 
 
@@ -150,10 +207,22 @@ def test_going_on_from_the_expert_does_not_ruin_it():
     assert run.results["expert"].win_rate > 0.45
 
 
-@pytest.mark.parametrize("name", ["policy.pt", "network.safetensors"])
+@pytest.mark.parametrize("name", ["policy.pt", "network.safetensors", "."])
 def test_it_starts_from_what_it_wrote(name):
     first = train()
     np.testing.assert_equal(weights(train(init=first.folder / name, steps=0)), weights(first))
+
+
+def test_it_starts_from_a_network_of_any_kind():
+    network = longline.Network("fleet", [(np.full((80, 132), 0.01), None)], "scaled", activation="tanh")
+    run = train(init=network, hidden=None)
+    assert longline.train(resume=run.folder).player.arguments()["input"] == "scaled"
+
+
+def test_a_runs_config_sets_the_same_task_again():
+    config = (first := train()).folder / "run-config.json"
+    assert train(config=config).player.arguments()["points_per_win"] == 20
+    assert longline.train(resume=first.folder, config=config).history == first.history
 
 
 def test_it_survives_a_rollout_without_choices():
@@ -208,6 +277,20 @@ def test_a_model_may_play_from_the_menu(settings):
     assert run.results["random"].games == 20
 
 
+class Dropping(nn.Module):
+    def __init__(self, spec):
+        super().__init__()
+        self.layers = nn.Sequential(nn.Dropout(0.5), nn.LazyLinear(len(spec.actions) + 1, dtype=torch.float64))
+
+    def forward(self, obs, mask):
+        out = self.layers(obs.double())
+        return out[:, :-1], out[:, -1]
+
+
+def test_dropout_does_not_pass_for_a_change_of_policy():
+    assert train("auction", model=Dropping, hidden=None, lr=0, pool=0.5).history[-1]["kl"] < 1e-6
+
+
 class NoValue(Convolution):
     def forward(self, obs, mask):
         return super().forward(obs, mask)[0]
@@ -225,6 +308,8 @@ class NoValue(Convolution):
         ({"game": "flet"}, "flet"),
         ({"config": {"playrs": 2}}, "playrs"),
         ({"test_config": "split"}, "must be a JSON object"),
+        ({"test_config": {"players": 3}}, "--test-config changes the game's sizes"),
+        ({"init": "heuristic"}, "--imitate copies heuristic"),
         ({"minutes": 1}, "either --minutes or --steps"),
         ({"lam": 1.5}, "--lam is 1.5"),
         ({"lr": float("nan")}, "--lr is nan"),

@@ -11,7 +11,7 @@ from longline._envs.vector import VectorEnv
 from longline._training.agent import Agent
 from longline._training.checkpoints import Weights
 from longline._training.experience import Experience, experience_of
-from longline._training.settings import Settings
+from longline._training.settings import Settings, searches
 from longline._training.task import Task
 
 _PAST_SELVES = 20  # are taken in a run, at even distances
@@ -27,6 +27,8 @@ class Actors:
         self._pooled, self._era = int(settings.pool * settings.num_envs), -1
         sparring = int(settings.spar * settings.num_envs) if task.spec.players > 1 else 0
         own = task.players[settings.opponent] if settings.opponent else None
+        seated = own if isinstance(own, list) else [own]
+        self._slow = any(callable(one) or (one and searches(one.name)) for one in seated)
         self._seat("own", own, settings.num_envs - sparring - self._pooled)
         self._seat("sparring", "heuristic", sparring)
 
@@ -47,7 +49,7 @@ class Actors:
         """Begins a rollout of every env, and returns a function that waits for it. `done` is the share of the run.
 
         The servers play a copy of a network, and so go on while it learns. The user's module plays only when it is
-        waited for.
+        waited for. So does a network against a function or a search, which takes long and may have to be interrupted.
         """
         if self._pooled and self._era != (era := int(done * _PAST_SELVES)):
             self._era = era
@@ -55,6 +57,8 @@ class Actors:
             self._seat("pooled", agent.past_self(self.pool[self._rng.integers(len(self.pool))]), self._pooled)
         if agent.kind is None:
             return partial(self._play, agent.module, imitating)
+        if self._slow:
+            return lambda: self._play(agent.player(), imitating)
         return self._thread.submit(self._play, agent.player(), imitating).result
 
     def _play(self, player: Any, imitating: bool) -> Experience:

@@ -13,6 +13,7 @@ from torch import nn
 from longline._client.spec import Spec
 from longline._players.network import Network, PackedBot
 from longline._training.checkpoints import Policy, Weights, load_policy
+from longline._training.folder import CHECKPOINT
 from longline._training.modules import ModulePlayer
 from longline._training.run import Model
 from longline._training.settings import Settings, refusal
@@ -63,7 +64,11 @@ def read_start(init: Any, spec: Spec) -> Network | Policy:
         raise refusal(f"init is {init!r}, but must be a network, a policy.pt, expert or the player of a run")
     if init.strip().lower() == "expert":  # that of the default content, since it may go on to learn another
         return Network.expert(spec.game, {"players": spec.players} if "players" in spec.config else None)
-    return Network.load(init) if Path(init).suffix.lower() == ".safetensors" else load_policy(init)
+    if (path := Path(init).expanduser()).is_dir():
+        return load_policy(path / CHECKPOINT)
+    if not (path.suffix or path.exists()):
+        raise refusal(f"--init is {init!r}, but must be expert, a file or a run's folder; --imitate copies heuristic")
+    return Network.load(path) if path.suffix.lower() == ".safetensors" else load_policy(path)
 
 
 def own_agent(model: Model, spec: Spec, start: Network | Policy | None) -> Agent:

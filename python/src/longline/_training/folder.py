@@ -12,9 +12,9 @@ from longline._client.files import PARTS
 from longline._training.settings import Settings, refusal
 
 CHECKPOINT, POLICY, NETWORK = "checkpoint.pt", "policy.pt", "network.safetensors"
-CONFIG, HISTORY, PLOT = "config.json", "history.jsonl", "curves.png"
+CONFIG, HISTORY, PLOT = "run-config.json", "history.jsonl", "curves.png"
 PAST = "past-{}.safetensors"
-_RESULTS = POLICY, NETWORK, HISTORY, PLOT, PAST.format("*"), "events.out.tfevents.*", CHECKPOINT
+_RESULTS = POLICY, NETWORK, CONFIG, HISTORY, PLOT, PAST.format("*"), "events.out.tfevents.*", CHECKPOINT
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from longline._training.run import Figures
 from longline._training.settings import Settings, refusal
 
 _FIGURES = "policy_loss", "value_loss", "entropy", "kl", "clip_fraction"
+_DROPPING = nn.Dropout, nn.Dropout1d, nn.Dropout2d, nn.Dropout3d, nn.MultiheadAttention
 _IMITATION_RATES = {"adam": 2, "muon": 10, "soap": 3}  # as multiples of the learning rate
 
 
@@ -23,6 +24,7 @@ class Learner:
         """The state is that of the optimizer, if a run is resumed."""
         self._module, self._settings, self.device = agent.module, settings, device
         self.optimizer = OPTIMIZERS[settings.optimizer](self._module, settings.weight_decay)
+        self.ruined = False
         if state:
             self.optimizer.load_state_dict(state)
         # Where bfloat16 is emulated it is slower. Older versions of PyTorch cannot tell, and so go without.
@@ -40,7 +42,9 @@ class Learner:
         # Scores may run into the thousands, and the value's error must not drown the policy's gradient then.
         critic = settings.critic / max(float(moves["target"].var()), 1)
         bonus, figures = settings.entropy * (0.1 + 0.9 * left), []
-        self._module.train()
+        for part in self._module.train().modules():
+            if isinstance(part, _DROPPING):  # PPO compares with the chances of the rollout, which had no dropout
+                part.eval()
         for _ in range(settings.epochs):
             for rows in torch.randperm(count).to(self.device).tensor_split(max(round(count / settings.minibatch), 1)):
                 batch = {name: column.index_select(0, rows) for name, column in moves.items()}
@@ -50,6 +54,7 @@ class Learner:
         self._module.eval()
         means = torch.stack(figures).mean(0).tolist()
         if not all(map(math.isfinite, means)):
+            self.ruined = True
             raise refusal("the loss is no longer a finite number: try a lower --lr")
         return dict(zip(_FIGURES, means, strict=True)) | {"lr": rate}
 
@@ -72,7 +77,7 @@ class Learner:
         log_ratio = torch.zeros_like(taken) if imitating else taken - batch["log_prob"]
         ratio, clip = log_ratio.exp(), self._settings.clip
         gain = torch.min(ratio * batch["advantage"], ratio.clamp(1 - clip, 1 + clip) * batch["advantage"])
-        error = (value.flatten() - batch["target"]).square()
+        error = (value.flatten().float() - batch["target"]).square()
         kl, clipped = ratio - 1 - log_ratio, (ratio - 1).abs() > clip
         each = torch.stack([-(taken if imitating else gain), error, entropy, kl, clipped])
         means = each @ (batch["weight"] / batch["weight"].sum())

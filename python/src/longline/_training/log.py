@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -19,8 +20,10 @@ class Log:
     def __init__(self, folder: Path, steps: int, done: float, quiet: bool) -> None:
         """Forgets the figures beyond so many steps, which a killed run has written after its last checkpoint."""
         self._folder, path = folder, folder / HISTORY
-        whole_lines = path.read_text().split("\n")[:-1] if path.exists() else []
-        self.history: list[Figures] = [one for one in map(json.loads, whole_lines) if one["steps"] <= steps]
+        self.history: list[Figures] = []
+        for line in path.read_bytes().splitlines() if path.exists() else []:
+            with suppress(ValueError):  # a kill may leave half a line
+                self.history += [figures] if (figures := json.loads(line))["steps"] <= steps else []
         write_whole(path, "".join(f"{json.dumps(one)}\n" for one in self.history).encode())
         self._file = path.open("a", buffering=1)
         self._board = SummaryWriter(str(folder), purge_step=steps + 1)
@@ -51,8 +54,8 @@ class Log:
             axes = figure.add_subplot(2, 3, i, title=title.replace("_", " "), xlabel="seconds")
             for name in names:
                 points = [one for one in self.history if name in one]
-                style = {"label": name.replace("_", " "), "linewidth": 1, "marker": "." if len(points) < 50 else ""}
-                axes.plot([one["seconds"] for one in points], [one[name] for one in points], **style)
+                seconds, values = ([one[key] for one in points] for key in ("seconds", name))
+                axes.plot(seconds, values, ".-" if len(points) < 50 else "-", label=name.replace("_", " "), linewidth=1)
             if names is rated:
                 axes.legend(frameon=False)
         figure.savefig(self._folder / PLOT, dpi=100)

@@ -42,11 +42,12 @@ class Muon(Adam):
                 continue
             momentum = self._state_of(weight, momentum=weight.shape)["momentum"]
             change = weight.grad.lerp(momentum.lerp_(weight.grad, 0.05), 0.95).flatten(1)
-            change = change / (change.norm() + 1e-7)
+            wide = (change.T if (tall := len(change) > change.shape[1]) else change) / (change.norm() + 1e-7)
             for _ in range(5):  # each round brings all its singular values nearer to 1
-                square = change @ change.T
-                change = change.addmm(square.addmm(square, square, beta=-4.775, alpha=2.0315), change, beta=3.4445)
-            weight.sub_(change.view_as(weight), alpha=0.2 * max(change.shape) ** 0.5 * rate)  # Adam's size
+                square = wide @ wide.T
+                wide = wide.addmm(square.addmm(square, square, beta=-4.775, alpha=2.0315), wide, beta=3.4445)
+            change = (wide.T if tall else wide).reshape(weight.shape)
+            weight.sub_(change, alpha=0.2 * wide.shape[1] ** 0.5 * rate)  # as large as Adam's step
             weight.grad = None
 
 
@@ -86,9 +87,9 @@ class Soap(Adam):
 
 def _axes(covariance: Tensor) -> Tensor:
     """Returns the eigenvectors. They are found on the processor, since Apple's GPUs cannot."""
-    scaled = (covariance / covariance.trace()).nan_to_num(0).cpu() + 1e-9 * torch.eye(len(covariance))
+    scaled = (covariance / covariance.trace()).nan_to_num(0).cpu().double() + 1e-9 * torch.eye(len(covariance))
     axes: Tensor = torch.linalg.eigh(scaled).eigenvectors
-    return axes.to(covariance.device)
+    return axes.to(covariance.dtype).to(covariance.device)
 
 
 OPTIMIZERS = {"adam": Adam, "muon": Muon, "soap": Soap}

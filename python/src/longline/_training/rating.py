@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from longline._analysis.evaluate import Evaluation, evaluate
+from longline._client.errors import LonglineError
+from longline._envs.single import make
 from longline._training.folder import CONFIG, NETWORK, PLOT
 from longline._training.run import Figures
-from longline._training.settings import Settings
+from longline._training.settings import Settings, refusal
 from longline._training.task import Task
 
 _QUICK_GAMES = 1000
@@ -23,20 +25,36 @@ def strength(player: Any, task: Task, settings: Settings, seed: int) -> Figures:
     return figures
 
 
+def check_fit(player: Any, task: Task) -> None:
+    """Refuses a final test that the player could not play."""
+    try:
+        with make(task.spec.game, config=task.test_config) as env:
+            env.suggest(player)
+    except LonglineError as error:
+        if error.code == "invalid_network":
+            raise refusal(f"--test-config changes the game's sizes, so that {error.message}") from None
+        raise
+
+
 def final_test(player: Any, task: Task, settings: Settings) -> dict[str, Evaluation]:
     options: dict[str, Any] = {"config": task.test_config, "games": settings.test_games, "seed": settings.seed}
     rivals = task.rivals if settings.test_games else []
     return {name: evaluate(player, task.spec.game, opponents=task.players[name], **options) for name in rivals}
 
 
-def verdict(results: dict[str, Evaluation], settings: Settings) -> list[str]:
+def verdict(results: dict[str, Evaluation], task: Task, settings: Settings) -> list[str]:
     lines = []
     for name, result in results.items():
-        players = len(result.by_seat)
+        players, rival = len(result.by_seat), task.players[name]
         lines.append(f"On new deals{f' against {name}' if players > 1 else ''}: {result}")
-        if name == settings.best_response and result.reward != "score":
-            edge = max(result.ci95[0] - 1 / players, 0)
-            lines.append(f"{name} can be exploited for at least {100 * edge:.1f} points of win rate (95% bound).")
+        if name != settings.best_response:
+            continue
+        edge = f"{100 * max(result.ci95[0] - 1 / players, 0):.1f} points of win rate"
+        if result.reward == "score":  # which has no even share, so the rival plays itself
+            options: dict[str, Any] = {"opponents": rival, "config": task.test_config, "games": settings.test_games}
+            usual = evaluate(rival[0] if isinstance(rival, list) else rival, task.spec.game, **options)
+            edge = f"{max(result.score_ci95[0] - usual.score_ci95[1], 0):.2f} points of score"
+        lines.append(f"{name} can be exploited for at least {edge} (95% bound).")
     return lines
 
 

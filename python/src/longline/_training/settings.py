@@ -69,14 +69,14 @@ class Settings:
     imitate: _Share = 0.05
     """The share of the run that is first spent on copying heuristic."""
     init: _Player = None
-    """Start from the weights of a network, a policy.pt or expert."""
+    """Start from the weights of a network, a policy.pt, a run's folder or expert."""
 
     test_against: Annotated[list[str], _optional("PLAYER [PLAYER ...]")] = field(default_factory=list)
     """The opponents of the final test. By default they are random, heuristic and any expert."""
     test_config: Annotated[str, arg(metavar="JSON")] = "{}"
     """Keys of the config that differ in the final test, as in {"split": "test"}."""
     test_games: Annotated[int, Meta(ge=0)] = 4000
-    """The final test's games against each opponent."""
+    """The final test's games against each opponent. With 0, the player is not rated while it learns either."""
     save_every: _Amount = 15
     """Seconds between checkpoints."""
 
@@ -120,13 +120,14 @@ class Settings:
         return None if name is None or name.strip().lower() == "self" else name
 
 
-# Where the defaults differ from Fleet's: by game, then for the user's own module, then for a start from `init`.
+# Where the defaults differ from Fleet's: by game, and then by what else the run is given.
 RECIPES: dict[str, dict[str, Any]] = {
     "kalapaniikki": {"imitate": 0, "spar": 0.25, "keep": 0.5, "lr": 8e-3, "lam": 0.75, "critic": 10},
     "backpack": {"imitate": 0, "keep": 1, "num_envs": 4096, "rollout": 16, "lam": 0.92, "entropy": 0.02},
     "auction": {"imitate": 0, "keep": 1, "hidden": (64, 64), "num_envs": 4096, "rollout": 8, "lam": 1, "entropy": 0.1},
 }
 OWN_MODEL: dict[str, Any] = {"optimizer": "adam", "lr": 1e-3, "weight_decay": 0, "num_envs": 256, "minibatch": 1024}
+AGAINST_SEARCH: dict[str, Any] = {"num_envs": 32, "rollout": 32, "keep": 1}
 FINE_TUNING: dict[str, Any] = {"imitate": 0, "lr": 6e-4, "weight_decay": 0, "entropy": 0.02}
 
 _OF_THIS_START = "out", "overwrite", "resume", "device", "url", "quiet"
@@ -135,6 +136,10 @@ _FIXED = "game", "hidden", "no_menu", "optimizer", "init", "imitate"
 
 def refusal(problem: str) -> LonglineError:
     return LonglineError("invalid_request", problem)
+
+
+def searches(bot: str) -> bool:
+    return bot.strip().lower().startswith("mcts")
 
 
 def flag(name: str) -> str:
@@ -174,6 +179,10 @@ def as_flags(keywords: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
 def for_new_run(given: dict[str, Any], own_model: bool) -> Settings:
     defaults = RECIPES.get(given.get("game", Settings.game), {})
     defaults = defaults | (OWN_MODEL if own_model else {}) | (FINE_TUNING if "init" in given else {})
+    if searches(rival := given.get("best_response") or given.get("opponents", "")):
+        defaults = defaults | AGAINST_SEARCH
+    if rival or given.get("pool"):
+        defaults = defaults | {"spar": 0}
     if own_model and (unused := given.keys() & {"hidden", "no_menu"}):
         raise refusal(f"{min(unused)} describes the trainer's own network, so it cannot go with a model")
     return _merged(defaults, given)
@@ -201,10 +210,9 @@ def _merged(defaults: dict[str, Any], given: dict[str, Any]) -> Settings:
             raise refusal(f"give either {flag(one)} or {flag(other)}")
     if "minutes" in given:
         defaults = defaults | {"steps": None}
-    if given.keys() & {"opponents", "best_response"}:
+    if rival := given.get("best_response") or given.get("opponents"):
         defaults = defaults | {"opponents": None, "best_response": None}
-    if any(given.get(name) not in (None, 0, defaults.get(name)) for name in ("opponents", "best_response", "pool")):
-        defaults = defaults | {"spar": 0}
+        defaults |= {"pool": 0, "spar": 0} if rival.strip().lower() != "self" else {}
     settings = _checked(defaults | given)
     if settings.opponent and (settings.pool or settings.spar):
         raise refusal("--pool and --spar are shares of self-play, so they go with no other opponent")

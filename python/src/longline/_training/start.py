@@ -14,10 +14,13 @@ from longline._training.agent import Agent, choose_device, dense_agent, new_netw
 from longline._training.checkpoints import Policy, Progress, load_checkpoint
 from longline._training.learner import Learner
 from longline._training.process import torch_for_training
+from longline._training.rating import check_fit
 from longline._training.run import Callback, Model, Run
 from longline._training.settings import Settings, as_flags, for_new_run, for_resumed_run, refusal
 from longline._training.task import Task, read_task
 from longline._training.trainer import Trainer
+
+_ROLLOUT_BYTES = 1 << 28  # on a large board, fewer envs are played by default
 
 
 def run_trainer(keywords: dict[str, Any], model: Model | None, callback: Callback | None) -> Run:
@@ -34,6 +37,9 @@ def run_trainer(keywords: dict[str, Any], model: Model | None, callback: Callbac
             progress = Progress(imitating=settings.imitate > 0)
             folders.results_to_replace(settings)
         task, device = read_task(settings, given, objects, saved), choose_device(settings.device)
+        if not saved and "num_envs" not in given:
+            each = (settings.rollout + 1) * (task.spec.obs_size + len(task.spec.actions))
+            settings = replace(settings, num_envs=max(min(settings.num_envs, _ROLLOUT_BYTES // each), 1))
         rng = np.random.default_rng([settings.seed, progress.steps])
         shares_cores = device.type == "cpu" and model is None and not settings.url
         stack.enter_context(torch_for_training(int(rng.integers(2**62)), shares_cores))
@@ -45,8 +51,11 @@ def run_trainer(keywords: dict[str, Any], model: Model | None, callback: Callbac
             (own_agent(model, task.spec, start), settings) if model else _dense(start, task, settings, given)
         )
         agent.module.to(device).eval()
+        check_fit(agent.player(content=None), task)
         actors = stack.enter_context(closing(Actors(task, settings, saved.pool if saved else [], rng)))
 
+        if not settings.quiet:
+            print(f"Training on {device}. The reward is {task.reward_in_words}.", flush=True)
         first = None
         if not saved:  # only a rollout shows that it is too large, or that the user's module is at fault
             began, first = perf_counter(), actors.start(agent, 0, progress.imitating)()

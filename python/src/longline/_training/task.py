@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from torch import nn
+
 from longline._client.binary import run
 from longline._client.errors import LonglineError
 from longline._client.spec import Spec
 from longline._envs.single import make
 from longline._players.network import PackedBot, is_bot
 from longline._training.checkpoints import Checkpoint, load_policy
+from longline._training.modules import ModulePlayer
 from longline._training.settings import Settings, refusal
 
 
@@ -33,6 +36,15 @@ class Task:
     def training_config(self) -> dict[str, Any]:
         return self.spec.config | ({"reward": "margin"} if self.shaped else {})
 
+    @property
+    def config_to_keep(self) -> dict[str, Any]:
+        """Given as a config again, it sets the same task. For that it must not name a reward that the user did not."""
+        return {key: value for key, value in self.spec.config.items() if key != "reward" or not self.shaped}
+
+    @property
+    def reward_in_words(self) -> str:
+        return "the margin, and a bonus for the win" if self.shaped else self.spec.config.get("reward", "the score")
+
 
 def read_task(settings: Settings, given: dict[str, Any], objects: dict[str, Any], saved: Checkpoint | None) -> Task:
     """Reads the files that the settings name, unless the checkpoint holds them. Any mistake shows now."""
@@ -49,7 +61,8 @@ def read_task(settings: Settings, given: dict[str, Any], objects: dict[str, Any]
     rivals = [settings.opponent] if settings.best_response and settings.opponent else []
     rivals += settings.test_against or ([] if rivals else ["random", *_yardsticks(spec.game, test_config)])
     rivals = rivals[: None if test_config.get("players", 1) > 1 else 1]
-    known = (saved.players if saved else {}) | objects
+    named_again = [given.get("opponents"), given.get("best_response"), *given.get("test_against", [])]
+    known = {name: one for name, one in (saved.players if saved else {}).items() if name not in named_again} | objects
     names = [*rivals, *filter(None, [settings.opponent])]
     players = {name: _packed(known[name] if name in known else _unknown(name), spec.game) for name in names}
     for name in rivals:
@@ -102,4 +115,6 @@ def _packed(player: Any, game: str) -> Any:
         return [_packed(one, game) for one in player]
     if isinstance(player, str | Path) and str(player).lower().endswith(".pt"):
         player = load_policy(player).network(game)
+    if isinstance(player, nn.Module):
+        return ModulePlayer(player)
     return PackedBot.of(player) if is_bot(player) else player

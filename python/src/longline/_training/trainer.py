@@ -42,15 +42,16 @@ class Trainer:
         self._settings, self._task, self._agent, self._learner = settings, task, agent, learner
         self._actors, self._progress, self._folder = actors, progress, folder
         self._saved_steps = progress.steps
-        self._next_save = self._next_rating = progress.seconds
+        self._next_rating = progress.seconds
+        self._next_save = progress.seconds + settings.save_every if progress.steps else 0
 
     def run(self, first: Experience | None, callback: Callback | None) -> Run:
-        """`first` is a rollout that has been played already."""
+        """`first` is a new run's first rollout."""
         settings, task, folder, progress = self._settings, self._task, self._folder, self._progress
-        self._save_checkpoint()  # so that a run can be resumed from its first moment
-        write_whole(folder / folders.CONFIG, json.dumps(task.spec.config).encode())
-        reward = "the margin, and a bonus for the win" if task.shaped else task.spec.config.get("reward", "the score")
-        self._say(f"Training on {self._learner.device}, in {folder}. The reward is {reward}.")
+        if first:  # so that it can be resumed from its first moment
+            self._save_checkpoint()
+        write_whole(folder / folders.CONFIG, json.dumps(task.config_to_keep).encode())
+        self._say(f"The run's folder is {folder}.")
         if progress.steps and self._done() == 1:
             self._say("The run is at its end already. To go on, give it more --minutes or --steps.")
         try:
@@ -63,22 +64,24 @@ class Trainer:
         self._save_if_sound()
         return self._finish(log)
 
-    def _done(self) -> float:
-        """Returns the share of the run that is over."""
+    def _done(self, more_steps: int = 0) -> float:
+        """Returns the share of the run that is over. A new run learns from its first rollout, however slow."""
         settings, progress = self._settings, self._progress
-        spent = progress.seconds if settings.steps is None else progress.steps
+        seconds = progress.seconds if progress.steps else 0
+        spent = seconds if settings.steps is None else progress.steps + more_steps
         budget = 60 * settings.minutes if settings.steps is None else settings.steps
         return spent / budget if spent < budget else 1
 
     def _learn(self, first: Experience | None, log: Log, callback: Callback | None) -> None:
         settings, progress, wait = self._settings, self._progress, (lambda: first) if first else None
-        began = perf_counter() - progress.seconds
+        began, steps = perf_counter() - progress.seconds, settings.num_envs * settings.rollout
         while (done := self._done()) < 1:
             experience = (wait or self._actors.start(self._agent, done, progress.imitating))()
-            progress.imitating &= done < settings.imitate
-            wait = self._actors.start(self._agent, done, progress.imitating)
+            then = self._done(steps)
+            progress.imitating &= then < settings.imitate
+            wait = self._actors.start(self._agent, then, progress.imitating) if then < 1 else None
             losses = self._learner.update(experience, done)
-            progress.steps += settings.num_envs * settings.rollout
+            progress.steps += steps
             progress.seconds = perf_counter() - began
             figures = {"steps": progress.steps, "seconds": progress.seconds}
             figures |= {"steps_per_second": progress.steps / progress.seconds, **experience.figures, **losses}
@@ -101,14 +104,20 @@ class Trainer:
 
     def _save_if_sound(self) -> None:
         """Saves what has been learned since the last time, unless that has ruined the weights."""
-        progress, module = self._progress, self._agent.module
-        if progress.steps == self._saved_steps or not all(torch.isfinite(one).all() for one in module.parameters()):
+        progress, finite = self._progress, all(torch.isfinite(one).all() for one in self._agent.module.parameters())
+        if progress.steps == self._saved_steps or self._learner.ruined or not finite:
             return
         progress.saves += 1
-        if isinstance(player := self._agent.player(), Network):
-            player.save(self._folder / folders.PAST.format(progress.saves))
+        self._save_player(folders.PAST.format(progress.saves), folders.NETWORK)
         self._save_checkpoint()
         self._saved_steps, self._next_save = progress.steps, progress.seconds + self._settings.save_every
+
+    def _save_player(self, *networks: str) -> None:
+        """Saves policy.pt, and any network under those names."""
+        if isinstance(player := self._agent.player(), Network):
+            for name in networks:
+                player.save(self._folder / name)
+        save_policy(self._folder / folders.POLICY, self._agent.policy())
 
     def _save_checkpoint(self) -> None:
         checkpoint = Checkpoint(
@@ -132,16 +141,16 @@ class Trainer:
 
     def _finish(self, log: Log) -> Run:
         folder, progress, player = self._folder, self._progress, self._agent.player()
-        save_policy(folder / folders.POLICY, self._agent.policy())
-        if has_network := isinstance(player, Network):
-            player.save(folder / folders.NETWORK)
+        has_network = isinstance(player, Network)
+        self._save_player(folders.NETWORK)
         log.plot()
         if progress.steps:
             self._say(f"{progress.steps:,} steps, {progress.steps / progress.seconds:,.0f} a second.")
         self._say(f"Saved {folders.POLICY}{f' and {folders.NETWORK}' * has_network} in {folder}.")
         # The test may be on other content, where a network that records its own would be refused.
         results = rating.final_test(self._agent.player(content=None), self._task, self._settings)
-        for line in *rating.verdict(results, self._settings), *rating.next_steps(folder, self._task, has_network):
+        verdict = rating.verdict(results, self._task, self._settings)
+        for line in *verdict, *rating.next_steps(folder, self._task, has_network):
             self._say(line)
         return Run(player, folder, log.history, results)
 
