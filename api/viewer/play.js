@@ -13,11 +13,14 @@ let scene = null;
 let placer = null;
 
 const NAME = "a game in the browser";
+const PYTHONS_NAME = "a game from Python";
 const FETCHING = "Fetching the board…";
 const THINKING = "The others are thinking…";
 const path = () => `envs/${session.id}`;
-/** A Python function moves for such a game's opponents. It knows only this session, and cannot take a move back. */
-const hosted = () => Boolean(session?.opponents.includes("guest"));
+/** Python has chosen such a game's config and opponents, and knows only this session. */
+const hosted = () => session?.name === PYTHONS_NAME;
+/** A Python function may have a memory, from which no move can be taken back. */
+const canUndo = () => !session.opponents.includes("guest");
 
 /** Runs one thing at a time. */
 const exclusive = (work) => guarded(async (...args) => {
@@ -52,7 +55,7 @@ export const resume = exclusive(async () => {
     history.replaceState(null, "", "#play");
     throw new Error("The game of that address is no longer on the server.");
   });
-  if (found.name !== NAME) throw new Error("That session is not a game from this page. It can be seen under Watch.");
+  if (![NAME, PYTHONS_NAME].includes(found.name)) throw new Error("That session is not a game from this page. It can be seen under Watch.");
   if (found.id !== session?.id) showSettings(found);
   await open(found);
 });
@@ -121,7 +124,7 @@ async function nextScene() {
   for (let polls = 0; ; polls++) {
     const next = await persist(FETCHING, "GET", `viewer/${path()}/scene?player=${session.seat}`);
     if (next.ending || next.legal.length) return next;
-    if (polls === 5) $("#status").textContent = THINKING;
+    if (polls === 5) [$("#status").textContent, $("#turn").hidden] = [THINKING, false];
     await sleep(Math.min(10 * polls, 250));
   }
 }
@@ -139,7 +142,7 @@ async function refresh() {
   $("#placer").hidden = !places.length;
   $("#hint").hidden = $("#adviser").hidden = Boolean(scene.ending);
   $("#save").hidden = !scene.ending;
-  Object.assign($("#undo"), { disabled: !scene.earlier, hidden: hosted() });
+  Object.assign($("#undo"), { disabled: !scene.earlier, hidden: !canUndo() });
   $("#turn").hidden = false;
   forgetHint();
   showScene("#play", scene, names, () => makeClickable(places));
@@ -180,7 +183,7 @@ addEventListener("keydown", (event) => {
     arrowdown: () => placer.slide(1, 0),
     enter: !event.target.matches("button, a, summary, input") && (() => placer.place()),
   };
-  const act = { h: !scene.ending && advise, u: scene.earlier && !hosted() && undo, ...placing }[event.key.toLowerCase()];
+  const act = { h: !scene.ending && advise, u: scene.earlier && canUndo() && undo, ...placing }[event.key.toLowerCase()];
   if (!act) return;
   event.preventDefault();
   $("#turn").focus({ preventScroll: true });

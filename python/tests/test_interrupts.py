@@ -315,7 +315,7 @@ def test_a_forked_child_does_not_wait_for_a_thread_of_its_parent():
     script = """
 import os, signal, threading, longline
 envs, inside, go = longline.make_vec("fleet", 2, opponents=None), threading.Event(), threading.Event()
-envs._batch.suggest = lambda *_: (inside.set(), go.wait())
+envs._batch.ask = lambda *_: (inside.set(), go.wait())
 threading.Thread(target=envs.suggest).start(), inside.wait()
 if os.fork() == 0:
     signal.alarm(30)

@@ -80,8 +80,12 @@ def test_a_plain_searchs_value_is_the_score_to_come():
     env = longline.make("backpack", config={"instances": [instance]})
     env.step(env.game_spec.action("place 0 0 0"))
     a = env.analyze("mcts")
-    assert (a.action, a.value, a.action_values.shape) == (0, a.action_values[0], (len(env.game_spec.actions),))
-    assert a.action_values[0] - np.nanmax(a.action_values[1:]) == 5 - 1
+    assert (a.action, a.value, a.action_values[0], np.nanmax(a.action_values[1:])) == (0, 5, 5, 1)
+
+
+def test_a_search_without_enough_simulations_is_sure_of_the_fast_bots_action():
+    envs = midway("fleet")
+    assert_equal(envs.probabilities("mcts:sims=1"), envs.probabilities("heuristic"))
 
 
 @pytest.mark.parametrize("player", ["expert", "mcts:sims=10", highest])
@@ -127,6 +131,8 @@ def test_a_function_plays_a_rollout():
     rollout = midway("fleet", autoreset="same_step").rollout(scatter, 30)
     assert_equal(rollout.played, scatter(rollout.obs, rollout.mask)[:-1])
     assert not rollout.log_prob.any()
+    with pytest.raises(longline.LonglineError, match="a function has no temperature"):
+        midway("fleet", autoreset="same_step").rollout(scatter, 1, 0)
 
 
 def test_a_padded_function_sees_few_shapes_and_plays_as_it_did():

@@ -100,7 +100,7 @@ def test_a_dead_server_and_a_closed_env_say_so():
 
 
 def test_on_windows_the_launcher_lets_the_server_save_after_ctrl_c(tmp_path):
-    script = "import os, longline._client.binary as b\nos.name = 'nt'\nb.main()"
+    script = "import os, longline.__main__ as b\nos.name = 'nt'\nb.main()"
     command = [sys.executable, "-c", script, "serve", "--addr=127.0.0.1:0", f"--state-dir={tmp_path}"]
     with subprocess.Popen(command, stdout=-1, stderr=subprocess.DEVNULL, start_new_session=True) as launcher:
         envs = longline.make_vec("fleet", 100_000, url=launcher.stdout.readline().split()[-1].decode())

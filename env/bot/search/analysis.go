@@ -24,7 +24,7 @@ func (b *Searcher) Analyze(ctx context.Context, s env.State, legal env.Mask, r *
 	if ctx.Err() != nil {
 		return o.chosen
 	}
-	tried := slices.Concat(o.rivals, []arm{o.usual})
+	tried := append(slices.DeleteFunc(o.rivals, func(a arm) bool { return a.worlds == 0 }), o.usual)
 	b.guide.chances(s, legal, tried, f.Chances)
 	improve(f.Chances, tried, o.chosen)
 	if f.Values != nil && o.usual.worlds > 0 {

@@ -383,3 +383,17 @@ def test_a_person_plays_whole_games_against_a_python_function(page):
     assert host.returncode == 0
     assert asked.count("later") > 10
     assert asked[-20:].count("first") == 1, "the second game has just begun"
+
+
+def test_a_new_game_from_python_keeps_its_opponents(page):
+    script = "import longline; longline.play('auction', opponents='mcts:sims=7', browser=False)"
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as host:
+        try:
+            page.goto(host.stdout.readline().split()[-1])
+            expect(page.locator("#undo")).to_be_visible()
+            settle(page)
+            page.click("#options summary")
+            start(page)
+            expect(page.locator("#rivals")).to_contain_text("mcts:sims=7")
+        finally:
+            host.send_signal(signal.SIGINT)

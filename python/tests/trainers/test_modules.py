@@ -69,3 +69,25 @@ def test_a_module_as_a_player_gives_its_networks_analysis(game):
 def test_a_module_is_never_given_scaled_observations():
     with pytest.raises(longline.LonglineError, match="takes bytes"):
         longline.evaluate(longline.as_player(Leaning()), "auction", scaled=True)
+
+
+def test_a_modules_player_gives_the_modules_rollout():
+    module = longline.Network.expert("kalapaniikki").module()
+    ours, theirs = (
+        vars(longline.make_vec("kalapaniikki", 4, autoreset="same_step", seed=0).rollout(player, 9, 0))
+        for player in (longline.as_player(module), module)
+    )
+    assert_equal(ours, theirs)
+
+
+def test_a_network_without_a_value_has_none_as_a_module():
+    envs = longline.make_vec("fleet", 2, config=SHORT["fleet"])
+    assert np.isnan(envs.analyze(longline.as_player(scaled_tanh().module(SHORT["fleet"]))).value).all()
+
+
+def test_a_module_in_the_wrong_place_is_refused():
+    module = longline.Network.expert("fleet").module()
+    with pytest.raises(longline.LonglineError, match=r"use longline\.as_player"):
+        longline.make("fleet").suggest(module)
+    with pytest.raises(longline.LonglineError, match="cannot be padded"):
+        longline.padded(longline.as_player(module))

@@ -11,7 +11,7 @@ from longline._client.server import Server
 from longline._envs.create import Opponents
 from longline._envs.single import make
 
-_NAME = "a game in the browser"  # by which the page knows the sessions that it may play
+_NAME = "a game from Python"  # by which the page knows that it must keep to this session
 _PAUSE = 0.02  # seconds between two looks at whether a function is to move
 
 
@@ -51,5 +51,5 @@ def play(
             try:
                 env.observe()  # which has the functions move, if the person's step waits for them
             except LonglineError as error:
-                if error.code not in ("seq_conflict", "unknown_session"):  # the page may begin another game
+                if error.code != "seq_conflict":  # a second tab may have dealt again meanwhile
                     raise

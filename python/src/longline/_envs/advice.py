@@ -15,7 +15,7 @@ from longline._players.network import Bot
 Player = Bot | Policy
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Analysis:
     """A player's view of N envs with A actions. For a single env, the arrays have no axis N."""
 

@@ -121,13 +121,17 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
             problem = f"the player is {player!r}, but must be a bot, a PyTorch module or a function"
             raise LonglineError("invalid_request", problem)
 
+        module = player.module if hasattr(player, "weigh") else player  # that of as_player
+        if not (is_bot(player) or hasattr(module, "forward")) and temperature != 1:
+            raise LonglineError("invalid_request", "a function has no temperature: only a network or a module has")
+
         def look() -> rollouts.Tracks:
             if is_bot(player):
                 return self._roll(player, 0, temperature, teacher)
-            if hasattr(player, "forward"):
-                return rollouts.with_module(self._roll("random", 0, 1, teacher), player, temperature, self.menu)
+            if hasattr(module, "forward"):
+                return rollouts.with_module(self._roll("random", 0, 1, teacher), module, temperature, self.menu)
             actions = self.suggest(player)[None]
-            return self._roll("random", 0, temperature, teacher) | {"action": actions, "played": actions}
+            return self._roll("random", 0, 1, teacher) | {"action": actions, "played": actions}
 
         return Rollout(**rollouts.drive(look, self.step, steps))
 

@@ -8,11 +8,11 @@ import numpy as np
 from longline._client.errors import LonglineError
 from longline._client.numbers import check_temperature
 from longline._client.spec import Array
-from longline._players.functions import Policy, listens
+from longline._players.functions import Policy, keywords, listens
 
 
 def as_player(module: Any, temperature: float = 0) -> Policy:
-    """Returns a function that plays with a PyTorch module, and that stands wherever a bot does.
+    """Returns a function that plays with a PyTorch module. It needs envs without `scaled` and `dict_obs`.
 
     Args:
         module: Takes a batch of observations (uint8) and of masks (bool), and returns logits and values. It is called
@@ -23,6 +23,9 @@ def as_player(module: Any, temperature: float = 0) -> Policy:
 
     if not hasattr(module, "forward"):
         raise LonglineError("invalid_request", f"as_player takes a PyTorch module, and not {module!r}")
+    if memory := keywords(module):
+        problem = f"the module takes {min(memory)}, but as_player gives it only observations and masks"
+        raise LonglineError("invalid_request", f"{problem}: call it from a function that has that keyword")
     return ModulePlayer(module, check_temperature(temperature))
 
 
@@ -33,6 +36,8 @@ def padded(function: Policy) -> Policy:
     """
     if not callable(function):
         raise LonglineError("invalid_request", f"padded takes a function, and not {function!r}")
+    if hasattr(function, "weigh"):
+        raise LonglineError("invalid_request", "a module's player cannot be padded: pad a function of your own")
     if listens(function):
         problem = "events have a number of rows of their own, so they cannot be padded"
         raise LonglineError("invalid_request", f"{problem}: read them in a function that calls the padded one")

@@ -22,6 +22,7 @@ class NetworkModule(nn.Module):
         super().__init__()
         self.menu, self.input, self.mask_input = network["menu"], network["input"], network["mask_input"]
         self.register_buffer("high", None if high is None else torch.tensor(high).float(), persistent=False)
+        self.outputs = len(network["layers"][-1][1])
         layers: list[nn.Module] = []
         for weight, bias in network["layers"]:
             layer = nn.Linear(weight.shape[1], weight.shape[0], device="meta")  # which draws no random numbers
@@ -30,6 +31,8 @@ class NetworkModule(nn.Module):
         self.layers = nn.Sequential(*layers[:-1])
 
     def forward(self, obs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        if not isinstance(obs, Tensor):
+            raise LonglineError("invalid_request", "a module takes tensors: to seat or ask it, use longline.as_player")
         inputs, legal = obs.float().log1p() if self.input == "log1p" else obs.float(), mask.float()
         if self.input == "scaled":
             inputs = inputs / self.get_buffer("high")
@@ -56,7 +59,8 @@ class ModulePlayer:
     def weigh(self, obs: Array, mask: Array) -> tuple[Array, Array]:
         """Returns the chance of each choice, and each row's value. That is NaN where there is no choice."""
         log_probs, value = (part.cpu() for part in _ask(self.module, obs, mask != 0, self.temperature))
-        return log_probs.softmax(1).numpy(), np.where(mask.sum(1) > 1, value.numpy(), np.nan)
+        valueless = isinstance(self.module, NetworkModule) and self.module.outputs == mask.shape[1]
+        return log_probs.softmax(1).numpy(), np.where(valueless | (mask.sum(1) < 2), np.nan, value.numpy())
 
 
 def choose(module: nn.Module, obs: Array, mask: Array, temperature: float) -> dict[str, Array]:
