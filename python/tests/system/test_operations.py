@@ -62,14 +62,14 @@ def test_schemathesis_finds_nothing(serve, tmp_path):
     command = [Path(sys.executable).parent / "schemathesis", "run", f"{url}/openapi.json", f"--checks={checks}"]
     command += ["--max-examples=30", "--seed=1", "--suppress-health-check=all", "--no-color"]
     hooks = {**os.environ, "SCHEMATHESIS_HOOKS": "msgpack_hooks", "PYTHONPATH": str(Path(__file__).parent)}
-    assert "Tested: 20" in run(*command, cwd=tmp_path, env=hooks)
+    assert "Tested: 21" in run(*command, cwd=tmp_path, env=hooks)
 
     # Once more on a live session, so that it gets past the id.
     body = {"game": "fleet", "num_envs": 2, "on_illegal": "forfeit", "autoreset": "same_step", "record": 2}
     with urlopen(f"{url}/v1/envs", json.dumps(body).encode()) as reply:
         (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.id" = "{json.load(reply)["id"]}"\n')
     only = ["--include-path-regex=/envs/.+/", "--phases=examples,coverage,fuzzing"]
-    assert "Tested: 12" in run(*command, *only, cwd=tmp_path, env=hooks)
+    assert "Tested: 13" in run(*command, *only, cwd=tmp_path, env=hooks)
     with urlopen(f"{url}/metrics") as reply:
         assert re.search(r'longline_steps_total{game="fleet"} [1-9]', reply.read().decode()), "it got as far as a step"
 
