@@ -90,6 +90,9 @@ func (b *Searcher) search(ctx context.Context, s env.State, legal env.Mask, r *e
 	m, world := env.NewMatch(b.game), b.game.NewStates(1)[0]
 	seat := s.Legal(m.Legal)
 	arms, left := o.rivals, b.sims
+	if len(arms) == 0 {
+		left = (left + 3) / 4 // about what the usual action gets among rivals
+	}
 	for rounds := max(bits.Len(uint(len(arms))), 1); rounds > 0 && left > len(arms); rounds-- {
 		for range max(left/rounds/(len(arms)+1), 1) {
 			if turn.Next() != nil {
