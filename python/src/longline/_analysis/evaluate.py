@@ -9,7 +9,7 @@ import numpy as np
 
 from longline._client.binary import run
 from longline._client.errors import LonglineError, warn
-from longline._client.frames import Frame, pick
+from longline._client.frames import Frame, pick, win_shares
 from longline._client.numbers import whole_number
 from longline._client.spec import Array, Spec, has_winners
 from longline._envs.advice import suggest
@@ -83,8 +83,7 @@ def evaluate(
             rotated = [*opponents[len(opponents) - seat :], *opponents[: len(opponents) - seat]]
         with closing(create(game, deals, opponents=rotated, seat=seat, **options)) as batch:
             frame, returns = _play(policy, batch, batch.reset(batch.at, seeds, None, instances))
-        winners = frame["winners"][:, None] >> np.arange(spec.players) & 1
-        wins[:, seat] = winners[:, seat] / np.maximum(winners.sum(1), 1)
+        wins[:, seat] = win_shares(frame["winners"], spec.players)[:, seat]
         scores[:, seat], rewards[:, seat] = frame["score"][:, seat], returns[:, seat]
 
     samples = {"win_rate": wins, "score": scores, "reward": rewards}

@@ -90,6 +90,13 @@ def pick(frame: Frame, rows: Array) -> Frame:
     return picked
 
 
+def win_shares(winners: Array, players: int) -> Array:
+    """Returns each seat's part of the win, from the winners' bits."""
+    won = winners[..., None] >> np.arange(players) & 1
+    parts: Array = won / np.maximum(won.sum(-1, keepdims=True), 1)
+    return parts
+
+
 def as_actions(actions: Any, num_envs: int) -> Array:
     """Returns one integer per env, or says which entry is not one."""
     if type(actions) is np.ndarray and actions.shape == (num_envs,) and actions.dtype.kind in "iu":

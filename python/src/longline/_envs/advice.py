@@ -32,7 +32,9 @@ class Analysis:
 
 
 def suggest(batch: Batch, at: Place, player: Player) -> Array:
-    return _of_function(batch, at, player).action if callable(player) else batch.ask(at, "suggest", player)["actions"]
+    if callable(player):
+        return _of_function(batch, at, player, only_actions=True).action
+    return batch.ask(at, "suggest", player)["actions"]
 
 
 def probabilities(batch: Batch, at: Place, player: Player) -> Array:
@@ -45,7 +47,7 @@ def analyze(batch: Batch, at: Place, player: Player) -> Analysis:
     return _of_function(batch, at, player) if callable(player) else Analysis(**batch.ask(at, "analyze", player))
 
 
-def _of_function(batch: Batch, at: Place, function: Policy) -> Analysis:
+def _of_function(batch: Batch, at: Place, function: Policy, only_actions: bool = False) -> Analysis:
     """A function is sure of its action, unless it can `weigh` them all, as a module's player can."""
     if memory := keywords(function) - {"env_ids"}:
         problem = f"the function takes {min(memory)}, which only a player that follows whole games can be told"
@@ -70,7 +72,7 @@ def _of_function(batch: Batch, at: Place, function: Policy) -> Analysis:
         stand_for = np.broadcast_to(np.arange(mask.shape[1]), mask.shape)
         a.action[rows] = batch.turns.aside(Driver(function, batch.observer), Frame(obs=obs, action_mask=mask), rows)
     check_actions(batch.spec, a.action, legal, live, strict=True)
-    if not hasattr(function, "weigh"):
+    if only_actions or not hasattr(function, "weigh"):
         a.probabilities[rows, a.action[rows]] = 1
         return a
     chances, a.value[rows] = batch.turns.aside(function.weigh, obs, mask)

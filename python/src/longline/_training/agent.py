@@ -37,11 +37,11 @@ class Agent:
 
     def past_self(self, weights: Weights) -> PackedBot | ModulePlayer:
         """Returns a player with those weights, which samples its actions."""
-        past = replace(self, module=copy.deepcopy(self.module).eval())
-        past.module.load_state_dict(weights)
         if self.kind is None:
-            return ModulePlayer(past.module, temperature=1)
-        packed = PackedBot.of(past.player())  # type: ignore[arg-type]
+            module = copy.deepcopy(self.module).eval()
+            module.load_state_dict(weights)
+            return ModulePlayer(module, temperature=1)
+        packed = PackedBot.of(Policy(weights, self.kind).network(self.kind["game"]))
         return replace(packed, name=f"{packed.name}:temperature=1")
 
 

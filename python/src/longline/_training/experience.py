@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from longline._analysis.advantages import advantages
+from longline._client.frames import win_shares
 from longline._client.spec import Array, has_winners
 from longline._envs.rollout import Rollout
 from longline._training.run import Figures
@@ -40,18 +41,11 @@ def _moments(values: Array, weights: Array) -> tuple[float, float]:
     return mean, float(np.average(np.square(values - mean, dtype=float), weights=weights))
 
 
-def shares(winners: Array, players: int) -> Array:
-    """Returns each seat's part of the win, from the winners' bits."""
-    won = (winners[..., None] >> np.arange(players) & 1).astype(np.float32)
-    parts: Array = won / np.maximum(won.sum(-1, keepdims=True), 1)
-    return parts
-
-
 def shaped_rewards(rollout: Rollout, points_per_win: int) -> Array:
     """Returns the margins in units of a win, and for each game that was won, a seat's part less an even one."""
     rewards: Array = rollout.rewards / np.float32(points_per_win)
     won, players = rollout.winners != 0, rewards.shape[2]
-    rewards[won] += shares(rollout.winners[won], players) - 1 / players
+    rewards[won] += win_shares(rollout.winners[won], players).astype(np.float32) - 1 / players
     return rewards
 
 
@@ -87,7 +81,7 @@ def _results(rollouts: list[Rollout], task: Task, settings: Settings) -> Figures
     for r in rollouts:
         seats = r.player[0, 0] if settings.opponent else slice(None)
         scores.append(r.score[r.done][:, seats])
-        wins.append(shares(r.winners[r.done], task.spec.players)[:, seats])
+        wins.append(win_shares(r.winners[r.done], task.spec.players)[:, seats].astype(np.float32))
     if not (games := sum(map(len, scores))):
         return {}
     figures = {"games": games, "score": float(np.concatenate(scores).mean())}
