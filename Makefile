@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
-.PHONY: run test build train bench bench-features bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing bench-analysis bench-packing dist lint profile docs help
+.PHONY: run test build train bench bench-features bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing study-balance bench-analysis bench-packing dist lint profile docs help
 .PHONY: test-experts test-arm test-race test-browser test-system test-trainers test-oldest-trainer test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
@@ -67,8 +67,11 @@ bench-analysis: $(VENV)/.has-base $(BUNDLED) ## measure forks and the search exa
 bench-packing: $(VENV)/.has-bench $(BUNDLED) ## measure Backpack and its solver, and rewrite their pages' tables
 	$(PY) python/benchmarks/packing.py $(ARGS)
 
-study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-packing.md
+study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo the packers in docs/study-packing.md
 	$(PY) python/benchmarks/study_packing.py $(ARGS)
+
+study-balance: $(VENV)/.has-train $(BUNDLED) ## redo the fairness of Kalapaniikki in docs/study-packing.md
+	$(PY) python/benchmarks/study_balance.py
 
 profile: ## renew the profile that guides the compiler, after a change to the step path
 	go test -run '^$$' -bench 'Batch/(fleet|kalapaniikki)$$' -benchtime 3s -cpuprofile cmd/longline/default.pgo -o bin/bench.test ./cmd/longline/bench

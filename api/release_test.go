@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -30,6 +31,9 @@ func pinnedRuns(t *testing.T) map[string]run {
 	add := func(game, config, bot string, steps int, options object) {
 		create := object{"game": game, "config": decode[object](t, []byte(config)), "num_envs": 6, "seed": uint64(1<<64 - 3), "record": 4}
 		maps.Copy(create, options)
+		if own := create["config"].(object); game == "kalapaniikki" && own["content"] == nil {
+			own["content"] = "first"
+		}
 		runs[fmt.Sprintf("%s %s %v as %s", game, config, options, bot)] = run{create, bot, steps}
 	}
 	for _, game := range []string{"fleet", "fleet-auction", "kalapaniikki", "backpack"} {
@@ -50,6 +54,7 @@ func pinnedRuns(t *testing.T) map[string]run {
 		}
 	}
 	add("fleet", `{"content":{"boats":{"tuna":{"cash":9}},"licenses":{"tuna":{"copies":8,"min_bid":1}}}}`, "heuristic:value=2", 400, nil)
+	add("kalapaniikki", `{"content":{}}`, "heuristic", 400, object{"opponents": "expert"})
 	add("kalapaniikki", `{"players":1,"max_days":12}`, "heuristic:shop=0", 300, nil)
 	add("kalapaniikki", `{"players":2,"gear_first":false,"finish_order":"rotate","reward":"score"}`, "heuristic", 300, nil)
 	add("kalapaniikki", `{"finish_order":"random","reward":"margin","max_days":5}`, "random", 300, object{"autoreset": "same_step"})
@@ -78,6 +83,8 @@ func pinnedRuns(t *testing.T) map[string]run {
 	}
 	return runs
 }
+
+var versions = regexp.MustCompile(`version":\d+`)
 
 // digest sums up, byte for byte, all the frames of a run in both formats, and its recorded games.
 func (r *rig) digest(p run) string {
@@ -117,7 +124,7 @@ func (r *rig) digest(p run) string {
 			sum.Write(r.ok("POST "+path+"/reset", object{"only": some}))
 		}
 	}
-	sum.Write(r.ok("GET "+path+"/transcripts", nil))
+	sum.Write(versions.ReplaceAll(r.ok("GET "+path+"/transcripts", nil), []byte(`version":1`)))
 	return fmt.Sprintf("%x", sum.Sum(nil)[:12])
 }
 

@@ -17,8 +17,8 @@ func TestARolloutLeavesTheEnvsAsItsStepsWould(t *testing.T) {
 	rollout := decode[struct {
 		Played [][]int
 		Obs    [][]any
-	}](t, r.ok("POST "+path+"/rollout", object{"player": "expert", "steps": 150}))
-	require.Len(t, rollout.Played, 150)
+	}](t, r.ok("POST "+path+"/rollout", object{"player": "expert", "steps": 240}))
+	require.Len(t, rollout.Played, 240)
 	for step, actions := range rollout.Played {
 		require.Equal(t, rollout.Obs[step+1], decode[object](t, r.ok("POST "+twin+"/step", object{"actions": actions}))["obs"])
 	}

@@ -66,7 +66,8 @@ func (r *rig) checkSample(stem string) {
 	games := func(lines []byte) []object {
 		games := decodeLines(r.t, lines)
 		for _, game := range games {
-			delete(game, "game_version") // which is that of the release that spells them out
+			delete(game, "version") // these are of the release that spells them out
+			delete(game, "game_version")
 		}
 		return games
 	}

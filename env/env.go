@@ -150,10 +150,24 @@ type Game struct {
 	// Warnings name what the config asks for that has no effect.
 	Warnings []string
 
+	// First is set if the game's default content is no longer that of the first release.
+	First *FirstContent
+
 	Transcripts Transcripts
 	Memory      Memory
 	// PositionV1 points at the struct that snapshots of version 1 hold for a position.
 	PositionV1 any
+}
+
+// FirstContentName is the value of a config's "content" that asks for the content of the first release.
+const FirstContentName = "first"
+
+// FirstContent relates a config to the content of the first release.
+type FirstContent struct {
+	// Hash is that content's [Spec.ContentHash].
+	Hash string
+	// Replaced is set if the config has any of the parts that took its place in the default.
+	Replaced bool
 }
 
 // InstanceExtra is the extra that says which instance is played. Unlike a game's others, it takes no search.

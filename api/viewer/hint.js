@@ -29,7 +29,7 @@ const percent = (chance) => element("small", {}, ` ${chance > 0 && chance < 0.00
 
 export async function hint(session, placer, ask) {
   const bot = $("#adviser").value;
-  const reply = await ask(`suggest?bot=${bot}&probabilities=${bot === "expert" || bot.startsWith("net-")}`);
+  const reply = await ask(`suggest?bot=${bot}&probabilities=${/^(expert|net-)/.test(bot)}`);
   const [[action], chances] = [reply.actions, reply.probabilities?.[0]];
   forgetHint();
   if (chances) {

@@ -26,6 +26,7 @@ func (c *console) resources() bot.Resources {
 // expertCommand gives the Python package an expert's file.
 type expertCommand struct {
 	Game string `arg:""`
+	Name string `arg:""`
 	configFlags
 }
 
@@ -34,7 +35,7 @@ func (e *expertCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	file, err := bot.Expert(g, c.resources())
+	file, _, err := bot.Expert(g, e.Name, c.resources())
 	if err == nil {
 		_, err = c.files.Stdout.Write(file.Bytes)
 	}

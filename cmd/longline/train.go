@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 
+	"longline/encoding/config"
 	"longline/encoding/wire"
 )
 
@@ -20,6 +21,7 @@ func (trainCommand) Run() error {
 type trainConfigCommand struct {
 	Game    string `arg:""`
 	Players []int  `help:"The number of players, unless the config has one."`
+	First   bool   `help:"What the config leaves out of the content is that of the first release."`
 	configFlags
 }
 
@@ -27,6 +29,9 @@ func (t *trainConfigCommand) Run(c *console) error {
 	tree, err := t.read(c, t.Game)
 	if err != nil {
 		return err
+	}
+	if t.First {
+		tree = config.WithFirstContent(t.Game, tree)
 	}
 	g, err := c.seat(t.Game, tree, t.Players)
 	if err != nil {

@@ -23,7 +23,7 @@ func Game(name string, config any) (*env.Game, error) {
 		return nil, err
 	}
 	bound := entry.Config()
-	if err := wire.Bind("config", config, bound); err != nil {
+	if err := wire.Bind("config", resolved(name, config), bound); err != nil {
 		return nil, env.WithCode(env.InvalidConfig, err)
 	}
 	return entry.Build(bound)
@@ -48,7 +48,7 @@ func ReadAny(f *files.Files, game, path string) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	bound := entry.Config()
+	tree, bound := resolved(game, tree), entry.Config()
 	keys, _ := wire.Keys(reflect.TypeOf(bound).Elem())
 	given := func() []string {
 		return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return wire.LookUp(tree, key) == nil })
@@ -89,11 +89,8 @@ func readWithin(f *files.Files, game, path string) (any, error) {
 func Inline(f *files.Files, game string, config any, dir string) error {
 	fields, _ := config.(map[string]any)
 	for key, value := range fields {
-		if word, ok := value.(wire.Word); ok {
-			value = string(word)
-		}
-		path, isPath := value.(string)
-		if !isPath || !strings.EqualFold(key, "content") && !strings.EqualFold(key, "instances") {
+		path := textOf(value)
+		if path == "" || namesFirst(game, path) || !strings.EqualFold(key, "content") && !strings.EqualFold(key, "instances") {
 			continue
 		}
 		path = files.Expand(path)

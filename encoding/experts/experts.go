@@ -1,4 +1,4 @@
-// Package experts holds the trained networks that the bot "expert" stands for.
+// Package experts holds the trained networks that the bot "expert" stands for, in a folder for each generation.
 // docs/experts.md says how each was made.
 package experts
 
@@ -11,7 +11,7 @@ import (
 	"longline/env/bot/network"
 )
 
-//go:embed *.safetensors
+//go:embed */*.safetensors
 var files embed.FS
 
 var (
@@ -19,9 +19,9 @@ var (
 	loaded = map[string]*network.File{}
 )
 
-// Find returns the network for so many players of the game, or nil.
-func Find(game string, players int) *network.File {
-	name := fmt.Sprintf("%s-%d.safetensors", game, players)
+// Find returns that generation's network for so many players of the game, or nil.
+func Find(generation int, game string, players int) *network.File {
+	name := fmt.Sprintf("%d/%s-%d.safetensors", generation, game, players)
 	mu.Lock()
 	defer mu.Unlock()
 	if loaded[name] != nil {

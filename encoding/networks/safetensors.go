@@ -108,7 +108,9 @@ func (h *Header) readKind(entry json.RawMessage) error {
 		network.Kind
 	}{Kind: h.kind}
 	err = wire.Bind("metadata", tree, &ours)
-	h.kind = ours.Kind
+	if h.kind = ours.Kind; ours.Version == 1 {
+		h.kind.Content = network.Unrecorded
+	}
 	return err
 }
 

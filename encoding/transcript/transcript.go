@@ -31,7 +31,11 @@ func Bind(tree any) (*replay.Transcript, error) {
 		return nil, env.Errorf(env.InvalidTranscript, "the transcript is null")
 	}
 	t := new(replay.Transcript)
-	return t, env.WithCode(env.InvalidTranscript, wire.Bind("transcript", tree, t))
+	err := wire.Bind("transcript", tree, t)
+	if t.Version < 2 {
+		t.Config = config.WithFirstContent(t.Game, t.Config)
+	}
+	return t, env.WithCode(env.InvalidTranscript, err)
 }
 
 // Read hands each transcript of a file to each, with its game. An error names its line.

@@ -33,7 +33,7 @@ func (r *rules) openSource(c *Config) (err error) {
 }
 
 func (r *rules) openDays() error {
-	parts, err := kalapaniikki.DefaultParts()
+	parts, err := kalapaniikki.PartsOf(kalapaniikki.FirstContent)
 	if err != nil {
 		return err
 	}

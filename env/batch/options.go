@@ -88,7 +88,7 @@ func NewSeating(g *env.Game, o Options) (Seating, error) {
 	}
 	texts := o.Opponents
 	if len(o.StoredBots) == len(texts) {
-		texts, o.Resources.AnyContent = o.StoredBots, true
+		texts, o.Resources.Stored = o.StoredBots, true
 	}
 	for i, text := range texts {
 		player, err := opponent(g, text, o.Resources)

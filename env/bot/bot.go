@@ -25,10 +25,11 @@ type Resources struct {
 	Sims, Nodes int
 	// Networks, if set, finds a network by its name or its path.
 	Networks func(name string) (*network.File, error)
-	// Experts, if set, returns the network that ships for so many players of a game, or nil.
-	Experts func(game string, players int) *network.File
-	// AnyContent lets a network play on content that it was not trained on, as it may in a stored session.
-	AnyContent bool
+	// Experts, if set, returns a generation's network for so many players of a game, or nil.
+	Experts func(generation int, game string, players int) *network.File
+	// Stored is set for the bots of a stored session, which go on as they were. A network
+	// then plays on any content, and "expert" without a generation is the first.
+	Stored bool
 }
 
 // Player is a bot, and what there is to know of it.
@@ -46,10 +47,7 @@ type Player struct {
 
 // Kinds lists those that play the game.
 func Kinds(g *env.Game, r Resources) []env.BotKind {
-	if _, err := Expert(g, r); err != nil {
-		return g.Bots
-	}
-	return append(slices.Clone(g.Bots), expertKind)
+	return slices.Concat(g.Bots, expertKinds(g, r))
 }
 
 // Names lists the kinds' names.

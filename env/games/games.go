@@ -16,7 +16,8 @@ import (
 var All = []Entry{
 	entry("fleet", "an auction and engine-building card game for 2 to 4 players", fleet.Defaults, fleet.New),
 	entry("fleet-auction", "Fleet's auctions alone: a bot runs every fleet", fleet.Defaults, fleet.NewAuction),
-	entry("kalapaniikki", "an ice-fishing game about packing a backpack, for 1 to 3 players", kalapaniikki.Defaults, kalapaniikki.New),
+	entry("kalapaniikki", "an ice-fishing game about packing a backpack, for 1 to 3 players", kalapaniikki.Defaults, kalapaniikki.New).
+		firstReleasedWith(kalapaniikki.FirstContent),
 	entry("backpack", "polyomino packing for one player, with a known optimum", backpack.Defaults, backpack.New),
 	entry("auction", "a few lots sold to 2 to 4 bidders, small enough to solve", auction.Defaults, auction.New),
 }
@@ -29,6 +30,13 @@ type Entry struct {
 	Config func() any
 	// Build makes the game from what Config returned.
 	Build func(config any) (*env.Game, error)
+	// FirstContent is the content of the first release as JSON, if that is no longer the default.
+	FirstContent []byte
+}
+
+func (e Entry) firstReleasedWith(content []byte) Entry {
+	e.FirstContent = content
+	return e
 }
 
 func entry[C any](name, summary string, defaults func() C, build func(C) (*env.Game, error)) Entry {

@@ -3,6 +3,8 @@ package kalapaniikki
 import (
 	_ "embed"
 	"encoding/json"
+	"reflect"
+	"sync"
 
 	"longline/env"
 )
@@ -15,7 +17,7 @@ type Config struct {
 	TargetVP    int        `json:"target_vp" min:"1" max:"200" doc:"the first player to reach it wins"`
 	MaxDays     int        `json:"max_days" min:"1" max:"10000" doc:"after so many days the game is truncated"`
 	Reward      env.Reward `json:"reward" enum:"win,score,margin" doc:"what a step pays"`
-	Content     Content    `json:"content" doc:"other fish, lakes, gear and quests"`
+	Content     Content    `json:"content" doc:"other fish, lakes, gear and quests; first is those of the first release"`
 }
 
 // Content is the cards and pieces of a set.
@@ -61,12 +63,33 @@ type Quest struct {
 //go:embed content.json
 var defaultContent []byte
 
-// Defaults is the game for three with this project's own content.
-func Defaults() Config {
-	c := Config{Players: 3, FinishOrder: "lightest", GearFirst: true, TargetVP: 7, MaxDays: 60, Reward: env.RewardWin}
-	c.Content.Version = 1
-	if err := json.Unmarshal(defaultContent, &c.Content); err != nil {
+// FirstContent was the default of the first release. It never changes, since stored games and Backpack's days rest on it.
+//
+//go:embed first.json
+var FirstContent []byte
+
+func builtIn(text []byte) Content {
+	c := Content{Version: 1}
+	if err := json.Unmarshal(text, &c); err != nil {
 		panic(err) // it is part of the binary
 	}
 	return c
+}
+
+// Defaults is the game for three with this project's own content.
+func Defaults() Config {
+	return Config{
+		Players: 3, FinishOrder: "lightest", GearFirst: true, TargetVP: 7, MaxDays: 60, Reward: env.RewardWin,
+		Content: builtIn(defaultContent),
+	}
+}
+
+var references = sync.OnceValues(func() (today Content, firstHash string) {
+	return builtIn(defaultContent), env.HashContent(builtIn(FirstContent))
+})
+
+func (c *Content) relateToFirst() *env.FirstContent {
+	today, firstHash := references()
+	replaced := reflect.DeepEqual(c.Fish, today.Fish) || reflect.DeepEqual(c.Lakes, today.Lakes) || reflect.DeepEqual(c.Gear, today.Gear)
+	return &env.FirstContent{Hash: firstHash, Replaced: replaced}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"longline/env"
+	"longline/env/polyomino"
 )
 
 func deal(t *testing.T, change func(*Config)) (*env.Match, *state) {
@@ -71,7 +72,7 @@ func TestUnplayableContentIsRefusedByName(t *testing.T) {
 		`gear "tip-up": shape: it has no squares`: func(c *Content) { c.Gear[13].Shape = nil },
 		`quest "cat-food": unknown fish "shark"`:  func(c *Content) { c.Quests[0].Fish["shark"] = 1 },
 		`quest "cat-food": it asks for 17 fish`:   func(c *Content) { c.Quests[0].Fish["pike"] = 14 },
-		`lake "reed-lake": it has 5 cards`:        func(c *Content) { c.Lakes[1].Cards = c.Lakes[1].Cards[:1] },
+		`lake "reed-lake": it has 6 cards`:        func(c *Content) { c.Lakes[1].Cards = c.Lakes[1].Cards[:1] },
 		`there are 2 starter drills`:              func(c *Content) { c.Gear[0].Starter = false },
 		`drill "hand-auger" and rod "tip-up" cannot both fit`: func(c *Content) {
 			c.Gear[13].Shape = []string{"####", "####", "####", "####"}
@@ -87,4 +88,22 @@ func TestUnplayableContentIsRefusedByName(t *testing.T) {
 		_, err := New(c)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestTheDefaultContentKeepsToTheRulesSizes(t *testing.T) {
+	r, err := newRules(Defaults())
+	require.NoError(t, err)
+	starters := map[polyomino.Shape]bool{}
+	for i, gear := range r.Content.Gear {
+		assert.Equal(t, map[bool]int{true: 5, false: 4}[gear.Starter], r.gear[i].Size(), gear.Name)
+		for orientation := 0; gear.Starter && orientation < polyomino.Orientations; orientation++ {
+			assert.False(t, starters[r.gear[i].Shape.Oriented(orientation)], "%s is like another starter", gear.Name)
+		}
+		starters[r.gear[i].Shape] = gear.Starter
+	}
+
+	today, _ := deal(t, func(*Config) {})
+	first, _ := deal(t, func(c *Config) { c.Content = builtIn(FirstContent) })
+	assert.Equal(t, first.Game.Actions, today.Game.Actions)
+	assert.Equal(t, first.Game.Layout, today.Game.Layout)
 }

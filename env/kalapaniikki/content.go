@@ -183,7 +183,7 @@ func (r *rules) readQuests() (err error) {
 	return err
 }
 
-// Parts is what a day of the default content is made of, for the backpack game.
+// Parts is what a day is made of, for the backpack game.
 type Parts struct {
 	Grid polyomino.Grid
 	// Boards has the usable squares for each choice of open slots.
@@ -193,9 +193,9 @@ type Parts struct {
 	Lakes [][]uint8
 }
 
-// DefaultParts returns the parts of the default content.
-func DefaultParts() (Parts, error) {
-	r := &rules{Config: Defaults()}
+// PartsOf returns the parts of a content that is built in.
+func PartsOf(content []byte) (Parts, error) {
+	r := &rules{Config: Config{Content: builtIn(content)}}
 	err := errors.Join(r.readFish(), r.readLakes(), r.readGear())
 	p := Parts{Grid: backpack, Cards: r.cards}
 	for slots := range slotChoices {

@@ -11,7 +11,7 @@ import (
 	"longline/env/raw"
 )
 
-const version = 1
+const version = 2
 
 const (
 	side        = 5
@@ -127,6 +127,7 @@ func New(c Config) (*env.Game, error) {
 		Search:        env.Search{Sims: 600, Horizon: 60},
 		NetworkSearch: env.Search{Sims: 800, Horizon: 14},
 		Study:         &study,
+		First:         c.Content.relateToFirst(),
 		Memory:        env.Memory{LongGame: 10 * c.Players * min(c.MaxDays, 60), Rules: r.tableSize()},
 		PositionV1:    new(positionV1),
 	}

@@ -58,7 +58,7 @@ func newFits(piece *polyomino.Piece) *fits {
 
 // defaultFits is shared by all configs: these tables outweigh the rest of a small session.
 var defaultFits = sync.OnceValue(func() map[outline]*fits {
-	parts, _ := DefaultParts() // on an error there is less to share
+	parts, _ := PartsOf(defaultContent) // on an error there is less to share
 	all := map[outline]*fits{}
 	for _, piece := range slices.Concat(parts.Cards, parts.Drills, parts.Rods) {
 		all[outlineOf(&piece)] = newFits(&piece)

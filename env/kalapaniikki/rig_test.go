@@ -13,8 +13,8 @@ import (
 )
 
 // rig is a game that a test sets up by hand and plays without skipping forced
-// decisions. Seat 0 starts. The quests are cat-food, bait-bucket, stock-pot and
-// fish-loaf, and the shop has the first three augers.
+// decisions. It has the first content, and seat 0 starts. The quests are cat-food,
+// bait-bucket, stock-pot and fish-loaf, and the shop has the first three augers.
 type rig struct {
 	*state
 	t      *testing.T
@@ -25,7 +25,7 @@ type rig struct {
 func newRig(t *testing.T, players int, changes ...func(*Config)) *rig {
 	t.Helper()
 	c := Defaults()
-	c.Players = players
+	c.Players, c.Content = players, builtIn(FirstContent)
 	for _, change := range changes {
 		change(&c)
 	}

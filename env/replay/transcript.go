@@ -7,11 +7,11 @@ import (
 	"longline/env/prose"
 )
 
-const transcriptVersion = 1
+const transcriptVersion = 2
 
 // Transcript is one game, with its luck spelled out so that it needs no seed.
 type Transcript struct {
-	Version     int                 `json:"version" min:"1" max:"1"`
+	Version     int                 `json:"version" min:"1" max:"2"`
 	Game        string              `json:"game" need:"true"`
 	GameVersion int                 `json:"game_version,omitempty" min:"1"`
 	Config      any                 `json:"config"`

@@ -15,26 +15,31 @@ import longline
 import longline.sb3
 
 SECONDS, EVERY, GAMES = 288, 15, 10_000
-BOTS, CONFIG = ("heuristic", "expert"), {"players": 2}
+BOTS = "heuristic", "expert-1"
+# Kalapaniikki's expert-1 needs the first content.
+CONFIGS: dict[str, dict[str, Any]] = {
+    "fleet": {"players": 2},
+    "kalapaniikki": {"players": 2, "content": "first"},
+}
 RUNS = [("fleet", 0), ("fleet", 1), ("kalapaniikki", 0)]
 
 History = list[dict[str, float]]
 
 
 def rated(player: Any, game: str, games: int) -> dict[str, longline.Evaluation]:
-    options: dict[str, Any] = {"config": CONFIG, "games": games, "scaled": callable(player)}
+    options: dict[str, Any] = {"config": CONFIGS[game], "games": games, "scaled": callable(player)}
     return {bot: longline.evaluate(player, game, opponents=bot, **options) for bot in BOTS}
 
 
 def ours(game: str, seed: int) -> tuple[Any, History]:
     with tempfile.TemporaryDirectory() as folder:
-        run = longline.train(game, minutes=SECONDS / 60, seed=seed, out=folder, save_every=EVERY)
+        run = longline.train(game, config=CONFIGS[game], minutes=SECONDS / 60, seed=seed, out=folder, save_every=EVERY)
     return run.player, run.history
 
 
 def maskable_ppo(game: str, seed: int) -> tuple[Any, History]:
     """It has no self-play, so it learns against `heuristic`. Its clock stops while it is rated."""
-    config = CONFIG | {"reward": "margin"}
+    config = CONFIGS[game] | {"reward": "margin"}
     history: History = []
     began = perf_counter()
 
@@ -62,7 +67,7 @@ def maskable_ppo(game: str, seed: int) -> tuple[Any, History]:
 
 def main() -> None:
     trainers = {"longline train": (ours, RUNS, BLUE), "MaskablePPO": (maskable_ppo, RUNS[:1], ORANGE)}
-    titles = [("fleet", "heuristic"), ("fleet", "expert"), ("kalapaniikki", "expert")]
+    titles = [("fleet", "heuristic"), ("fleet", "expert-1"), ("kalapaniikki", "expert-1")]
     rows, panels = [], figure(len(titles), height=2.8)
     for name, (learn, runs, color) in trainers.items():
         for game, seed in runs:

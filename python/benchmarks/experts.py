@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import torch
 from contestants import longline_vector
-from publish import PLAIN_PPO, rate, run_parts, table, train, write
 from publish import longline as command
+from publish import rate, run_parts, table, train, write
 
 import longline
 
@@ -31,13 +31,15 @@ def write_duels(name: str, duels: list[tuple[str, int, str, str, int]]) -> None:
 
 
 def strength() -> None:
-    tables = [("fleet", 2), ("fleet", 3), ("fleet", 4), ("kalapaniikki", 2), ("kalapaniikki", 3)]
-    duels = [(game, players, "expert", "heuristic", 60_000) for game, players in tables]
-    write_duels("strength", [*duels, ("fleet", 2, "expert", "mcts", 400), ("kalapaniikki", 2, "expert", "mcts", 400)])
+    duels = [
+        ("fleet", players, "expert", rival, 24_000) for rival in ("expert-1", "heuristic") for players in (2, 3, 4)
+    ]
+    duels += [("kalapaniikki", players, "expert", "heuristic", 24_000) for players in (2, 3)]
+    write_duels("strength", [*duels, ("fleet", 2, "expert", "mcts", 200), ("kalapaniikki", 2, "expert", "mcts", 800)])
 
 
 def search() -> None:
-    write_duels("search", [("fleet", 2, SEARCH, "expert", 1000), ("kalapaniikki", 2, SEARCH, "mcts", 1000)])
+    write_duels("search", [(game, 2, SEARCH, "expert", 600) for game in ("fleet", "kalapaniikki")])
 
 
 def thinking() -> None:
@@ -54,21 +56,14 @@ def thinking() -> None:
     write(PAGE, "thinking", table(["game", "ms a move, on average", "99th percentile"], rows))
 
 
-def respond(network: longline.Network, threads: int | None) -> list[str]:
-    flags = "--minutes", 15, "--minibatch", 8192, "--lr", 6e-4, "--entropy", 0.012, "--test-games", 20_000
-    with tempfile.TemporaryDirectory() as folder:
-        network.save(path := Path(folder, "player.safetensors"))
-        printed = train(Path(folder), "--best-response", path, "--init", path, *PLAIN_PPO, *flags, threads=threads)
-    return [*re.findall(r"([\d,]+) steps,.*: wins (.*?\))", printed, re.DOTALL)[0]]
-
-
 def best_responses() -> None:
-    """The early checkpoint shows that the run finds a weakness where there is one, even on one core."""
-    with tempfile.TemporaryDirectory() as folder:
-        train(Path(folder), *PLAIN_PPO, "--hidden", 256, 256, 256, "--minibatch", 2048, "--minutes", 1, threads=1)
-        early = longline.Network.load(Path(folder, "network.safetensors"))
-    expert = longline.Network.expert("fleet", {"players": 2})
-    rows = [["`expert`", *respond(expert, None)], ["a checkpoint after one minute", *respond(early, 1)]]
+    rows = []
+    for bot in "expert", "expert-1":
+        with tempfile.TemporaryDirectory() as folder:
+            printed = train(
+                Path(folder), "--best-response", bot, "--init", bot, "--minutes", 15, "--test-games", 20_000
+            )
+        rows.append([f"`{bot}`", *re.findall(r"([\d,]+) steps,.*: wins (.*?\))", printed, re.DOTALL)[0]])
     write(PAGE, "responses", table(["against", "steps", "the best response wins"], rows))
 
 

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
 ORANGE, BLUE, GREY = "#d9730d", "#16344d", "#9aa8b4"
 PLAIN_PPO = "--optimizer=adam", "--lr=1.5e-3", "--weight-decay=0", "--entropy=0.03", "--imitate=0", "--keep=1"
-"""How Fleet's experts and the auction study's agents are trained."""
+"""How the auction study's agents are trained."""
 
 
 def command(*args: object) -> list[str]:
@@ -26,10 +26,11 @@ def longline(*args: object, **config: object) -> Any:
     return json.loads(subprocess.check_output(command(*args, *settings, "--json")))
 
 
-def train(out: Path, *args: object, threads: int | None = None) -> str:
-    """Runs `longline train` in place of any run in the folder, and returns what it prints."""
+def train(out: Path, *args: object, threads: int | None = None, resume: bool = False) -> str:
+    """Runs `longline train`, and returns what it prints. Any run in the folder is resumed, or else replaced."""
+    args = ("--resume", out) if resume and (out / "checkpoint.pt").exists() else ("--out", out, "--overwrite", *args)
     environment = os.environ | dict.fromkeys(["OMP_NUM_THREADS", "LONGLINE_THREADS"] if threads else [], str(threads))
-    return subprocess.check_output(command("train", "--out", out, "--overwrite", *args), text=True, env=environment)
+    return subprocess.check_output(command("train", *args), text=True, env=environment)
 
 
 def run_parts(names: Sequence[str], *parts: Callable[[], None]) -> None:

@@ -1,4 +1,4 @@
-"""How far packers are from the optimum, and whether Kalapaniikki's content is fair. Name parts to redo only those."""
+"""How far packers are from the optimum. Name parts to redo only those."""
 
 import json
 import os
@@ -10,20 +10,18 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from publish import ROOT, amount, dots, figure, groups, longline, rate, run_parts, save, table, train, write
+from publish import ROOT, amount, run_parts, table, train, write
 
 from longline import evaluate, make, make_vec
 
 PAGE = "study-packing.md"
 PACKER, GAMES, SEARCH_GAMES = ROOT / "python" / "examples" / "packer.py", 4000, 200
 BOTS = ["random", "bottom-left", "heuristic", "mcts:sims=300", "optimal"]
-CONTENTS = {"default": "content.json", "balanced": "balanced.json"}
 
 Points = dict[str, tuple[float, Sequence[float]]]
 
@@ -39,19 +37,6 @@ def gaps(lookahead: int | str, scratch: Path) -> Points:
     printed = train(scratch / str(lookahead), "--game", "backpack", "--minutes", 1.5, *splits)
     gap, low, high = map(float, re.findall(r"([\d.]+) below the optimum \(([\d.]+) to ([\d.]+)\)", printed)[0])
     return points | {"PPO": (gap, (low, high))}
-
-
-def fairness(file: str, players: int, scratch: Path) -> tuple[Points, list[str]]:
-    """Returns the win rate by turn, and a row of the table."""
-    config, games = {"content": ROOT / "env" / "kalapaniikki" / file, "players": players}, scratch / "games.jsonl"
-    longline("arena", "kalapaniikki", "heuristic", "--games", 8000 * players, "--out", games, **config)
-    report = longline("report", games)
-    wins = {turn: group["means"]["won"] for turn, group in groups(report, "seats", "turn").items()}
-    turns: Points = {f"player {turn + 1} of {players}": (won["mean"], won["ci95"]) for turn, won in wins.items()}
-    lake = min((group["share"] for group in groups(report, "days", "lake").values()), key=lambda share: share["mean"])
-    miser = longline("arena", "kalapaniikki", "heuristic:shop=0", "heuristic", "--games", 240_000, **config)["bots"][0]
-    by_turn = "<br>".join(rate(*point) for point in turns.values())
-    return turns, [by_turn, rate(lake["mean"], lake["ci95"]), rate(miser["win_rate"], miser["ci95"])]
 
 
 def days() -> None:
@@ -122,22 +107,5 @@ def large() -> None:
     write(PAGE, "large", table(["packer", "online", "more than `heuristic`", "offline", "more than `heuristic`"], rows))
 
 
-def balance() -> None:
-    seats: dict[str, Points] = {name: {} for name in CONTENTS}
-    rows = []
-    for (name, file), players in product(CONTENTS.items(), (2, 3)):
-        with tempfile.TemporaryDirectory() as folder:
-            turns, row = fairness(file, players, Path(folder))
-        for key, (mean, interval) in turns.items():
-            seats[name][key] = 100 * (mean - 1 / players), [100 * (end - 1 / players) for end in interval]
-        rows.append([name, str(players), *row])
-    head = ["content", "players", "wins, in turn order", "days at the rarest lake", "a bot that never shops wins"]
-    write(PAGE, "fairness", table(head, rows))
-    (axes,) = figure(1, width=6)
-    dots(axes, seats, title="Advantage by turn order", xlabel="points of win rate beyond an even share")
-    axes.axvspan(-3, 3, color="#eef2f5", zorder=0)
-    save(axes, "packing.png")
-
-
 if __name__ == "__main__":
-    run_parts(sys.argv[1:], large, days, balance)
+    run_parts(sys.argv[1:], large, days)

@@ -91,7 +91,7 @@ def future(name, env, mask):
     """Returns a digest of the env's next 120 steps, and of its recorded games."""
     steps = list(play(name, env, 120, mask))
     inner = getattr(env, "unwrapped", env)
-    games = [game | {"game_version": 1} for game in inner.transcripts()]  # which is today's, and not the pickle's
+    games = [game | {"version": 1, "game_version": 1} for game in inner.transcripts()]  # which are today's
     text = json.dumps([steps, games, inner.render_mode], default=plain, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 

@@ -143,7 +143,7 @@ def test_a_file_of_float64_is_read(tmp_path):
     text = json.dumps(header).encode()
     (path := tmp_path / "doubles.safetensors").write_bytes(len(text).to_bytes(8, "little") + text + data)
     same, env = longline.Network("auction", [own]), longline.make("auction")
-    assert_equal(longline.Network.load(path).arguments(), same.arguments())
+    assert_equal(longline.Network.load(path).arguments(), same.arguments() | {"content": "unrecorded"})
     assert_equal(env.probabilities(path), env.probabilities(same))
 
 

@@ -28,9 +28,12 @@ type Kind struct {
 	// PointsPerWin, if above 0, says what the value means: the seat's share of the win less an even share,
 	// plus the growth of its lead, of which so many points count as a win.
 	PointsPerWin int `json:"points_per_win" min:"0"`
-	// Content, if set, is the [env.Spec.ContentHash] that it was trained on.
+	// Content, if set, is the [env.Spec.ContentHash] that it was trained on, or [Unrecorded].
 	Content string `json:"content"`
 }
+
+// Unrecorded is the content of a network from before networks recorded theirs.
+const Unrecorded = "unrecorded"
 
 // Network never changes, and is safe for concurrent use.
 type Network struct {

@@ -233,5 +233,25 @@ def test_the_first_releases_policy_plays_as_it_did():
 @pytest.mark.parametrize(("sample", "game"), [("v2/kalapaniikki", "kalapaniikki"), ("v3/run", "auction")])
 def test_a_stored_policy_plays_as_the_network_beside_it(sample, game):
     players = [str(stored.FOLDERS[0].parent / sample / name) for name in ("policy.pt", "network.safetensors")]
-    results = longline.train(game, **TINY | {"test_against": players, "test_games": 200}).results
+    config = {"content": "first"} if game == "kalapaniikki" else None
+    results = longline.train(game, config=config, **TINY | {"test_against": players, "test_games": 200}).results
     assert results[players[0]] == results[players[1]]
+
+
+@pytest.mark.parametrize("flag", ["init", "opponents", "test_against"])
+@pytest.mark.parametrize("name", ["policy.pt", "network.safetensors"])
+def test_a_player_of_a_release_is_refused_on_the_new_content(flag, name):
+    options = TINY | {flag: stored.FOLDERS[1] / "kalapaniikki" / name, "hidden": None, "steps": 0}
+    with pytest.raises(longline.LonglineError, match="--set content=first"):
+        longline.train("kalapaniikki", **options)
+    longline.train("kalapaniikki", set="content=first", **options)
+
+
+def test_a_run_of_a_release_goes_on_with_its_content_and_its_expert():
+    saved = torch.load(stored.FOLDERS[1] / "kalapaniikki" / "checkpoint.pt")
+    saved["flags"] |= {"opponents": "mcts:sims=2,net=expert", "spar": 0}
+    torch.save(saved, "checkpoint.pt")
+    longline.train(resume=".", steps=saved["progress"][0] + 1, num_envs=2, rollout=2, test_games=0)
+    first = longline.make("kalapaniikki", config={"content": "first"}).game_spec.config["content"]
+    assert json.loads(Path("run-config.json").read_text())["content"] == first
+    assert torch.load("checkpoint.pt")["settings"]["opponents"] == "mcts:sims=2,net=expert-1"

@@ -17,6 +17,9 @@ from longline._client.files import write_whole
 from longline._client.numbers import whole_number
 from longline._client.spec import Array, highest_of
 
+UNRECORDED = "unrecorded"
+"""The content of a network from before networks recorded theirs."""
+
 _VERSION = 2
 _MAX_SIZE = 64 << 20
 _PATH = re.compile(r"(\s*mcts\s*:(?:.*?,)??\s*net\s*=\s*)?(.*\.safetensors)([:,].*)?", re.IGNORECASE | re.DOTALL)
@@ -78,9 +81,9 @@ class Network:
         return cls._of(data)
 
     @classmethod
-    def expert(cls, game: str, config: Config = None) -> "Network":
-        """Returns the network that the bot `expert` is, for the game with this config."""
-        return cls._of(run("unknown_bot", "expert", "--config=-", "--", game, stdin=_config_text(game, config)))
+    def expert(cls, game: str, config: Config = None, name: str = "expert") -> "Network":
+        """Returns the network that the bot `expert` is for the game with this config, or one such as `expert-1`."""
+        return cls._of(run("unknown_bot", "expert", "--config=-", "--", game, name, stdin=_config_text(game, config)))
 
     @classmethod
     def _of(cls, file: bytes) -> "Network":
@@ -102,7 +105,7 @@ class Network:
         if version not in range(1, _VERSION + 1):
             raise LonglineError("invalid_network", f"it has version {version}, and this release reads 1 to {_VERSION}")
         defaults = {"input": "raw", "mask_input": False, "activation": "relu", "menu": False, "points_per_win": 0}
-        return {**defaults, **kind, "layers": layers}
+        return {**defaults, **kind, **({"content": UNRECORDED} if version == 1 else {}), "layers": layers}
 
     def module(self, config: Config = None) -> Any:
         """Returns the same player as a PyTorch module, from (obs, mask) to (logits, value).

@@ -1,6 +1,8 @@
 """The module that learns: the trainer's dense network, or the user's own."""
 
 import copy
+import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -10,6 +12,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from longline._client.errors import LonglineError
 from longline._client.spec import Spec
 from longline._players.network import Network, PackedBot
 from longline._training.checkpoints import Policy, Weights, load_policy
@@ -62,8 +65,11 @@ def read_start(init: Any, spec: Spec) -> Network | Policy:
         return Agent(init.module, None).policy()
     if not isinstance(init, str):
         raise refusal(f"init is {init!r}, but must be a network, a policy.pt, expert or the player of a run")
-    if init.strip().lower() == "expert":  # that of the default content, since it may go on to learn another
-        return Network.expert(spec.game, {"players": spec.players} if "players" in spec.config else None)
+    if re.fullmatch(r"expert(-\d+)?", name := init.strip().lower()):
+        with suppress(LonglineError):
+            return Network.expert(spec.game, spec.config, name)
+        # That of the default content may go on to learn another.
+        return Network.expert(spec.game, {"players": spec.players} if "players" in spec.config else None, name)
     if (path := Path(init).expanduser()).is_dir():
         return load_policy(path / CHECKPOINT)
     if not (path.suffix or path.exists()):

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,11 @@ import torch
 
 from longline._client.errors import LonglineError
 from longline._client.files import write_whole
-from longline._players.network import Network, PackedBot
+from longline._players.network import UNRECORDED, Network, PackedBot
 
 VERSION = 2
+
+_EXPERT = re.compile(r"(^|\bnet\s*=)\s*expert(?=\s*($|[:,]))", re.IGNORECASE)
 
 Weights = dict[str, torch.Tensor]
 
@@ -96,7 +99,7 @@ def load_checkpoint(path: Path) -> Checkpoint:
 
 
 def _policy(saved: dict[str, Any]) -> Policy:
-    kind_v1 = {"input": "log1p", "mask_input": True, "menu": saved.get("menu", False)}
+    kind_v1 = {"input": "log1p", "mask_input": True, "menu": saved.get("menu", False), "content": UNRECORDED}
     return Policy(saved["weights"], kind_v1 if saved["version"] == 1 else saved["kind"])
 
 
@@ -104,6 +107,8 @@ def _checkpoint_v1(saved: dict[str, Any], policy: Policy) -> Checkpoint:
     flags, (steps, seconds, saves) = saved["flags"], saved["progress"]
     settings = {"optimizer": "adam", "weight_decay": 0, "keep": 1} | flags
     settings |= {"game": flags["game"].lower(), "hidden": saved["sizes"][2]}
+    for role in "opponents", "best_response":
+        settings[role] = flags.get(role) and _EXPERT.sub(r"\1expert-1", flags[role])
     imitating = seconds < 60 * flags["minutes"] * flags["imitate"]
     return Checkpoint(policy, settings, Progress(steps, seconds, saves, imitating), saved["optimizer"])
 

@@ -69,7 +69,7 @@ class Settings:
     imitate: _Share = 0.05
     """The share of the run that is first spent on copying heuristic."""
     init: _Player = None
-    """Start from the weights of a network, a policy.pt, a run's folder or expert."""
+    """Start from the weights of a network, a policy.pt, a run's folder, expert or expert-1."""
 
     test_against: Annotated[list[str], _optional("PLAYER [PLAYER ...]")] = field(default_factory=list)
     """The opponents of the final test. By default they are random, heuristic and any expert."""

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from longline._players.network import Network
+from longline._envs.single import make
+from longline._players.network import UNRECORDED, Network
 from longline._training import folder as folders
 from longline._training.actors import Actors
 from longline._training.agent import Agent, choose_device, dense_agent, new_network, own_agent, read_start
@@ -76,4 +77,7 @@ def _dense(
         raise refusal(f"{settings.init} has the layers {[*hidden]}{' and a menu' * kind['menu']}, against your flags")
     points = given.get("points_per_win") or kind["points_per_win"] or settings.points_per_win
     agent = dense_agent(network, task.spec, points if task.shaped and settings.gamma == 1 else 0)
+    if kind.get("content") == UNRECORDED:  # it is refused if the default content has changed under it
+        with make(task.spec.game, config=task.spec.config) as env:
+            env.suggest(agent.player(content=UNRECORDED))
     return agent, replace(settings, hidden=hidden, points_per_win=points)

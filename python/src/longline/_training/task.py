@@ -75,9 +75,10 @@ def _config_of(settings: Settings, given: dict[str, Any], saved: Checkpoint | No
     """Returns the whole config, and whether its reward is to be used as it is."""
     if saved and saved.config and not given.keys() & {"config", "set"}:
         return saved.config, not saved.shaped
-    # A checkpoint of version 1 holds no config, and its trainer left the number of players to any that was given.
-    two = not (saved and not saved.config and settings.config)
-    read = _read_config(settings.game, settings.config or "{}", settings.set, *["--players=2"] * two)
+    flags = ["--players=2"]
+    if saved and not saved.config:  # version 1, whose trainer left the number of players to any config that was given
+        flags = ["--first", *([] if settings.config else flags)]
+    read = _read_config(settings.game, settings.config or "{}", settings.set, *flags)
     if saved and saved.config and (read["config"] != saved.config or (read["reward_given"] and saved.shaped)):
         raise refusal("the run has another config, which cannot change when it is resumed: start a new run with --init")
     return read["config"], read["reward_given"]
@@ -97,10 +98,12 @@ def _as_sets(keys: str) -> list[str]:
 
 
 def _yardsticks(game: str, config: dict[str, Any]) -> list[str]:
-    with suppress(LonglineError):  # not every config has an expert
-        make(game, config=config, opponents="expert").close()
-        return ["heuristic", "expert"]
-    return ["heuristic"]
+    bots = ["heuristic"]
+    for expert in "expert-1", "expert":
+        with suppress(LonglineError):  # not every config has one
+            make(game, config=config, opponents=expert).close()
+            bots.append(expert)
+    return bots
 
 
 def _unknown(name: str) -> str:
