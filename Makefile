@@ -61,7 +61,7 @@ study-auctions: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/
 study-equilibria: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-equilibria.md
 	$(PY) python/benchmarks/study_equilibria.py
 
-bench-analysis: $(VENV)/.has-base $(BUNDLED) ## measure forks and the search example, and rewrite docs/analysis.md
+bench-analysis: $(VENV)/.has-base $(BUNDLED) ## measure forks, the search example and NashConv, and rewrite docs/analysis.md
 	$(PY) python/benchmarks/analysis.py $(ARGS)
 
 bench-packing: $(VENV)/.has-bench $(BUNDLED) ## measure Backpack and its solver, and rewrite their pages' tables

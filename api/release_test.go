@@ -84,7 +84,11 @@ func pinnedRuns(t *testing.T) map[string]run {
 	return runs
 }
 
-var versions = regexp.MustCompile(`version":\d+`)
+// A transcript is written as today's release does, with its versions and with the defaults of keys that came later.
+var (
+	versions  = regexp.MustCompile(`("version"|"kalapaniikki","game_version"):2`)
+	laterKeys = regexp.MustCompile(`,"model":"private","ranges":null,"risk":1,"reveal":"bids"`)
+)
 
 // digest sums up, byte for byte, all the frames of a run in both formats, and its recorded games.
 func (r *rig) digest(p run) string {
@@ -124,7 +128,7 @@ func (r *rig) digest(p run) string {
 			sum.Write(r.ok("POST "+path+"/reset", object{"only": some}))
 		}
 	}
-	sum.Write(versions.ReplaceAll(r.ok("GET "+path+"/transcripts", nil), []byte(`version":1`)))
+	sum.Write(versions.ReplaceAll(laterKeys.ReplaceAll(r.ok("GET "+path+"/transcripts", nil), nil), []byte(`$1:1`)))
 	return fmt.Sprintf("%x", sum.Sum(nil)[:12])
 }
 

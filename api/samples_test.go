@@ -64,7 +64,7 @@ func (r *rig) checkSample(stem string) {
 		return data
 	}
 	games := func(lines []byte) []object {
-		games := decodeLines(r.t, lines)
+		games := decodeLines(r.t, laterKeys.ReplaceAll(lines, nil))
 		for _, game := range games {
 			delete(game, "version") // these are of the release that spells them out
 			delete(game, "game_version")

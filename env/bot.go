@@ -74,6 +74,8 @@ type Search struct {
 	Sims, Horizon int
 	// Rivals, if set, lists the few actions that are worth simulating.
 	Rivals func(s State, legal Mask) []int
+	// Judge, if set, says how well the seat stands, in place of its lead and a bonus for a win.
+	Judge func(s State, seat int) float64
 }
 
 // Plain is the kind of a bot without parameters.

@@ -144,6 +144,10 @@ type Game struct {
 	Extra func(ctx context.Context, i int, s State, budget int) int16
 	// BeginInstance starts one of [Spec.Instances] in a state that has just been dealt.
 	BeginInstance func(s State, i int)
+	// Utility, if set, is what a score is worth under [RewardScore].
+	Utility func(score int16) float32
+	// Types is set in a game whose NashConv can be found.
+	Types *Types
 	// NoWinners is set if the game cannot be won or lost, so that only the score counts.
 	NoWinners bool
 

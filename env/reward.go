@@ -30,6 +30,8 @@ func (g *Game) Pay(out []float32, before, after *Scores, end End, outcome Outcom
 			out[seat] = 0
 		case g.Reward == RewardWin:
 			out[seat] = outcome.WinPay(seat, g.Players)
+		case g.Utility != nil:
+			out[seat] = g.Utility(after[seat]) - g.Utility(before[seat])
 		case g.Reward == RewardScore:
 			out[seat] = float32(after[seat] - before[seat])
 		default:
@@ -44,6 +46,8 @@ func (g *Game) forfeitPay(offender bool) float32 {
 		return -1
 	case g.Reward == RewardWin:
 		return 1 / float32(g.Players-1)
+	case offender && g.Utility != nil:
+		return g.Utility(int16(-g.MaxScore))
 	case offender:
 		return -float32(g.MaxScore)
 	}

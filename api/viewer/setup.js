@@ -14,7 +14,7 @@ function field(key, schema, value) {
   const choices = schema.enum ?? (schema.type === "boolean" ? [true, false] : null);
   const input = choices
     ? element("select", {}, ...choices.map((choice) => new Option(choice)))
-    : element("input", schema.type ? { type: "number", min: schema.minimum, max: schema.maximum, required: true } : {});
+    : element("input", schema.type ? { type: "number", min: schema.minimum, max: schema.maximum, step: schema.type === "number" ? "any" : 1, required: true } : {});
   Object.assign(input, { name: key, value });
   return element("label", { title: schema.description }, key[0].toUpperCase() + key.slice(1).replaceAll("_", " "), input);
 }

@@ -27,6 +27,9 @@ type hostLine struct {
 	Masks  []byte `json:"masks,omitempty"`
 	Events []byte `json:"events,omitempty"`
 
+	// Progress is the share of the work that is done. It needs no answer.
+	Progress float64 `json:"progress,omitempty"`
+
 	Result any      `json:"result,omitempty"`
 	Table  string   `json:"table,omitempty"`
 	Code   env.Code `json:"code,omitempty"`

@@ -44,3 +44,21 @@ func TestWithSeveralLotsTheHeuristicBidsThePriceThatItExpects(t *testing.T) {
 		assert.InDelta(t, mean-0.5, bid, 0.7, "%d lots", lots)
 	}
 }
+
+func TestTheHeuristicKnowsTheOtherTextbookCases(t *testing.T) {
+	for _, c := range []struct {
+		config              Config
+		players, value, bid int
+	}{
+		{Config{Format: firstPrice, Risk: 0.5}, 2, 9, 6},
+		{Config{Format: firstPrice, Risk: 0.5, Reserve: 6, Values: 12}, 2, 12, 8},                 // 12 − (12³ − 6³)/(3·12²)
+		{Config{Format: firstPrice, Values: 100, Ranges: [][]int{{1, 50}, {1, 100}}}, 2, 50, 33},  // the weak bidder's highest is ab/(a + b)
+		{Config{Format: firstPrice, Values: 100, Ranges: [][]int{{1, 100}, {1, 50}}}, 2, 100, 33}, // and so is the strong one's
+		{Config{Format: firstPrice, Ranges: [][]int{{7, 7}, {7, 7}}}, 2, 7, 6},
+		{Config{Format: secondPrice, Model: wallet}, 2, 7, 14},
+		{Config{Format: firstPrice, Model: wallet}, 2, 7, 7},
+		{Config{Format: secondPrice, Model: mineral, Values: 100}, 3, 10, 9}, // 2·0.1/2.1
+	} {
+		assert.Equal(t, c.bid, firstBid(t, c.config, c.players, c.value), "%+v", c)
+	}
+}

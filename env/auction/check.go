@@ -6,11 +6,15 @@ import "longline/env"
 func (s *state) Check() error {
 	var c env.Checks
 	again, ties := state{rules: s.rules}, env.Chance{Tape: new(env.Tape)}
+	if s.Model == mineral {
+		again.Hidden = s.Hidden
+		c.That(span{1, s.Values}.has(int(s.Hidden)), "the worth is out of range")
+	}
 	for seat := range s.Players {
 		again.Worth[seat] = s.Worth[seat]
-		c.That(s.value(seat) >= 1 && s.value(seat) <= s.Values, "a value is out of range")
+		c.That(s.rangeOf(seat).has(s.value(seat)), "a value is out of range")
 	}
-	for legal := env.NewMask(actBid + maxValues + 1); c.Err == nil && again.position != s.position; {
+	for legal := env.NewMask(actBid + maxBid + 1); c.Err == nil && again.position != s.position; {
 		if !c.That(again.Legal(legal) != env.Nobody, "its bids are not those of any game") {
 			break
 		}

@@ -13,15 +13,16 @@ type sale struct {
 	Answers [env.MaxPlayers]uint8
 	// In an English auction, Raises has the seat that made each bid, plus 1, and PassedAt
 	// the lowest bid that each seat could have made when it passed, plus 1.
-	Raises   [maxValues + 1]uint8
+	Raises   [maxBid + 1]uint8
 	PassedAt [env.MaxPlayers]uint8
 	// Winner is the standing bidder and then the buyer, plus 1. Price is the standing bid and then what was paid.
 	Winner, Price uint8
 }
 
 type position struct {
-	// Worth is each seat's value.
-	Worth [env.MaxPlayers]uint8
+	// Worth is each seat's value, and Hidden what a lot is worth under the model mineral.
+	Worth  [env.MaxPlayers]uint8
+	Hidden uint8
 	// Lot counts the sales that are over.
 	Lot, Seat uint8
 	Sales     [maxLots]sale
@@ -52,29 +53,63 @@ func (s *state) hasWon(seat, lots int) bool {
 	return false
 }
 
-var evenOdds = slices.Repeat([]uint8{1}, maxValues)
-
 func (s *state) Deal(c *env.Chance) {
 	s.position = position{}
+	if s.Model == mineral {
+		s.Hidden = draw(c, worthPile, span{1, s.Values}, span{1, s.Values})
+	}
 	for seat := range s.Players {
-		s.Worth[seat] = uint8(1 + env.Draw(c, valuePile, evenOdds[:s.Values]))
+		s.Worth[seat] = draw(c, valuePile, s.drawable, s.rangeOf(seat))
 		c.Tell(valued, seat, 0, s.value(seat))
 	}
 	c.Tell(offered, env.Nobody, 1, 0)
 }
 
+// draw takes one of some of the pile's numbers, each as likely as the others.
+func draw(c *env.Chance, pile int, all, some span) uint8 {
+	var odds [maxBid + 1]uint8
+	for number := some.least; number <= some.most; number++ {
+		odds[number] = 1
+	}
+	return uint8(all.least + env.Draw(c, pile, odds[all.least:all.most+1]))
+}
+
+// rangeOf is what the seat's value is drawn from.
+func (s *state) rangeOf(seat int) span {
+	if s.Model == mineral {
+		return span{1, 2 * int(s.Hidden)}
+	}
+	return s.ranges[seat]
+}
+
 func (s *state) value(seat int) int { return int(s.Worth[seat]) }
+
+// worthTo is what a lot is worth to the seat.
+func (s *state) worthTo(seat int) int {
+	switch s.Model {
+	case wallet:
+		return bitset.Sum(s.Worth[:s.Players])
+	case mineral:
+		return int(s.Hidden)
+	}
+	return s.value(seat)
+}
 
 // bids is the range that the seat to move may bid in. It is empty if low is above high.
 func (s *state) bids() (low, high int) {
-	low, high = s.Reserve, s.Values
+	low = s.Reserve
 	if l := &s.Sales[s.Lot]; l.Winner != 0 {
 		low = int(l.Price) + 1
 	}
-	if !s.Overbid {
-		high = s.value(int(s.Seat)) - 1
+	return low, s.limit(int(s.Seat))
+}
+
+// limit is the most that the seat may bid.
+func (s *state) limit(seat int) int {
+	if s.Overbid {
+		return s.highestBid
 	}
-	return low, high
+	return s.value(seat) - 1
 }
 
 func (s *state) Legal(m env.Mask) int {
@@ -84,8 +119,8 @@ func (s *state) Legal(m env.Mask) int {
 	}
 	low, high := s.bids()
 	m[0] = uint64(bitset.Bit(s.Overbid || !s.sealed || low > high)) << env.Pass
-	for bid := low; bid <= high; bid++ {
-		m.Add(actBid + bid)
+	for bid := low; bid <= high; bid += 64 {
+		m.AddBits(actBid+bid, 1<<min(high-bid+1, 64)-1)
 	}
 	return int(s.Seat)
 }
@@ -126,45 +161,28 @@ func (s *state) passTurn() bool {
 	return false
 }
 
-// show tells everybody the seat's latest answer.
-func (s *state) show(seat int, c *env.Chance) {
-	if l := &s.Sales[s.Lot]; l.hasPassed(seat) {
-		c.Tell(passed, seat, int(s.Lot)+1, 0)
-	} else if l.Answers[seat] != 0 {
-		c.Tell(bidMade, seat, int(s.Lot)+1, l.bid(seat))
-	}
-}
-
 func (s *state) sell(c *env.Chance) {
 	l := &s.Sales[s.Lot]
 	if s.sealed {
 		s.openBids(l, c)
 	}
 	s.Lot++
-	if l.Winner == 0 {
-		c.Tell(unsold, env.Nobody, int(s.Lot), 0)
-	} else {
-		c.Tell(won, int(l.Winner-1), int(s.Lot), int(l.Price))
-	}
-	for seat := range s.Players {
-		if paid := s.paid(l, seat); paid > 0 && int(l.Winner) != seat+1 {
-			c.Tell(lost, seat, int(s.Lot), paid)
-		}
+	if c.Log != nil {
+		s.tellSale(l, c)
 	}
 	s.Seat = 0
 	for s.hasWon(int(s.Seat), int(s.Lot)) {
 		s.Seat++
 	}
-	if !s.over() {
-		c.Tell(offered, env.Nobody, int(s.Lot)+1, 0)
-	}
 }
 
 func (s *state) openBids(l *sale, c *env.Chance) {
-	highest, second := -1, s.Reserve
+	highest := -1
 	for seat := range s.Players {
-		s.show(seat, c)
-		highest, second = max(highest, l.bid(seat)), max(second, min(highest, l.bid(seat)))
+		if s.showsBids {
+			s.show(seat, c)
+		}
+		highest = max(highest, l.bid(seat))
 	}
 	if highest < 0 {
 		return
@@ -177,10 +195,20 @@ func (s *state) openBids(l *sale, c *env.Chance) {
 	if bitset.Sum(tied[:]) > 1 {
 		winner = env.Draw(c, tiePile, tied[:s.Players])
 	}
-	l.Winner, l.Price = uint8(winner+1), uint8(highest)
-	if s.Format == secondPrice {
-		l.Price = uint8(second)
+	l.Winner, l.Price = uint8(winner+1), uint8(s.sealedPrice(l, winner))
+}
+
+func (s *state) sealedPrice(l *sale, winner int) int {
+	if s.Format != secondPrice {
+		return l.bid(winner)
 	}
+	price := s.Reserve
+	for seat := range s.Players {
+		if seat != winner {
+			price = max(price, l.bid(seat))
+		}
+	}
+	return price
 }
 
 // paid is what a sale that is over has cost the seat.
@@ -197,7 +225,7 @@ func (s *state) paid(l *sale, seat int) int {
 // Scores are 0 until the end, since they would give values away.
 func (s *state) Scores() (scores env.Scores) {
 	for seat := 0; s.over() && seat < s.Players; seat++ {
-		score := s.value(seat) * int(bitset.Bit(s.hasWon(seat, s.Lots)))
+		score := s.worthTo(seat) * int(bitset.Bit(s.hasWon(seat, s.Lots)))
 		for i := range s.Lots {
 			score -= s.paid(&s.Sales[i], seat)
 		}
@@ -206,10 +234,11 @@ func (s *state) Scores() (scores env.Scores) {
 	return scores
 }
 
-func (s *state) Outcome() (outcome env.Outcome) {
-	scores := s.Scores()
-	for seat := range s.Players {
-		outcome.Winners |= env.Seats(bitset.Bit(scores.Lead(seat, s.Players) >= 0)) << seat
+func (s *state) Outcome() env.Outcome { return s.outcomeOf(s.Scores()) }
+
+func (r *rules) outcomeOf(scores env.Scores) (outcome env.Outcome) {
+	for seat := range r.Players {
+		outcome.Winners |= env.Seats(bitset.Bit(scores.Lead(seat, r.Players) >= 0)) << seat
 	}
 	return outcome
 }

@@ -11,41 +11,45 @@ const (
 	bidsTable
 )
 
-var study = env.Study{
-	Tables: []table.Table{
-		lotsTable: {Name: "lots", Columns: []string{"lot", "winner", "value", "price", "revenue", "efficient"}},
-		bidsTable: {Name: "bids", Columns: []string{"lot", "seat", "value", "bid"}},
-	},
-	Summaries: []table.Summary{
-		{Table: "lots", By: "lot", Of: []string{"price", "revenue", "efficient"}},
-		{Table: "lots", By: "agent", Within: "lot", Of: []string{"value", "price"}},
-		{Table: "bids", By: "value", Within: "lot", Of: []string{"bid"}},
-	},
-	Read: read,
+func (r *rules) study() *env.Study {
+	study := &env.Study{
+		Tables: []table.Table{
+			lotsTable: {Name: "lots", Columns: []string{"lot", "winner", "value", "price", "revenue", "efficient", "profit"}},
+			bidsTable: {Name: "bids", Columns: []string{"lot", "seat", "value", "bid"}},
+		},
+		Summaries: []table.Summary{
+			{Table: "lots", By: "lot", Of: []string{"price", "revenue", "efficient", "profit"}},
+			{Table: "lots", By: "agent", Within: "lot", Of: []string{"value", "price", "profit"}},
+			{Table: "bids", By: "value", Within: "lot", Of: []string{"bid"}},
+		},
+		Read: read,
+	}
+	if r.Lots == 1 && !r.alike() { // unequal bidders bid otherwise with the same value
+		study.Summaries[2].Within = "seat"
+	}
+	return study
 }
 
 // read emits, for each lot that is over, every bidder's highest bid, and the sale if there was one.
-// A sale is efficient if no bidder left had a higher value.
-func read(events env.Log, last env.State, emit env.Emit) {
-	s, bids := last.(*state), map[int]any{}
-	for _, e := range events {
-		seat, lot := int(e.Seat), int(e.What)
-		if e.Kind == bidMade {
-			bids[seat] = int(e.Amount)
-		}
-		if e.Kind != won && e.Kind != unsold {
-			continue
-		}
-		revenue, highest := 0, 0
-		for bidder := range s.Players {
-			if !s.hasWon(bidder, lot-1) {
-				emit(bidsTable, lot, bidder, s.value(bidder), bids[bidder])
-				revenue, highest = revenue+s.paid(&s.Sales[lot-1], bidder), max(highest, s.value(bidder))
+// A sale is efficient if the lot was worth more to no other bidder.
+func read(_ env.Log, last env.State, emit env.Emit) {
+	s := last.(*state)
+	for lot := range int(s.Lot) {
+		l, revenue, highest := &s.Sales[lot], 0, 0
+		for seat := range s.Players {
+			if s.hasWon(seat, lot) {
+				continue
 			}
+			var bid any
+			if amount := l.highestBid(seat); amount >= 0 {
+				bid = amount
+			}
+			emit(bidsTable, lot+1, seat, s.value(seat), bid)
+			revenue, highest = revenue+s.paid(l, seat), max(highest, s.worthTo(seat))
 		}
-		if e.Kind == won {
-			emit(lotsTable, lot, seat, s.value(seat), int(e.Amount), revenue, int(bitset.Bit(s.value(seat) == highest)))
+		if winner, price := int(l.Winner)-1, int(l.Price); winner != env.Nobody {
+			worth := s.worthTo(winner)
+			emit(lotsTable, lot+1, winner, s.value(winner), price, revenue, int(bitset.Bit(worth == highest)), worth-price)
 		}
-		clear(bids)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 func (s *state) Text(viewer int) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s\n", s.headline(), s.terms())
+	fmt.Fprintf(&b, "%s\n%s\n%s\n", s.headline(), s.terms(), s.stakes())
 	for seat := range s.Players {
 		fmt.Fprintf(&b, "\n%s: %s\n", prose.SeatName(seat, viewer, env.Nobody), s.standing(viewer, seat))
 		for lot := range min(int(s.Lot)+1, s.Lots) {
@@ -30,14 +30,43 @@ func (s *state) terms() string {
 		firstPrice: "Sealed: the winner pays its bid", secondPrice: "Sealed: the winner pays the next bid",
 		allPay: "Sealed: everybody pays its bid", english: "Open: the last bidder pays its bid",
 	}[s.Format]
-	return fmt.Sprintf("%s · Values: 1 to %d · Reserve: %d", format, s.Values, s.Reserve)
+	if !s.showsPrice {
+		format += " · Shown: the winner"
+	} else if !s.showsBids {
+		format += " · Shown: winner, price"
+	}
+	return fmt.Sprintf("%s · Reserve: %d", format, s.Reserve)
+}
+
+// stakes says what a lot is worth.
+func (s *state) stakes() string {
+	ranges := prose.Each(s.ranges[:s.Players], func(r span) string { return fmt.Sprintf("%d to %d", r.least, r.most) })
+	drawn := ranges[0]
+	if !s.alike() {
+		drawn = strings.Join(ranges, ", ")
+	}
+	text := map[string]string{
+		private: "Values: " + drawn, wallet: "Worth: the sum of the signals · Signals: " + drawn,
+		mineral: fmt.Sprintf("Worth: 1 to %d · Signals: 1 to twice the worth", s.Values),
+	}[s.Model]
+	if s.Risk != 1 {
+		text += fmt.Sprintf(" · Pay: the score to the power %g", s.Risk)
+	}
+	if s.over() && s.Model != private {
+		text += fmt.Sprintf(" · It was worth %d", s.worthTo(0))
+	}
+	return text
 }
 
 // standing is the seat's value and score, as far as the viewer knows them.
 func (s *state) standing(viewer, seat int) string {
-	text := "value hidden"
-	if seat == viewer || s.over() && s.hasWon(seat, s.Lots) {
-		text = fmt.Sprintf("value %d", s.value(seat))
+	word := "signal"
+	if s.Model == private {
+		word = "value"
+	}
+	text := word + " hidden"
+	if seat == viewer || s.over() && s.Model == private && s.showsBids && s.hasWon(seat, s.Lots) {
+		text = fmt.Sprintf("%s %d", word, s.value(seat))
 	}
 	if s.over() {
 		text += fmt.Sprintf(", score %d", s.Scores()[seat])
@@ -54,7 +83,7 @@ func (s *state) answer(viewer, seat, lot int) string {
 	case l.Answers[seat] == 0:
 		return "yet to answer"
 	case seat != viewer && lot >= s.shown():
-		return "sealed"
+		return s.hiddenAnswer(seat, lot)
 	case bid < 0:
 		return "passed"
 	case l.hasPassed(seat):
@@ -63,6 +92,22 @@ func (s *state) answer(viewer, seat, lot int) string {
 		return fmt.Sprintf("bid %d, won for %d", bid, l.Price)
 	default:
 		return fmt.Sprintf("bid %d", bid)
+	}
+}
+
+// hiddenAnswer is what the others know of a sealed answer.
+func (s *state) hiddenAnswer(seat, lot int) string {
+	switch l := &s.Sales[lot]; {
+	case lot == int(s.Lot):
+		return "sealed"
+	case l.Winner == 0:
+		return "passed"
+	case int(l.Winner) != seat+1:
+		return "did not win"
+	case s.showsPrice:
+		return fmt.Sprintf("won for %d", l.Price)
+	default:
+		return "won"
 	}
 }
 
@@ -81,11 +126,14 @@ func (s *state) Explain() env.Ending {
 	won, paid := env.ScorePart{Name: "value of the lot won"}, env.ScorePart{Name: "paid"}
 	for seat, score := range s.Scores() {
 		if s.hasWon(seat, s.Lots) {
-			won.Points[seat] = int16(s.value(seat))
+			won.Points[seat] = int16(s.worthTo(seat))
 		}
 		paid.Points[seat] = score - won.Points[seat]
 	}
 	e := env.Ending{Reason: "Every lot has been offered.", Parts: []env.ScorePart{won, paid}}
+	if !s.showsBids {
+		e.Parts = []env.ScorePart{{Name: "value of the lot won, less payments", Points: s.Scores()}}
+	}
 	if len(s.Outcome().Winners.List()) > 1 {
 		e.TieBreak = "Equal scores share the win."
 	}

@@ -49,6 +49,13 @@ var variants = map[string][]string{
 		`{"players": 4, "lots": 3, "format": "english", "values": 100, "reserve": 30}`, `{"players": 3, "lots": 2, "overbid": false, "reserve": 2, "values": 4}`,
 		`{"players": 4, "lots": 2, "format": "all_pay", "values": 3, "reward": "win"}`, `{"format": "second_price", "values": 2, "reserve": 2}`,
 		`{"players": 3, "lots": 2, "format": "english", "overbid": false}`,
+		`{"reveal": "price", "players": 4, "lots": 3, "format": "second_price", "overbid": false, "reserve": 2, "ranges": [[0, 3], [2, 9], [5, 5], [1, 10]]}`,
+		`{"reveal": "winner", "players": 4, "lots": 3, "format": "second_price", "values": 4, "risk": 0.5}`,
+		`{"reveal": "winner", "players": 4, "lots": 3, "overbid": false, "reserve": 3, "values": 6}`,
+		`{"reveal": "price", "players": 3, "lots": 2, "format": "all_pay", "model": "wallet", "values": 83, "reward": "margin"}`,
+		`{"reveal": "winner", "players": 3, "lots": 2, "format": "all_pay", "model": "mineral", "values": 3}`,
+		`{"reveal": "price", "players": 3, "lots": 2, "model": "mineral", "values": 100, "reserve": 50}`,
+		`{"model": "wallet", "format": "english", "ranges": [[0, 0], [0, 4]], "risk": 0.1}`, `{"model": "wallet", "format": "english", "players": 3, "values": 83}`,
 	},
 	"backpack": {
 		`{"lookahead": 0, "split": "test"}`, `{"source": "planted", "width": 6, "height": 3, "split": "train"}`,

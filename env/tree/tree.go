@@ -1,9 +1,8 @@
-// Package tree spells out the whole of a small game, and measures exactly how far a policy is from equilibrium.
+// Package tree spells out the whole of a small game, for solvers such as Gambit.
 package tree
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -43,23 +42,14 @@ type Tree struct {
 	Lotteries []Lottery
 	// Payoffs are the sums of each seat's rewards.
 	Payoffs [][]float32
-	// Sequences counts the views' actions.
-	Sequences int
 }
 
 // View is an information set: the nodes at which a seat has had the same observations, and taken the same actions.
 type View struct {
 	Seat    int
 	Obs     []byte
-	Legal   env.Mask
 	Actions []int
-	// State is one of its positions.
-	State env.State
-	// First is the number of its first action among all sequences. Parent is the seat's sequence before it, or noSequence.
-	First, Parent int
 }
-
-const noSequence = -1
 
 // Lottery is a draw from a pile, with the outcomes that are possible.
 type Lottery struct {
@@ -101,16 +91,14 @@ func (b *builder) add(kind Kind, length int, key ...[]byte) (index int32, fresh 
 	return index, !known
 }
 
-// move returns the number of the view's first sequence.
-func (b *builder) move(m *env.Match, parent int) int {
+// move returns the view's number. Before is what the seat has last chosen.
+func (b *builder) move(m *env.Match, before choice) int32 {
 	m.State.Observe(m.Seat, b.obs)
-	index, fresh := b.add(Move, len(b.Views), binary.AppendVarint([]byte{byte(m.Seat)}, int64(parent)), b.obs, raw.Bytes(m.Legal))
+	index, fresh := b.add(Move, len(b.Views), raw.Bytes([]int32{int32(m.Seat), before.view, before.action}), b.obs, raw.Bytes(m.Legal))
 	if fresh {
-		actions := slices.Collect(m.Legal.All())
-		b.Views = append(b.Views, View{m.Seat, slices.Clone(b.obs), slices.Clone(m.Legal), actions, b.Game.Clone(m.State), b.Sequences, parent})
-		b.Sequences += len(actions)
+		b.Views = append(b.Views, View{m.Seat, slices.Clone(b.obs), slices.Collect(m.Legal.All())})
 	}
-	return b.Views[index].First
+	return index
 }
 
 func (b *builder) draw(pile int, weights []uint32) {

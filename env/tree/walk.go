@@ -23,12 +23,15 @@ type walker struct {
 	tape   *env.Tape
 	// weights are those of the draw that the tape lacked.
 	weights []uint32
-	// sequences has each seat's latest.
-	sequences [env.MaxPlayers]int
+	// choices has each seat's latest.
+	choices [env.MaxPlayers]choice
 }
 
+// choice is an action at a view. The view counts from 1, so that 0 is none.
+type choice struct{ view, action int32 }
+
 func newWalker(g *env.Game, b *builder) *walker {
-	w := &walker{game: g, builder: b, sequences: [...]int{noSequence, noSequence, noSequence, noSequence}}
+	w := &walker{game: g, builder: b}
 	w.tape = env.Probe(&w.weights)
 	for i := range w.levels {
 		w.levels[i] = env.NewMatch(g)
@@ -90,17 +93,16 @@ func (w *walker) draw(ctx context.Context, from *env.Match, action, depth int) (
 }
 
 func (w *walker) move(ctx context.Context, m *env.Match, depth int) error {
-	parent, sequence := w.sequences[m.Seat], 0
+	before, view := w.choices[m.Seat], int32(0)
 	if w.builder != nil {
-		sequence = w.builder.move(m, parent)
+		view = 1 + w.builder.move(m, before)
 	}
 	for action := range m.Legal.All() {
-		w.sequences[m.Seat], w.drawn[depth+1] = sequence, [env.MaxPiles][]uint16{}
+		w.choices[m.Seat], w.drawn[depth+1] = choice{view, int32(action)}, [env.MaxPiles][]uint16{}
 		if err := w.take(ctx, m, action, depth+1); err != nil {
 			return err
 		}
-		sequence++
 	}
-	w.sequences[m.Seat] = parent
+	w.choices[m.Seat] = before
 	return nil
 }

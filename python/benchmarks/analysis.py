@@ -1,4 +1,4 @@
-"""Measures forks, and the search example that is built on them. Name some of the parts to redo only those."""
+"""Measures forks, the search example that is built on them, and NashConv. Name some of the parts to redo only those."""
 
 import json
 import re
@@ -72,5 +72,28 @@ def search() -> None:
     write(PAGE, "search", table(["games", "wins against `heuristic`", "ms a move"], [row]))
 
 
+def nash_conv() -> None:
+    players = {
+        "`random`": "random",
+        "`heuristic`": "heuristic",
+        "a function that bids half its value": lambda obs, mask: obs[:, 0] // 2 + 1,
+    }
+    cases = [
+        (2, 100, 1, 0),
+        (3, 100, 1, 0),
+        (3, 64, 1, 1),
+        (3, 64, 1, 2),
+        (4, 64, 1, 1),
+        (3, 10, 2, 1),
+        (3, 10, 2, 2),
+        (3, 32, 2, 1),
+    ]
+    rows = []
+    for *sizes, which in cases:
+        config, name = dict(zip(("players", "values", "lots"), sizes, strict=True)), [*players][which]
+        rows.append([*sizes, name, f"{timed(longline.nash_conv, players[name], 'auction', config)[1] / 1000:.2f}"])
+    write(PAGE, "nash_conv", table(["players", "values", "lots", "all play as", "seconds"], rows))
+
+
 if __name__ == "__main__":
-    run_parts(sys.argv[1:], forks, search)
+    run_parts(sys.argv[1:], forks, search, nash_conv)

@@ -12,8 +12,6 @@ from typing import Any
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
 ORANGE, BLUE, GREY = "#d9730d", "#16344d", "#9aa8b4"
-PLAIN_PPO = "--optimizer=adam", "--lr=1.5e-3", "--weight-decay=0", "--entropy=0.03", "--imitate=0", "--keep=1"
-"""How the auction study's agents are trained."""
 
 
 def command(*args: object) -> list[str]:
@@ -74,13 +72,13 @@ def write(page: str, name: str, text: str) -> None:
     (DOCS / page).write_text(filled(page, name, text), "utf-8")
 
 
-def figure(panels: int, width: float = 10, height: float = 3.2) -> Any:
-    """Returns the axes of a new figure, side by side."""
+def figure(panels: int, width: float = 10, height: float = 3.2, rows: int = 1) -> Any:
+    """Returns the axes of a new figure, row after row."""
     import matplotlib.pyplot as plt
 
     plt.switch_backend("agg")
     plt.rcParams.update({"axes.spines.top": False, "axes.spines.right": False, "font.size": 9})
-    return plt.subplots(1, panels, figsize=(width, height), layout="constrained", squeeze=False)[1][0]
+    return plt.subplots(rows, panels // rows, figsize=(width, height), layout="constrained", squeeze=False)[1].ravel()
 
 
 def dots(axes: Any, series: Mapping[str, Mapping[Any, tuple[float, Sequence[float]]]], **labels: str) -> None:

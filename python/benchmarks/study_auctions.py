@@ -1,90 +1,81 @@
-"""Prices and winners under Fleet's three auction formats, and what shading and jump bids gain."""
+"""Prices and winners under Fleet's three auction formats, and what other bids gain against strong players."""
 
-import json
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
+from typing import Any
 
-from publish import PLAIN_PPO, ROOT, amount, dots, figure, groups, longline, rate, save, table, train, write
+import numpy as np
+from publish import ROOT, dots, figure, groups, longline, rate, save, table, train, write
 
-PAGE = "study-auctions.md"
+from longline import Network, as_player, evaluate, make
+
+PAGE, SEEDS, DEALS = "study-auctions.md", (0, 1), 10_000
 FORMATS = ["english", "first_price", "second_price"]
-DEVIATIONS = ["shade=0", "shade=0.25", "shade=0.5", "shade=0.75", "shade=1", "jump=2", "jump=3", "jump=5"]
-
-
-def by_turn(auction: str, shade: float) -> list[str]:
-    """Returns each place's win rate, for two seeds."""
-    arena = "arena", "fleet", f"heuristic:shade={shade}", "--games", 40_000
-    runs = [longline(*arena, "--seed", seed, players=4, auction=auction)["bots"][0]["by_turn"] for seed in (0, 1)]
-    return [f"{100 * first:.1f}, {100 * second:.1f}" for first, second in zip(*runs, strict=True)]
+CHANGES = {"english": (1, 2), "first_price": (-1, 1), "second_price": (-1, 1)}
 
 
 def agent(auction: str, seed: int) -> Path:
-    """Returns a network that was trained by self-play under the format. One that is there already is kept."""
+    """Returns the expert after more self-play under the format. An earlier run is taken up where it stopped."""
     out = ROOT / "runs" / "study-auctions" / f"{auction}-{seed}"
-    if not (out / "curves.png").exists():  # which is written last
-        config = json.dumps({"players": 4, "auction": auction})
-        sizes = "--hidden", 256, 256, "--num-envs", 2048, "--minibatch", 2048
-        flags = *sizes, "--seed", seed, "--minutes", 5, "--test-games", 0
-        train(out, "--config", config, *PLAIN_PPO, *flags, threads=1)
+    game = "--set", "players=4", "--set", f"auction={auction}"
+    flags = "--init", "expert", "--steps", "60e6", "--lr", 2e-3, "--entropy", 0.08, "--seed", seed, "--test-games", 0
+    train(out, *game, *flags, threads=1, resume=True)
     return out / "network.safetensors"
 
 
-def trained() -> None:
-    runs = [(auction, seed) for auction in FORMATS for seed in (0, 1)]
-    rows: list[list[object]] = []
-    mixed: list[list[object]] = []
-    with ThreadPoolExecutor(2) as pool:
-        agents = dict(zip(runs, pool.map(lambda run: agent(*run), runs), strict=True))
-    for (auction, seed), path in agents.items():
-        config: dict[str, object] = {"players": 4, "auction": auction}
-        own = longline("arena", "fleet", path, "heuristic", "--games", 4000, **config)["bots"][0]
-        for player, to in (path, rows), (f"{path}:temperature=1", mixed):
-            with tempfile.TemporaryDirectory() as folder:
-                games = Path(folder) / "games.jsonl"
-                result = longline("arena", "fleet", player, "--games", 10_000, "--out", games, **config)
-                (lots,) = groups(longline("report", games), "lots", "agent").values()
-            places = (f"{100 * share:.1f}" for share in result["bots"][0]["by_turn"])
-            to.append([f"`{auction}`", seed, f"{lots['means']['price']['mean']:.2f}", *places])
-        rows[-1].append(rate(own["win_rate"], own["ci95"]))
-    head = ["format", "seed", "price, $", "first", "second", "third", "fourth"]
-    write(PAGE, "trained", table([*head, "against three `heuristic`"], rows))
-    write(PAGE, "sampling", table(head, mixed))
+def self_play(player: object, auction: str) -> tuple[float, dict[str, Any], list[float]]:
+    """Returns the mean price, the price of each license with its interval, and each place's wins."""
+    with tempfile.TemporaryDirectory() as folder:
+        games = Path(folder) / "games.jsonl"
+        result = longline("arena", "fleet", player, "--games", 4 * DEALS, "--out", games, players=4, auction=auction)
+        report = longline("report", games)
+    (lots,) = groups(report, "lots", "agent").values()
+    prices = {key: group["means"]["price"] for key, group in groups(report, "lots", "license").items()}
+    by_license = {key: (price["mean"], price["ci95"]) for key, price in prices.items()}
+    return lots["means"]["price"]["mean"], by_license, result["bots"][0]["by_turn"]
+
+
+def with_changed_bids(path: Path, config: dict[str, Any], dollars: int) -> str:
+    """Returns how often the network wins against three of itself, if it bids so much more wherever it may."""
+    with make("fleet", config=config) as env:
+        is_bid = np.array([name.startswith("bid ") for name in env.game_spec.actions])
+    usual = as_player(Network.load(path).module())
+
+    def play(obs: Any, mask: Any) -> Any:
+        actions = usual(obs, mask)
+        changed = (actions + dollars).clip(0, len(is_bid) - 1)
+        return np.where(
+            is_bid[actions] & is_bid[changed] & (mask[np.arange(len(mask)), changed] != 0), changed, actions
+        )
+
+    return f"{100 * evaluate(play, 'fleet', config=config, opponents=path, games=DEALS).win_rate:.1f}"
 
 
 def main() -> None:
-    trained()
-    prices, rows = {}, []
+    with ThreadPoolExecutor(2) as pool:
+        agents = dict(zip(runs := [*product(FORMATS, SEEDS)], pool.map(lambda run: agent(*run), runs), strict=True))
+    rows, changes = [], []
+    licenses: dict[str, Any] = {}
     for auction in FORMATS:
-        with tempfile.TemporaryDirectory() as folder:
-            games = Path(folder) / "games.jsonl"
-            longline("arena", "fleet", "heuristic", "--games", 16_000, "--out", games, players=4, auction=auction)
-            report = longline("report", games)
-        by_license = groups(report, "lots", "license").items()
-        prices[auction] = {key: (g["means"]["price"]["mean"], g["means"]["price"]["ci95"]) for key, g in by_license}
-        lots = groups(report, "lots", "agent")["heuristic"]
-        money = [amount(lots["means"][column]["mean"], lots["means"][column]["ci95"]) for column in ("price", "lost")]
-        rows.append([f"`{auction}`", f"{lots['rows'] / report['games']:.1f}", *money])
-    write(PAGE, "prices", table(["format", "lots a game", "price, $", "lost to no change, $"], rows))
-
-    rows = [[f"`shade={shade}`", f"`{auction}`", *by_turn(auction, shade)] for shade in (0, 0.5) for auction in FORMATS]
-    write(PAGE, "winners", table(["all play", "format", "first", "second", "third", "fourth"], rows))
-
-    gains: dict[str, dict[str, tuple[float, list[float]]]] = {auction: {} for auction in FORMATS}
-    for auction in FORMATS:
-        for change in DEVIATIONS if auction == "english" else DEVIATIONS[:5]:
-            bots = f"heuristic:{change}", "heuristic"
-            own = longline("arena", "fleet", *bots, "--games", 40_000, players=4, auction=auction)["bots"][0]
-            gains[auction][change] = own["win_rate"], own["ci95"]
-    rows = [[f"`{d}`", *(rate(*gains[a][d]) if d in gains[a] else "" for a in FORMATS)] for d in DEVIATIONS]
-    write(PAGE, "deviations", table(["one bot plays", *(f"`{auction}`" for auction in FORMATS)], rows))
-
-    left, right = figure(2, height=3.6)
-    dots(left, prices, title="Price by license", xlabel="dollars")
-    dots(right, gains, title="One deviator against three", xlabel="win rate")
-    right.set_yticks(range(len(DEVIATIONS)), DEVIATIONS)
-    right.axvline(0.25, color="black", linewidth=0.6)
-    save(left, "auctions.png")
+        config: dict[str, Any] = {"players": 4, "auction": auction}
+        players: dict[str, Any] = {f"seed {seed}": agents[auction, seed] for seed in SEEDS}
+        for label, player in (players | {"`expert`": "expert", "`heuristic`": "heuristic"}).items():
+            price, by_license, places = self_play(player, auction)
+            licenses.setdefault(auction, by_license)
+            own = evaluate(player, "fleet", config=config, opponents="expert", games=4000)
+            strength = "" if player == "expert" else rate(own.win_rate, own.ci95)
+            rows.append([f"`{auction}`", label, f"{price:.2f}", *(f"{100 * one:.1f}" for one in places), strength])
+        for dollars in CHANGES[auction]:
+            wins = [with_changed_bids(path, config, dollars) for path in players.values()]
+            changes.append([f"`{auction}`", f"${abs(dollars)} {'more' if dollars > 0 else 'less'}", *wins])
+    head = ["format", "in every seat", "price, $", "first", "second", "third", "fourth", "against three `expert`"]
+    write(PAGE, "formats", table(head, rows))
+    write(PAGE, "deviations", table(["format", "one player bids", *(f"seed {seed}" for seed in SEEDS)], changes))
+    (axes,) = figure(1, width=6, height=3.6)
+    dots(axes, licenses, title="Price by license", xlabel="dollars")
+    save(axes, "auctions.png")
 
 
 if __name__ == "__main__":

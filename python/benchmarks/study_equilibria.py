@@ -1,73 +1,83 @@
-"""Trains by self-play under each format of the game `auction`, and sets what is learned beside theory."""
+"""Trains by self-play in the standard settings of the game `auction`, and sets what is learned beside theory."""
 
 import json
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from publish import BLUE, ORANGE, ROOT, figure, groups, save, table, train, write
-from publish import longline as command
+import numpy as np
+from publish import BLUE, ORANGE, ROOT, figure, save, table, train, write
 
-from longline import nash_conv
+import longline
 
-PAGE, FORMATS, SEEDS = "study-equilibria.md", ["first_price", "second_price", "all_pay", "english"], range(3)
-SECONDS, EVERY = 60, 4
-
-
-def config(auction: str) -> dict[str, Any]:
-    return {"format": auction, "overbid": False}
-
-
-def agent(auction: str, seed: int) -> Path:
-    """Returns the folder of a run. One that is there already is kept."""
-    out = ROOT / "runs" / "study-equilibria" / f"{auction}-{seed}"
-    if not (out / "curves.png").exists():  # which is written last
-        flags = "--seed", seed, "--minutes", SECONDS / 60, "--save-every", EVERY, "--test-games", 0
-        train(out, "--game", "auction", "--config", json.dumps(config(auction)), *flags, threads=1)
-    return out
+PAGE, SEEDS, STEPS, DEALS = "study-equilibria.md", range(3), 20_000_000, 50_000
+SETTINGS: dict[str, dict[str, Any]] = {
+    "first price": {},
+    "risk aversion": {"risk": 0.5},
+    "reserve": {"reserve": 16},
+    "unequal ranges": {"values": 64, "ranges": [[1, 32], [1, 64]]},
+    "all pay": {"format": "all_pay"},
+    "wallet": {"model": "wallet", "format": "second_price"},
+    "mineral rights": {"model": "mineral", "format": "second_price", "players": 3},
+    "two lots": {"players": 3, "lots": 2, "reveal": "price"},
+}
 
 
-def self_play(player: object, auction: str) -> tuple[dict[int, float], Any]:
-    """Returns the mean bid by value, and the means of the lots that were sold."""
-    with tempfile.TemporaryDirectory() as folder:
-        games = Path(folder, "games.jsonl")
-        command("arena", "auction", player, "--games=20000", f"--out={games}", format=auction, overbid="false")
-        report = command("report", games)
-    bids = {value: group["means"]["bid"]["mean"] for value, group in groups(report, "bids", "value").items()}
-    return bids, groups(report, "lots", "lot")[1]["means"]
+def config_of(setting: str) -> dict[str, Any]:
+    return {"values": 32} | SETTINGS[setting]
+
+
+def agent(setting: str, seed: int) -> Path:
+    """Returns the network of a run. An earlier one is taken up where it stopped."""
+    out = ROOT / "runs" / "study-equilibria" / f"{setting.replace(' ', '-')}-{seed}"
+    flags = "--config", json.dumps(config_of(setting)), "--seed", seed, "--steps", STEPS, "--test-games", 0
+    train(out, "--game", "auction", *flags, threads=1, resume=True)
+    return out / "network.safetensors"
+
+
+def self_play(player: Any, setting: str) -> tuple[list[Any], float]:
+    """Returns the mean bid by value, for each seat and lot, and the seller's revenue. A pass is drawn as -1."""
+    config = config_of(setting)
+    with closing(longline.make_vec("auction", DEALS, config=config, opponents=None, autoreset="disabled")) as envs:
+        spec, (obs, info), moves = envs.game_spec, envs.reset(seed=0), []
+        live = np.ones(DEALS, bool)
+        while live.any():
+            seen, actions = spec.unpack(obs), envs.suggest(player)
+            moves.append(np.stack([info["player"], seen["lot"][:, 0], seen["value"][:, 0], actions - 1])[:, live])
+            obs, _, over, _, info = envs.step(actions)
+            live = ~over
+    seats, lots, values, bids = np.concatenate(moves, 1)
+    curves = []
+    for seat, lot in product(range(spec.players), range(spec.config["lots"])):
+        own = (seats == seat) & (lots == lot)
+        drawn = np.unique(values[own])
+        curves.append((drawn, [bids[own & (values == value)].mean() for value in drawn]))
+    paid = bids.clip(0).sum() if config.get("format") == "all_pay" else spec.unpack(obs)["price"].sum()
+    return curves, paid / DEALS
 
 
 def main() -> None:
     with ThreadPoolExecutor(2) as pool:
-        runs = dict(zip(keys := [*product(FORMATS, SEEDS)], pool.map(lambda key: agent(*key), keys), strict=True))
-    rows, bidding, learning = [], figure(len(FORMATS), height=2.6), figure(len(FORMATS), height=2.6)
-    for auction, bid_axes, curve_axes in zip(FORMATS, bidding, learning, strict=True):
-        players: dict[str, Any] = {f"seed {seed}": runs[auction, seed] / "network.safetensors" for seed in SEEDS}
-        for name, player in (players | {"theory": "heuristic"}).items():
-            learned, (bids, lots) = name in players, self_play(player, auction)
-            style = {"color": BLUE, "linewidth": 1} if learned else {"color": ORANGE, "linestyle": "--"}
-            bid_axes.plot([*bids], [*bids.values()], label={"seed 0": "three seeds", "theory": name}.get(name), **style)
-            gap = nash_conv(player, "auction", config(auction))
-            sampled = f"{nash_conv(f'{player}:temperature=1', 'auction', config(auction)):.3f}" if learned else ""
-            outcomes = f"{lots['revenue']['mean']:.2f}", f"{lots['efficient']['mean']:.0%}"
-            rows.append([f"`{auction}`", name, f"{gap:.3f}", sampled, *outcomes])
-            if learned:
-                pasts = sorted(Path(player).parent.glob("past-*"), key=lambda path: int(path.stem.partition("-")[2]))
-                gaps = [*(nash_conv(past, "auction", config(auction)) for past in pasts), gap]
-                curve_axes.plot([min(EVERY * i, SECONDS) for i in range(len(gaps))], gaps, **style)
-            else:
-                curve_axes.axhline(gap, **style)
-        bid_axes.set(title=auction, xlabel="value", ylim=(-0.3, 9.5))
-        curve_axes.set(title=auction, xlabel="seconds", ylim=(-0.001, 3))
-        curve_axes.set_yscale("symlog", linthresh=0.01)
-    bidding[0].set(ylabel="highest bid, on average")
-    bidding[0].legend(frameon=False)
-    learning[0].set(ylabel="NashConv")
-    save(bidding[0], "equilibrium-bids.png")
-    save(learning[0], "equilibrium-learning.png")
-    head = ["format", "player", "NashConv", "when it samples", "revenue", "to the highest value"]
+        runs = dict(zip(keys := [*product(SETTINGS, SEEDS)], pool.map(lambda key: agent(*key), keys), strict=True))
+    rows, panels = [], figure(len(SETTINGS), height=5.2, rows=2)
+    for setting, axes in zip(SETTINGS, panels, strict=True):
+        config, learned, revenues = config_of(setting), [runs[setting, seed] for seed in SEEDS], []
+        for player in *learned, "heuristic":
+            curves, revenue = self_play(player, setting)
+            revenues.append(f"{revenue:.1f}")
+            style = {"color": ORANGE, "linestyle": "--"} if player == "heuristic" else {"color": BLUE, "alpha": 0.45}
+            for i, curve in enumerate(curves):
+                label = None if i else {learned[0]: "learned", "heuristic": "textbook"}.get(player)
+                axes.plot(*curve, label=label, linewidth=1, **style)
+        axes.set(title=setting, xlabel="signal" if "model" in config else "value", ylabel="bid")
+        players: list[list[Any]] = [learned, [f"{path}:temperature=1" for path in learned], ["heuristic"]]
+        gaps = [", ".join(f"{longline.nash_conv(one, 'auction', config):.3f}" for one in some) for some in players]
+        rows.append([setting, f"`{json.dumps(SETTINGS[setting])}`", *gaps, ", ".join(revenues[:-1]), revenues[-1]])
+    panels[0].legend(frameon=False)
+    save(panels[0], "equilibrium-bids.png")
+    head = ["setting", "config", "NashConv, by seed", "when it samples", "textbook's", "revenue, by seed", "textbook's"]
     write(PAGE, "results", table(head, rows))
 
 

@@ -52,6 +52,7 @@ ENVS = {
     "pettingzoo": lambda: longline.pettingzoo.env("fleet", config={"players": 3, "reward": "score"}, seed=4),
     "sb3": lambda: longline.sb3.make_vec("kalapaniikki", 4, config=SHORT["kalapaniikki"], seed=5),
 }
+LATER_KEYS = {"model", "ranges", "risk", "reveal"}  # of the auction
 REFUSED_NOW = {"expert-balanced", "hosted-balanced"}  # the expert on other content, which only a pickle still plays
 
 
@@ -92,6 +93,8 @@ def future(name, env, mask):
     steps = list(play(name, env, 120, mask))
     inner = getattr(env, "unwrapped", env)
     games = [game | {"version": 1, "game_version": 1} for game in inner.transcripts()]  # which are today's
+    for game in games:
+        game["config"] = {key: value for key, value in game["config"].items() if key not in LATER_KEYS}
     text = json.dumps([steps, games, inner.render_mode], default=plain, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 

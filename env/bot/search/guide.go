@@ -39,13 +39,16 @@ const winBonus = 2
 // judge gives the seat's lead in points, with a bonus for a win.
 func (p plain) judge(m *env.Match, seat int) (value float64, known bool) {
 	value = p.lead(m.Game, m.State, seat)
-	if m.Over() {
+	if m.Over() && m.Game.Search.Judge == nil {
 		value += float64(winBonus * m.State.Outcome().WinPay(seat, m.Game.Players))
 	}
 	return value, true
 }
 
 func (plain) lead(g *env.Game, s env.State, seat int) float64 {
+	if g.Search.Judge != nil {
+		return g.Search.Judge(s, seat)
+	}
 	scores := s.Scores()
 	return float64(scores.Lead(seat, g.Players))
 }

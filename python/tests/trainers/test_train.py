@@ -126,7 +126,7 @@ def test_a_large_board_takes_fewer_envs():
 
 def test_a_best_response_in_the_auction_is_measured_by_its_score(capsys):
     longline.train("auction", best_response="random", steps=3e5)
-    assert float(re.search(r"for at least (\S+) points of score", capsys.readouterr().out)[1]) > 0.5
+    assert float(re.search(r"for at least (\S+) of mean reward", capsys.readouterr().out)[1]) > 0.5
 
 
 def test_the_figures_go_to_the_callback_the_file_and_tensorboard():

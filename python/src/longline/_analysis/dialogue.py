@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from base64 import b64decode
 from collections.abc import Callable, Mapping, Sequence
@@ -89,12 +90,16 @@ def _answer_all(host: Any, flags: dict[str, Any], answer: Answer) -> dict[str, A
 
     send(flags)
     line: dict[str, Any] = {}
+    shown = ""
     for text in host.stdout:
         if not text.endswith(b"\n"):  # it was killed in mid-line
             break
         line = json.loads(text)
         if "spec" in line:
             spec = read_spec(line["spec"])
+        if sys.stderr and sys.stderr.isatty() and (shown or "progress" in line) and "obs" not in line:
+            shown = f"{line['progress']:.0%} done" if "progress" in line else ""
+            print(f"\r{shown:9}\r", end="", file=sys.stderr, flush=True)
         if "obs" in line:
             obs = np.frombuffer(b64decode(line["obs"]), np.uint8).reshape(-1, spec.obs_size).copy()
             bits = np.frombuffer(b64decode(line["masks"]), np.uint8).reshape(len(obs), -1)

@@ -1,7 +1,8 @@
 """How far a player is from equilibrium, exactly."""
 
+from collections.abc import Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -17,30 +18,68 @@ from longline._players.observer import Observer
 _TOLERANCE = 1e-3  # of a row's sum
 
 
+Players = Bot | Policy | Sequence[Bot | Policy]
+
+
+@overload
 def nash_conv(
-    player: Bot | Policy, game: str, config: Config = None, *, scaled: bool = False, dict_obs: bool = False
-) -> float:
-    """Returns what all seats together would gain, if each alone switched from the player to its best response.
+    player: Players,
+    game: str,
+    config: Config = None,
+    *,
+    by_seat: Literal[False] = False,
+    scaled: bool = False,
+    dict_obs: bool = False,
+) -> float: ...
+@overload
+def nash_conv(
+    player: Players,
+    game: str,
+    config: Config = None,
+    *,
+    by_seat: Literal[True],
+    scaled: bool = False,
+    dict_obs: bool = False,
+) -> list[float]: ...
+def nash_conv(
+    player: Players,
+    game: str,
+    config: Config = None,
+    *,
+    by_seat: bool = False,
+    scaled: bool = False,
+    dict_obs: bool = False,
+) -> float | list[float]:
+    """Returns what all seats together would gain, if each alone switched to its best response.
 
-    A function may return actions, or a row of probabilities for each observation.
+    Args:
+        player: A bot, a network or a function for all seats, or a list with one for each. A function may return
+            actions, or a row of probabilities for each observation.
+        game: The game's name, which must be "auction".
+        config: Its config, as a dict or a file's path.
+        by_seat: Return a list with each seat's gain.
+        scaled: Give functions their observations scaled to run from 0 to 1.
+        dict_obs: Give them a dict with the observation and the mask.
     """
-    if callable(player) and (wanted := keywords(player)):
-        problem = f"the function takes {', '.join(sorted(wanted))}, but nash_conv asks about all positions at once"
-        raise LonglineError("invalid_request", f"{problem}: it must play from its observation alone")
+    players: list[Any] = [*player] if isinstance(player, list | tuple) else [player]
+    for one in players:
+        if callable(one) and (wanted := keywords(one)):
+            problem = f"the function takes {', '.join(sorted(wanted))}, but nash_conv asks about positions in any order"
+            raise LonglineError("invalid_request", f"{problem}: it must play from its observation alone")
 
-    def answer(_: Any, spec: Spec, obs: Array, mask: Array) -> Array:
-        assert callable(player)
+    def answer(request: dict[str, Any], spec: Spec, obs: Array, mask: Array) -> Array:
         given = mask.copy()
-        return _chances(player(Observer(spec, scaled, dict_obs)(obs, given), given), spec, mask)
+        return _chances(players[request["guest"]](Observer(spec, scaled, dict_obs)(obs, given), given), spec, mask)
 
-    return float(converse("nash-conv", {"game": game, **config_flags(config)}, [player], answer)["result"])
+    gains = [*map(float, converse("nash-conv", {"game": game, **config_flags(config)}, players, answer)["result"])]
+    return gains if by_seat else sum(gains)
 
 
 def _chances(reply: Any, spec: Spec, mask: Array) -> Array:
     """Returns the chance of each legal action, row after row."""
     reply = reply.tolist() if hasattr(reply, "detach") else reply  # a tensor that may have gradients
-    rows = np.asarray(reply, object)
-    if not all(isinstance(number, Real | np.bool_) for number in rows.flat):
+    rows = reply if isinstance(reply, np.ndarray) else np.asarray(reply, object)
+    if rows.dtype.kind not in "biuf" and not all(isinstance(number, Real | np.bool_) for number in rows.flat):
         raise LonglineError("invalid_request", "the function must return actions, or rows of numbers of one length")
     if rows.ndim < 2:
         actions = as_actions(reply, len(mask))

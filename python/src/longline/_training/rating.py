@@ -20,8 +20,8 @@ def strength(player: Any, task: Task, settings: Settings, seed: int) -> Figures:
     figures, games = {}, min(settings.test_games, _QUICK_GAMES)
     for bot in task.yardsticks if games else []:
         result = evaluate(player, task.spec.game, opponents=bot, config=task.spec.config, games=games, seed=seed)
-        name, figure = ("score", result.mean_score) if result.reward == "score" else ("wins", result.win_rate)
-        figures[f"{name}_against_{bot}"] = figure
+        name, figure = ("score", result.mean_reward) if result.reward == "score" else ("wins", result.win_rate)
+        figures[f"{name}_against_{bot}"] = figure or 0.0
     return figures
 
 
@@ -53,7 +53,9 @@ def verdict(results: dict[str, Evaluation], task: Task, settings: Settings) -> l
         if result.reward == "score":  # which has no even share, so the rival plays itself
             options: dict[str, Any] = {"opponents": rival, "config": task.test_config, "games": settings.test_games}
             usual = evaluate(rival[0] if isinstance(rival, list) else rival, task.spec.game, **options)
-            edge = f"{max(result.score_ci95[0] - usual.score_ci95[1], 0):.2f} points of score"
+            assert result.reward_ci95
+            assert usual.reward_ci95
+            edge = f"{max(result.reward_ci95[0] - usual.reward_ci95[1], 0):.2f} of mean reward"
         lines.append(f"{name} can be exploited for at least {edge} (95% bound).")
     return lines
 
