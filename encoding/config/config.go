@@ -105,7 +105,7 @@ func Inline(f *files.Files, game string, config any, dir string) error {
 			return fmt.Errorf("%s: the file is empty, but for any comments", path)
 		}
 		fields[key] = tree
-		if inner, ok := wire.LookUp(tree, "content").(map[string]any); ok && strings.EqualFold(key, "content") {
+		if inner, ok := wire.LookUp(resolved(game, tree), "content").(map[string]any); ok && strings.EqualFold(key, "content") {
 			fields[key] = inner
 		}
 	}

@@ -109,16 +109,16 @@ func expectedPrice(value, reserve, rivals, lots int) int {
 
 // allPayBid is none where the chance to win is too small to be worth the reserve. It looks at this lot alone.
 func (s *state) allPayBid(value, rivals int) int {
-	highest := 1
+	floor := s.floor()
+	highest := floor + 1
 	for _, values := range s.ranges[:s.Players] {
 		highest = max(highest, s.estimate(values.most))
 	}
-	scale := power(highest, rivals)
-	worth, reserve := power(value, rivals+1), s.Reserve*scale
-	if worth < reserve {
+	chance, scale := power(value-floor, rivals), power(highest-floor, rivals)
+	if value*chance < s.Reserve*scale {
 		return noBid
 	}
-	return (rivals*worth + reserve) / ((rivals + 1) * scale)
+	return ((rivals*value+floor)*chance + s.Reserve*scale) / ((rivals + 1) * scale)
 }
 
 func power(base, exponent int) int {

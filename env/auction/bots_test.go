@@ -55,6 +55,7 @@ func TestTheHeuristicKnowsTheOtherTextbookCases(t *testing.T) {
 		{Config{Format: firstPrice, Values: 100, Ranges: [][]int{{1, 50}, {1, 100}}}, 2, 50, 33},  // the weak bidder's highest is ab/(a + b)
 		{Config{Format: firstPrice, Values: 100, Ranges: [][]int{{1, 100}, {1, 50}}}, 2, 100, 33}, // and so is the strong one's
 		{Config{Format: firstPrice, Ranges: [][]int{{7, 7}, {7, 7}}}, 2, 7, 6},
+		{Config{Format: allPay, Values: 60, Ranges: [][]int{{51, 60}, {51, 60}}}, 2, 55, 26}, // half the time it wins, and pays for a mean of 52.5
 		{Config{Format: secondPrice, Model: wallet}, 2, 7, 14},
 		{Config{Format: firstPrice, Model: wallet}, 2, 7, 7},
 		{Config{Format: secondPrice, Model: mineral, Values: 100}, 3, 10, 9}, // 2·0.1/2.1

@@ -36,8 +36,8 @@ type Config struct {
 	Overbid bool       `json:"overbid" doc:"false keeps bids below the bidder's value, and forbids a sealed pass by one who can bid"`
 	Reward  env.Reward `json:"reward" enum:"win,score,margin" doc:"what a step pays"`
 	Model   string     `json:"model" enum:"private,wallet,mineral" doc:"a lot is worth the bidder's own value, the sum of all signals, or a hidden worth behind the signals"`
-	Ranges  [][]int    `json:"ranges" min:"0" max:"100" doc:"[least, most] of each seat's value or signal, in place of 1 to values"`
-	Risk    float64    `json:"risk" min:"0.1" max:"1" doc:"a score pays its size to this power, so below 1 bidders shun risk"`
+	Ranges  [][]int    `json:"ranges" min:"0" max:"100" doc:"a list with [least, most] for each seat's value or signal, in place of 1 to values"`
+	Risk    float64    `json:"risk" min:"0.1" max:"1" doc:"below 1, bidders are averse to risk: the reward is the score to this power"`
 	Reveal  string     `json:"reveal" enum:"bids,price,winner" doc:"what all see after a sealed lot: everything, the winner and its price, or only the winner"`
 }
 
@@ -99,15 +99,15 @@ func newRules(c Config) (*rules, error) {
 
 func (r *rules) readRanges() error {
 	switch {
-	case r.Ranges != nil && r.Model == mineral:
+	case len(r.Ranges) > 0 && r.Model == mineral:
 		return errors.New("config.ranges does not go with the model mineral, whose signals follow the hidden worth")
-	case r.Ranges != nil && len(r.Ranges) != r.Players:
+	case len(r.Ranges) > 0 && len(r.Ranges) != r.Players:
 		return fmt.Errorf("config.ranges must have one [least, most] for each of the %d players, and not %d", r.Players, len(r.Ranges))
 	}
 	sum := 0
 	for seat := range r.Players {
 		r.ranges[seat] = r.drawable
-		if r.Ranges != nil {
+		if len(r.Ranges) > 0 {
 			given := r.Ranges[seat]
 			if len(given) != 2 || given[0] > given[1] || given[1] > r.Values {
 				return fmt.Errorf("config.ranges[%d] is %v, but must be [least, most], from 0 to config.values, which is %d", seat, given, r.Values)

@@ -74,7 +74,8 @@ func (s *state) redrawBids(viewer int, l *sale, r *env.Rand) bool {
 	}
 	for seat := range s.Players {
 		if seat != viewer && seat != winner && l.Answers[seat] != 0 {
-			if l.Answers[seat] = s.anyAnswer(seat, ceiling, r); s.limit(seat) >= price {
+			l.Answers[seat] = s.anyAnswer(seat, ceiling, r)
+			if s.limit(seat) >= price {
 				setters.Add(seat)
 			}
 		}

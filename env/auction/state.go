@@ -20,7 +20,7 @@ type sale struct {
 }
 
 type position struct {
-	// Worth is each seat's value, and Hidden what a lot is worth under the model mineral.
+	// Worth is each seat's value or signal, under the name that snapshots have for it. Hidden is what a lot is worth under the model mineral.
 	Worth  [env.MaxPlayers]uint8
 	Hidden uint8
 	// Lot counts the sales that are over.

@@ -53,7 +53,7 @@ func Expert(g *env.Game, name string, r Resources) (*network.File, string, error
 func expertKinds(g *env.Game, r Resources) []env.BotKind {
 	kinds := []env.BotKind{{Name: expertName, Doc: "the newest trained network that ships for this content and number of players", Params: []env.Param{temperature}}}
 	for i, name := range generations[:len(generations)-1] {
-		kinds = append(kinds, env.BotKind{Name: name, Doc: fmt.Sprintf("generation %d of the experts, which is weaker than later ones", i+1), Params: []env.Param{temperature}})
+		kinds = append(kinds, env.BotKind{Name: name, Doc: fmt.Sprintf("generation %d of the trained networks", i+1), Params: []env.Param{temperature}})
 	}
 	return slices.DeleteFunc(kinds, func(kind env.BotKind) bool {
 		_, _, err := Expert(g, kind.Name, r)

@@ -34,7 +34,8 @@ func seat(g *env.Game, file *network.File, temperature float64, r Resources) (*n
 		return player, nil
 	case g.First != nil && (file.Content == g.First.Hash || unrecorded && g.First.Replaced):
 		return nil, fmt.Errorf(`it was trained before the default content changed; to play the content of that time, `+
-			`give --set content=%s, or "content": %[1]q in the config`, env.FirstContentName)
+			`give --set content=%[1]s, or "content": %[1]q in the config. A content file of your own needs all its sections from that time, `+
+			`which "longline games %[2]s --set content=%[1]s --json" prints`, env.FirstContentName, g.Game)
 	case unrecorded:
 		return player, nil
 	default:

@@ -17,7 +17,7 @@ type Config struct {
 	TargetVP    int        `json:"target_vp" min:"1" max:"200" doc:"the first player to reach it wins"`
 	MaxDays     int        `json:"max_days" min:"1" max:"10000" doc:"after so many days the game is truncated"`
 	Reward      env.Reward `json:"reward" enum:"win,score,margin" doc:"what a step pays"`
-	Content     Content    `json:"content" doc:"other fish, lakes, gear and quests; first is those of the first release"`
+	Content     Content    `json:"content" doc:"other fish, lakes, gear and quests; or first, for those of the first release"`
 }
 
 // Content is the cards and pieces of a set.

@@ -43,7 +43,7 @@ type measurement struct {
 // Gains returns what each seat would gain if it alone switched from its policy to a best response.
 func Gains(ctx context.Context, g *env.Game, policies []Policy, o Options) ([]float64, error) {
 	if g.Types == nil {
-		return nil, env.Errorf(env.LimitExceeded, "%s is too large for an exact NashConv: only auction has one", g.Game)
+		return nil, env.Errorf(env.LimitExceeded, "%s is too large for an exact NashConv, which only auction is small enough for", g.Game)
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -53,7 +53,8 @@ func Gains(ctx context.Context, g *env.Game, policies []Policy, o Options) ([]fl
 		m.books = append(m.books, &book{policy: policy})
 	}
 	for seat := range g.Players {
-		if m.expected += m.newWalker(seat).estimate(ctx, MostWork-m.expected); m.expected > MostWork {
+		m.expected += m.newWalker(seat).estimate(ctx, MostWork-m.expected)
+		if m.expected > MostWork {
 			return nil, cmp.Or(context.Cause(ctx), error(env.Errorf(env.LimitExceeded,
 				"%s with this config and these players is too large: NashConv has a limit of %d billion operations. "+
 					"Take fewer values, lots or players, or players that do not sample", g.Game, MostWork/1_000_000_000)))

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"longline/env"
-	"longline/env/bitset"
 	"longline/env/bot"
 	"longline/env/bot/network"
 )
@@ -28,14 +27,19 @@ func PolicyOf(g *env.Game, player bot.Player) (Policy, error) {
 	return func(ctx context.Context, positions Positions) (all []float64, _ error) {
 		chances, luck := make([]float32, len(g.Actions)), new(env.Rand)
 		for s, legal := range positions {
-			chosen := env.Nobody
-			if sampling {
+			switch {
+			case sampling:
 				player.Network.EvaluateOne(s, legal, network.Logits, func(e *network.Evaluation) { e.Probabilities(chances) })
-			} else if !uniform {
-				chosen = player.Act(ctx, s, legal, luck)
+			case uniform:
+				for action := range chances {
+					chances[action] = 1
+				}
+			default:
+				clear(chances)
+				chances[player.Act(ctx, s, legal, luck)] = 1
 			}
 			for action := range legal.All() {
-				all = append(all, float64(bitset.Bit(uniform || action == chosen))+float64(chances[action]))
+				all = append(all, float64(chances[action]))
 			}
 		}
 		return all, nil

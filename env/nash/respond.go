@@ -83,6 +83,9 @@ func (w *walker) respond(ctx context.Context, group []*history, top bool, sum *w
 	}
 }
 
+// mostHeld bounds the histories that the workers hold together, unless one alone needs more. Each takes about a kilobyte.
+const mostHeld = 300_000
+
 // each does so many jobs, by itself or with a walker for each worker.
 func (w *walker) each(jobs int, shared bool, do func(w *walker, job int)) {
 	if !shared {
@@ -91,12 +94,15 @@ func (w *walker) each(jobs int, shared bool, do func(w *walker, job int)) {
 		}
 		return
 	}
+	// The first job shows how many histories one holds.
+	first := w.newWalker(w.responder)
+	do(first, 0)
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(w.Workers, jobs) {
+	for range min(w.Workers, jobs-1, max(mostHeld/(1+len(first.spare)), 1)) {
 		workers.Go(func() {
 			own := w.newWalker(w.responder)
-			for job := int(next.Add(1)) - 1; job < jobs; job = int(next.Add(1)) - 1 {
+			for job := int(next.Add(1)); job < jobs; job = int(next.Add(1)) {
 				do(own, job)
 			}
 		})

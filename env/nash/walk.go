@@ -42,7 +42,8 @@ func (w *walker) take(from *history, b branch, visit func(*history)) {
 	h := w.borrow()
 	h.mixes, h.chance = from.mixes, from.chance
 	h.mixes[from.mover] = b.mix
-	if w.apply(h, from, b.action); w.luck.Tape.Diverted.Number == 0 {
+	w.apply(h, from, b.action)
+	if w.luck.Tape.Diverted.Number == 0 {
 		visit(h)
 	} else {
 		pile, odds, total := w.luck.Tape.Diverted.Pile, append(make([]uint32, 0, env.MaxPlayers), w.odds...), 0.0

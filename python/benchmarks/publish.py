@@ -26,6 +26,8 @@ def longline(*args: object, **config: object) -> Any:
 
 def train(out: Path, *args: object, threads: int | None = None, resume: bool = False) -> str:
     """Runs `longline train`, and returns what it prints. Any run in the folder is resumed, or else replaced."""
+    if resume and (out / "curves.png").exists():  # which a run writes at its end
+        return ""
     args = ("--resume", out) if resume and (out / "checkpoint.pt").exists() else ("--out", out, "--overwrite", *args)
     environment = os.environ | dict.fromkeys(["OMP_NUM_THREADS", "LONGLINE_THREADS"] if threads else [], str(threads))
     return subprocess.check_output(command("train", *args), text=True, env=environment)

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from publish import groups, longline, rate, table, write
 from train_expert import trained
@@ -11,10 +12,10 @@ from longline import Network, evaluate, make
 PAGE, GAME, GAMES, SEARCH_GAMES = "study-packing.md", "kalapaniikki", 18_000, 1200
 
 
-def self_play(bot: str | Path, games: int, **config: object) -> list[str]:
+def self_play(bot: str | Path, games: int, **config: Any) -> list[str]:
     """Returns the wins by turn, the share of the days at the rarest lake, and the purchases of a player's game."""
     with tempfile.TemporaryDirectory() as folder:
-        longline("arena", GAME, bot, "--games", games * int(str(config["players"])), "--out", f"{folder}/g", **config)
+        longline("arena", GAME, bot, "--games", games * config["players"], "--out", f"{folder}/g", **config)
         report = longline("report", f"{folder}/g")
     wins = [group["means"]["won"] for group in groups(report, "seats", "turn").values()]
     lake = min(group["share"]["mean"] for group in groups(report, "days", "lake").values())

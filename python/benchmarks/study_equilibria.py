@@ -58,6 +58,15 @@ def self_play(player: Any, setting: str) -> tuple[list[Any], float]:
     return curves, paid / DEALS
 
 
+def nash_convs(players: list[Any], config: dict[str, Any]) -> str:
+    try:
+        return ", ".join(f"{longline.nash_conv(player, 'auction', config):.3f}" for player in players)
+    except longline.LonglineError as error:
+        if error.code != "limit_exceeded":
+            raise
+        return "over the limit"
+
+
 def main() -> None:
     with ThreadPoolExecutor(2) as pool:
         runs = dict(zip(keys := [*product(SETTINGS, SEEDS)], pool.map(lambda key: agent(*key), keys), strict=True))
@@ -73,7 +82,7 @@ def main() -> None:
                 axes.plot(*curve, label=label, linewidth=1, **style)
         axes.set(title=setting, xlabel="signal" if "model" in config else "value", ylabel="bid")
         players: list[list[Any]] = [learned, [f"{path}:temperature=1" for path in learned], ["heuristic"]]
-        gaps = [", ".join(f"{longline.nash_conv(one, 'auction', config):.3f}" for one in some) for some in players]
+        gaps = [nash_convs(some, config) for some in players]
         rows.append([setting, f"`{json.dumps(SETTINGS[setting])}`", *gaps, ", ".join(revenues[:-1]), revenues[-1]])
     panels[0].legend(frameon=False)
     save(panels[0], "equilibrium-bids.png")

@@ -123,6 +123,7 @@ def test_a_network_counts_by_its_probabilities_only_if_it_samples(tmp_path):
         (lambda obs, mask: mask * np.nan, "auction", "invalid_action", "nan"),
         (lambda obs, mask: mask[:, :3], "auction", "invalid_request", "shape"),
         (lambda obs, mask: obs[:, 0] * 0, "auction", "illegal_action", "pass"),
+        (lambda obs, mask: longline.random_actions(mask), "auction", "invalid_request", "if it samples"),
         (highest, "fleet", "limit_exceeded", "too large"),
         (highest, "backpack", "limit_exceeded", "only auction"),
         (["random"] * 3, "auction", "invalid_request", "one for each of the 2 seats"),

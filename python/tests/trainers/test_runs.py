@@ -249,9 +249,19 @@ def test_a_player_of_a_release_is_refused_on_the_new_content(flag, name):
 
 def test_a_run_of_a_release_goes_on_with_its_content_and_its_expert():
     saved = torch.load(stored.FOLDERS[1] / "kalapaniikki" / "checkpoint.pt")
-    saved["flags"] |= {"opponents": "mcts:sims=2,net=expert", "spar": 0}
+    saved["flags"] |= {"opponents": "mcts:sims=2,net=expert", "spar": 0, "test_against": ["expert"]}
     torch.save(saved, "checkpoint.pt")
     longline.train(resume=".", steps=saved["progress"][0] + 1, num_envs=2, rollout=2, test_games=0)
     first = longline.make("kalapaniikki", config={"content": "first"}).game_spec.config["content"]
     assert json.loads(Path("run-config.json").read_text())["content"] == first
-    assert torch.load("checkpoint.pt")["settings"]["opponents"] == "mcts:sims=2,net=expert-1"
+    settings = torch.load("checkpoint.pt")["settings"]
+    assert (settings["opponents"], settings["test_against"]) == ("mcts:sims=2,net=expert-1", ["expert-1"])
+    longline.train(resume=".", config={"players": 2}, steps=0, test_games=0)
+
+
+def test_each_expert_can_be_the_start_for_other_content():
+    quests = longline.make("kalapaniikki").game_spec.config["content"]["quests"][::-1]
+    for name in "expert", "expert-1":
+        run = longline.train("kalapaniikki", config={"content": {"quests": quests}}, init=name, steps=0, test_games=0)
+        start = longline.Network.expert("kalapaniikki", {"players": 2} | ({"content": "first"} if "1" in name else {}))
+        np.testing.assert_equal(run.player.arguments()["layers"], start.arguments()["layers"])

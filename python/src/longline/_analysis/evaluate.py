@@ -48,12 +48,9 @@ class Evaluation:
         if not np.isnan(self.win_rate):  # what the reward pays for comes first
             wins = f"wins {self.win_rate:.1%} ({self.ci95[0]:.1%} to {self.ci95[1]:.1%})"
             parts.insert(self.reward == "score", wins)
-        if (
-            self.reward == "score" and self.reward_ci95 and self.mean_reward != self.mean_score
-        ):  # as with an auction's risk
-            parts.insert(
-                0, f"mean reward {self.mean_reward:.2f} ({self.reward_ci95[0]:.2f} to {self.reward_ci95[1]:.2f})"
-            )
+        bent = self.reward == "score" and self.mean_reward != self.mean_score  # as by an auction's risk
+        if bent and (ends := self.reward_ci95):
+            parts.insert(0, f"mean reward {self.mean_reward:.2f} ({ends[0]:.2f} to {ends[1]:.2f})")
         if self.gap_ci95 is not None:
             parts.append(f"{self.gap:.3f} below the optimum ({self.gap_ci95[0]:.3f} to {self.gap_ci95[1]:.3f})")
         return f"{', '.join(parts)}, over {self.games} games"

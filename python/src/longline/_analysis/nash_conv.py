@@ -54,7 +54,7 @@ def nash_conv(
 
     Args:
         player: A bot, a network or a function for all seats, or a list with one for each. A function may return
-            actions, or a row of probabilities for each observation.
+            actions, or a row of probabilities for each observation. One that samples must return those.
         game: The game's name, which must be "auction".
         config: Its config, as a dict or a file's path.
         by_seat: Return a list with each seat's gain.
@@ -67,9 +67,20 @@ def nash_conv(
             problem = f"the function takes {', '.join(sorted(wanted))}, but nash_conv asks about positions in any order"
             raise LonglineError("invalid_request", f"{problem}: it must play from its observation alone")
 
+    checked: set[int] = set()
+
     def answer(request: dict[str, Any], spec: Spec, obs: Array, mask: Array) -> Array:
-        given = mask.copy()
-        return _chances(players[request["guest"]](Observer(spec, scaled, dict_obs)(obs, given), given), spec, mask)
+        def ask() -> Array:
+            given = mask.copy()
+            return _chances(players[index](Observer(spec, scaled, dict_obs)(obs.copy(), given), given), spec, mask)
+
+        index, first = request["guest"], request["guest"] not in checked
+        chances = ask()
+        checked.add(index)
+        if first and not np.allclose(chances, ask(), atol=_TOLERANCE):
+            problem = "the function has given two answers to the same observations"
+            raise LonglineError("invalid_request", f"{problem}: if it samples, let it return its probabilities")
+        return chances
 
     gains = [*map(float, converse("nash-conv", {"game": game, **config_flags(config)}, players, answer)["result"])]
     return gains if by_seat else sum(gains)

@@ -66,15 +66,21 @@ def read_start(init: Any, spec: Spec) -> Network | Policy:
     if not isinstance(init, str):
         raise refusal(f"init is {init!r}, but must be a network, a policy.pt, expert or the player of a run")
     if re.fullmatch(r"expert(-\d+)?", name := init.strip().lower()):
-        with suppress(LonglineError):
-            return Network.expert(spec.game, spec.config, name)
-        # That of the default content may go on to learn another.
-        return Network.expert(spec.game, {"players": spec.players} if "players" in spec.config else None, name)
+        return _expert(name, spec)
     if (path := Path(init).expanduser()).is_dir():
         return load_policy(path / CHECKPOINT)
     if not (path.suffix or path.exists()):
         raise refusal(f"--init is {init!r}, but must be expert, a file or a run's folder; --imitate copies heuristic")
     return Network.load(path) if path.suffix.lower() == ".safetensors" else load_policy(path)
+
+
+def _expert(name: str, spec: Spec) -> Network:
+    """Returns the one for the config's content, or else for one that ships, since it may go on to learn another."""
+    usual = {"players": spec.players} if "players" in spec.config else {}
+    for config in spec.config, usual, usual | {"content": "first"}:
+        with suppress(LonglineError):
+            return Network.expert(spec.game, config, name)
+    return Network.expert(spec.game, usual, name)  # which says why there is none
 
 
 def own_agent(model: Model, spec: Spec, start: Network | Policy | None) -> Agent:

@@ -109,6 +109,7 @@ def _checkpoint_v1(saved: dict[str, Any], policy: Policy) -> Checkpoint:
     settings |= {"game": flags["game"].lower(), "hidden": saved["sizes"][2]}
     for role in "opponents", "best_response":
         settings[role] = flags.get(role) and _EXPERT.sub(r"\1expert-1", flags[role])
+    settings["test_against"] = [_EXPERT.sub(r"\1expert-1", name) for name in flags["test_against"]]
     imitating = seconds < 60 * flags["minutes"] * flags["imitate"]
     return Checkpoint(policy, settings, Progress(steps, seconds, saves, imitating), saved["optimizer"])
 

@@ -75,10 +75,12 @@ def _config_of(settings: Settings, given: dict[str, Any], saved: Checkpoint | No
     """Returns the whole config, and whether its reward is to be used as it is."""
     if saved and saved.config and not given.keys() & {"config", "set"}:
         return saved.config, not saved.shaped
-    flags = ["--players=2"]
+    flags, asked = ["--players=2"], (settings.game, settings.config or "{}", settings.set)
     if saved and not saved.config:  # version 1, whose trainer left the number of players to any config that was given
         flags = ["--first", *([] if settings.config else flags)]
-    read = _read_config(settings.game, settings.config or "{}", settings.set, *flags)
+    read = _read_config(*asked, *flags)
+    if saved and saved.config and read["config"] != saved.config:  # the run may have begun as one of version 1
+        read = _read_config(*asked, *flags, "--first")
     if saved and saved.config and (read["config"] != saved.config or (read["reward_given"] and saved.shaped)):
         raise refusal("the run has another config, which cannot change when it is resumed: start a new run with --init")
     return read["config"], read["reward_given"]
