@@ -11,7 +11,7 @@ from publish import ROOT, dots, figure, groups, longline, rate, save, table, tra
 
 from longline import Network, as_player, evaluate, make
 
-PAGE, SEEDS, DEALS = "study-auctions.md", (0, 1), 10_000
+PAGE, SEEDS, GAMES = "study-auctions.md", (0, 1), 10_000
 FORMATS = ["english", "first_price", "second_price"]
 CHANGES = {"english": (1, 2), "first_price": (-1, 1), "second_price": (-1, 1)}
 
@@ -29,7 +29,7 @@ def self_play(player: object, auction: str) -> tuple[float, dict[str, Any], list
     """Returns the mean price, the price of each license with its interval, and each place's wins."""
     with tempfile.TemporaryDirectory() as folder:
         games = Path(folder) / "games.jsonl"
-        result = longline("arena", "fleet", player, "--games", 4 * DEALS, "--out", games, players=4, auction=auction)
+        result = longline("arena", "fleet", player, "--games", 2 * GAMES, "--out", games, players=4, auction=auction)
         report = longline("report", games)
     (lots,) = groups(report, "lots", "agent").values()
     prices = {key: group["means"]["price"] for key, group in groups(report, "lots", "license").items()}
@@ -50,7 +50,7 @@ def with_changed_bids(path: Path, config: dict[str, Any], dollars: int) -> str:
             is_bid[actions] & is_bid[changed] & (mask[np.arange(len(mask)), changed] != 0), changed, actions
         )
 
-    return f"{100 * evaluate(play, 'fleet', config=config, opponents=path, games=DEALS).win_rate:.1f}"
+    return f"{100 * evaluate(play, 'fleet', config=config, opponents=path, games=GAMES).win_rate:.1f}"
 
 
 def main() -> None:
