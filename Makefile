@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
-.PHONY: run test build train bench bench-features bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing study-balance bench-analysis bench-packing dist lint profile docs help
+.PHONY: run test build train bench bench-features bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing study-balance bench-analysis bench-packing bench-boxes dist lint profile docs help
 .PHONY: test-experts test-arm test-race test-browser test-system test-trainers test-oldest-trainer test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
@@ -67,6 +67,9 @@ bench-analysis: $(VENV)/.has-base $(BUNDLED) ## measure forks, the search exampl
 bench-packing: $(VENV)/.has-bench $(BUNDLED) ## measure Backpack and its solver, and rewrite their pages' tables
 	$(PY) python/benchmarks/packing.py $(ARGS)
 
+bench-boxes: $(VENV)/.has-base $(BUNDLED) ## measure the bots of boxes, with ARGS=FOLDER of the public files
+	$(PY) python/benchmarks/boxes.py $(ARGS)
+
 study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo the packers in docs/study-packing.md
 	$(PY) python/benchmarks/study_packing.py $(ARGS)
 
@@ -115,7 +118,7 @@ test-versions: $(BUNDLED) ## the Python tests in a new environment of PYTHON, wi
 	cd python && ../.venv-versions/bin/python -m pytest $(PARALLEL)
 
 fuzz: ## each parser's fuzz target, for FUZZ_TIME
-	set -e; for target in api/Requests encoding/snapshot/Snapshots encoding/transcript/Transcripts encoding/config/Content encoding/config/Instances encoding/networks/Network; do \
+	set -e; for target in api/Requests encoding/snapshot/Snapshots encoding/transcript/Transcripts encoding/config/Content encoding/config/Instances encoding/config/Cargo encoding/networks/Network; do \
 		go test -run '^$$' -fuzz Fuzz$${target##*/} -fuzztime $(FUZZ_TIME) -fuzzminimizetime 5x ./$${target%/*}; done
 
 help: ## this list

@@ -74,6 +74,10 @@ func pinnedRuns(t *testing.T) map[string]run {
 			add("backpack", config, bot, 70, object{"num_envs": 1})
 		}
 	}
+	for _, config := range []string{`{}`, `{"goal":"bins","items":30,"order":"free","lookahead":"all","container":[900,700]}`, `{"goal":"strip","source":"cut","items":12,"support":0.5}`} {
+		add("boxes", config, "heuristic", 70, object{"num_envs": 2, "autoreset": "same_step"})
+		add("boxes", config, "mcts:sims=8", 12, object{"num_envs": 1})
+	}
 	for _, format := range []string{"first_price", "second_price", "all_pay", "english"} {
 		add("auction", `{"players":4,"lots":3,"reserve":2,"format":"`+format+`"}`, "random", 40, object{"opponents": []string{"heuristic", "truthful", "mcts:sims=30"}})
 		add("auction", `{"players":3,"overbid":false,"format":"`+format+`"}`, "random", 40, object{"extras": "events"})

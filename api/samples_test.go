@@ -102,6 +102,10 @@ func writeSamples(t *testing.T, dir string) {
 			{"board": slices.Repeat([]string{"#########"}, 9), "pieces": []object{{"shape": []string{"###", "#.."}, "count": 9, "value": 300}}},
 			{"board": []string{"####"}, "pieces": []object{{"shape": []string{"##"}, "count": 3}}},
 		}}},
+		"common": {"game": "auction", "num_envs": 6, "opponents": nil, "config": object{"players": 3, "lots": 2, "model": "mineral", "reveal": "price", "risk": 0.5}},
+		"cargo": {"game": "boxes", "config": object{"goal": "bins", "order": "free", "lookahead": 2, "spaces": 6, "instances": object{
+			"container": []int{400, 300}, "items": []object{{"name": "crate", "size": []int{260, 90}, "count": 5}, {"size": []int{70, 70}, "count": 4, "turn": "never"}},
+		}}},
 		"extras": {"game": "backpack", "num_envs": 12, "extras": "optimum", "config": object{"source": "planted", "width": 4, "height": 3}},
 	}
 	maps.Copy(samples, networkSamples())

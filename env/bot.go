@@ -72,7 +72,10 @@ type Param struct {
 // Search is the search bot's default budget: about 10 ms a move.
 type Search struct {
 	Sims, Horizon int
-	// Rivals, if set, lists the few actions that are worth simulating.
+	// Variant is set if nothing is hidden or left to chance, so that the fast bot would play each simulation alike.
+	// It returns the nth other bot to play them, from 1. Each takes no luck.
+	Variant func(n int) Bot
+	// Rivals, if set, lists the few actions that are worth simulating, the most promising first.
 	Rivals func(s State, legal Mask) []int
 	// Judge, if set, says how well the seat stands, in place of its lead and a bonus for a win.
 	Judge func(s State, seat int) float64

@@ -1,5 +1,6 @@
 // A person against bots. The game lives on the server, under the id in the address.
 import { narrow } from "./board.js";
+import { Chooser } from "./chooser.js";
 import { forgetHint, hint, offerAdvisers } from "./hint.js";
 import { $, addressed, element, guarded, isShortcut, report, sleep } from "./page.js";
 import { Placer } from "./placer.js";
@@ -157,7 +158,9 @@ function makeClickable(places) {
     area.classList.add("legal");
     area.onclick = () => move(action);
   }
-  placer = places.length ? new Placer($("#play [data-shape]"), session.spec.grid, places, move) : null;
+  const [target, { grid }] = [$("#play [data-shape]"), session.spec];
+  if (!places.length) placer = null;
+  else placer = grid ? new Placer(target, grid, places, move) : new Chooser(target, scene.spots, move);
 }
 
 const ask = (route) => persist("Thinking of a hint…", "GET", `v1/${path()}/${route}&seq=${scene.seq}`);

@@ -17,6 +17,7 @@ type Scene struct {
 	Piles    string         `json:"piles"`
 	Prompt   string         `json:"prompt"`
 	Panes    []picture.Pane `json:"panes"`
+	Spots    []picture.Spot `json:"spots,omitempty"`
 	batch.Story
 	// Since an earlier step, if there was one, so many of the events are new, and those areas have changed.
 	Earlier bool           `json:"earlier"`
@@ -31,7 +32,7 @@ type Scene struct {
 // NewScene shows the match to a seat, which has seen that story. Earlier may be nil.
 func NewScene(m, earlier *env.Match, seat int, story batch.Story, ended bool) Scene {
 	p := m.State.(env.Drawer).Picture(seat)
-	s := Scene{Seat: seat, SVG: string(images.SVG(p)), Headline: p.Headline, Piles: p.Piles, Prompt: p.Prompt, Panes: p.Panes, Story: story}
+	s := Scene{Seat: seat, SVG: string(images.SVG(p)), Headline: p.Headline, Piles: p.Piles, Prompt: p.Prompt, Panes: p.Panes, Spots: p.Spots, Story: story}
 	s.Changed, s.Legal = []picture.Rect{}, []int{}
 	if earlier != nil {
 		s.Earlier, s.Fresh = true, max(len(story.Events)-len(m.Game.Tell(*earlier.Chance.Log, seat)), 0)

@@ -15,27 +15,16 @@ type hostCommand struct{}
 func (hostCommand) Run(c *console) error {
 	var asked struct {
 		arenaCommand
-		// Names and Listens have one for each of Bots, where a guest is an empty text.
-		Names   []string
-		Listens []bool
+		guests
 	}
 	return c.converse(&asked, func(d dialogue) error {
 		g, err := asked.game(c)
 		if err != nil {
 			return err
 		}
-		if err := d.out.Encode(hostLine{Spec: &g.Spec}); err != nil {
+		entrants, err := asked.enter(d, g, asked.Bots)
+		if err != nil {
 			return err
-		}
-		entrants := arena.Bots(asked.Bots...)
-		for i := range entrants {
-			entrants[i].Name, entrants[i].Listens = asked.Names[i], asked.Listens[i]
-			if entrants[i].Bot == "" {
-				entrants[i].Guest = func(turns []arena.Turn) (actions []int, err error) {
-					err = d.ask(request(g, i, turns), &actions)
-					return actions, err
-				}
-			}
 		}
 		result, stopped := asked.play(c, g, entrants)
 		if result == nil {
@@ -45,6 +34,27 @@ func (hostCommand) Run(c *console) error {
 		(&console{out: &table}).printStandings(result)
 		return cmp.Or(stopped, d.out.Encode(hostLine{Result: result, Table: strings.TrimSpace(table.String())}))
 	})
+}
+
+// guests has a name for each bot, and whether it is told of events.
+type guests struct {
+	Names   []string
+	Listens []bool
+}
+
+// enter tells Python of the game. A bot that is an empty text is one of its functions.
+func (all *guests) enter(d dialogue, g *env.Game, bots []string) ([]arena.Entrant, error) {
+	entrants := arena.Bots(bots...)
+	for i := range entrants {
+		entrants[i].Name, entrants[i].Listens = all.Names[i], all.Listens[i]
+		if entrants[i].Bot == "" {
+			entrants[i].Guest = func(turns []arena.Turn) (actions []int, err error) {
+				err = d.ask(request(g, i, turns), &actions)
+				return actions, err
+			}
+		}
+	}
+	return entrants, d.out.Encode(hostLine{Spec: &g.Spec})
 }
 
 func request(g *env.Game, guest int, turns []arena.Turn) hostLine {

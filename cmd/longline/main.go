@@ -27,6 +27,7 @@ type commands struct {
 	Arena  arenaCommand  `cmd:"" help:"Run a tournament between bots."`
 	Report reportCommand `cmd:"" help:"Give auction and balance statistics of transcripts."`
 	Solve  solveCommand  `cmd:"" help:"Find the best packing of an instance, or count its packings."`
+	Pack   packCommand   `cmd:"" help:"Pack boxes into containers, from a spreadsheet or a benchmark's file."`
 	Tree   treeCommand   `cmd:"" help:"Write the whole tree of a small game, for Gambit or OpenSpiel."`
 	Bench  benchCommand  `cmd:"" help:"Measure throughput and latency."`
 	Replay replayCommand `cmd:"" help:"Check and show transcripts."`
@@ -35,6 +36,7 @@ type commands struct {
 	Estimate    estimateCommand    `cmd:"" hidden:""`
 	Expert      expertCommand      `cmd:"" hidden:""`
 	Host        hostCommand        `cmd:"" hidden:""`
+	HostPack    hostPackCommand    `cmd:"" hidden:""`
 	NashConv    nashConvCommand    `cmd:"" hidden:""`
 	TrainConfig trainConfigCommand `cmd:"" hidden:""`
 

@@ -177,7 +177,7 @@ func TestPlayInTheTerminal(t *testing.T) {
 		out, err := try(t, "dance\n"+strings.Repeat("\n", 500), "play "+game+" --seed 1 --out game.jsonl")
 		require.NoError(t, err)
 		assert.Contains(t, out, `"dance" is not legal now`)
-		assert.Regexp(t, `(?s)\n\* (Seat|Piece) .*Game over.*\nscore +-?\d`, out)
+		assert.Regexp(t, `(?s)\n\* (Seat|Piece|Item) .*Game over.*\nscore +-?\d`, out)
 		assert.NotRegexp(t, `Seat [1-3] (draws a \w+ card|values|goes to)`, out)
 		assert.Contains(t, say(t, "replay --check game.jsonl"), "ok: 1 games")
 	}

@@ -155,7 +155,7 @@ func menu(m *env.Match) string {
 		}
 		b.WriteString(item)
 	}
-	if last := m.Legal.Nth(m.Legal.Count() - 1); strings.HasPrefix(m.Game.Actions[last], "place ") {
+	if last := m.Legal.Nth(m.Legal.Count() - 1); m.Game.Grid != nil && strings.HasPrefix(m.Game.Actions[last], "place ") {
 		b.WriteString("\n  place O R C: O is quarter turns clockwise, plus 4 to mirror first; R and C, from 0, are the top left of its box")
 	}
 	return b.String() + "\n"

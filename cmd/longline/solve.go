@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"longline/encoding/files"
+	"longline/encoding/orlib"
 	"longline/encoding/wire"
 	"longline/env/polyomino"
 	"longline/env/polyomino/solver"
@@ -116,34 +117,16 @@ func (s *solveCommand) print(c *console, out solution, pieces int) error {
 
 // read binds only the instance that is to be solved, so that the others may be past the limits.
 func (s *solveCommand) read(f *files.Files) (*polyomino.Puzzle, error) {
-	tree, err := f.Read(s.File)
+	instances, err := readInstances(f, s.File, orlib.Read, s.Instance)
 	if err != nil {
 		return nil, err
 	}
-	if tree == nil {
-		return nil, fmt.Errorf("%s: the file is empty, but for any comments", s.File)
-	}
-	var file struct {
-		Instances []any `json:"instances" single:"true" wrapped:"instances"`
-	}
-	if err := wire.Bind("file", map[string]any{"instances": tree}, &file); err != nil {
-		return nil, fmt.Errorf("%s: %s", s.File, strings.ReplaceAll(err.Error(), "file.", ""))
-	}
-	count, number := len(file.Instances), 1
-	if s.Instance != nil {
-		number = *s.Instance
-	}
-	switch {
-	case count == 0:
-		return nil, fmt.Errorf("%s: it holds no instances", s.File)
-	case s.Instance == nil && count != 1:
-		return nil, fmt.Errorf("%s: it holds %d instances, but solve takes one: choose it with --instance, or in Python number=", s.File, count)
-	case number < 1 || number > count:
-		return nil, fmt.Errorf("%s: --instance is %d, but must be 1 to %d", s.File, number, count)
+	if len(instances) > 1 {
+		return nil, fmt.Errorf("%s: it holds %d instances, but solve takes one: choose it with --instance, or in Python number=", s.File, len(instances))
 	}
 	var instance polyomino.Instance
 	var puzzle *polyomino.Puzzle
-	if err = wire.Bind("instance", file.Instances[number-1], &instance); err == nil {
+	if err = wire.Bind("instance", instances[0], &instance); err == nil {
 		puzzle, err = instance.Read()
 	}
 	if err != nil {

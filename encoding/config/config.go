@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"longline/encoding/cargo"
 	"longline/encoding/files"
+	"longline/encoding/orlib"
 	"longline/encoding/wire"
 	"longline/env"
 	"longline/env/games"
@@ -71,9 +73,17 @@ func ReadAny(f *files.Files, game, path string) (map[string]any, error) {
 	return config, nil
 }
 
+// formatOf reads the benchmarks' files of the game's own field.
+func formatOf(game string) files.Format {
+	if entry, _ := games.Find(game); entry.Name == "boxes" {
+		return cargo.Read
+	}
+	return orlib.Read
+}
+
 // readWithin lets what "longline games NAME --json" printed serve whole, and returns the config in it.
 func readWithin(f *files.Files, game, path string) (any, error) {
-	tree, err := f.Read(path)
+	tree, err := f.Read(path, formatOf(game))
 	if _, printed := wire.LookUp(tree, "config").(map[string]any); err != nil || !printed {
 		return tree, err
 	}

@@ -14,7 +14,7 @@ import (
 func fuzzFile(f *testing.F, key string, names ...string) {
 	f.Helper()
 	f.Fuzz(func(t *testing.T, data []byte) {
-		tree, err := files.Parse(data, false)
+		tree, err := files.Parse(data, formatOf(names[0]), false)
 		for i := 0; i < len(names) && err == nil; i++ {
 			if g, err := Game(names[i], map[string]any{key: tree}); err == nil {
 				m := env.NewMatch(g)
@@ -39,4 +39,12 @@ func FuzzInstances(f *testing.F) {
 	f.Add([]byte(`{"board": [".##", "###"], "pieces": [{"shape": ["##"], "count": 2, "required": true}, {"shape": ["#"], "arrow": true, "value": 6}]}`))
 	f.Add([]byte("version: 1\ninstances:\n- board: ['####']\n  pieces:\n  - shape: ['#', '#']\n- {board: ['.', '#'], pieces: [{shape: ['#']}]}\n"))
 	fuzzFile(f, "instances", "backpack")
+}
+
+func FuzzCargo(f *testing.F) {
+	f.Add([]byte(`{"container": [5, 4, 3], "items": [{"size": [1, 2, 3], "count": 4, "turn": [1, 0, 1]}]}`))
+	f.Add([]byte("1\n2 ITEMS\n1 1\n10 10\n9 5\n2 4\n"))
+	f.Add([]byte("1\n1 7\n20 20 20\n1\n1 10 0 7 1 3 1 4\n"))
+	f.Add([]byte("name;length;width\na;1;2\n"))
+	fuzzFile(f, "instances", "boxes")
 }

@@ -6,16 +6,20 @@ import (
 	"fmt"
 	"strings"
 
-	"longline/encoding/orlib"
 	"longline/encoding/wire"
 )
 
-// Parse decodes the text of a JSON, YAML or OR-Library file. JSON lines are a list.
-func Parse(data []byte, namedJSON bool) (any, error) {
+// Format reads instances from a form of text other than JSON and YAML, if it knows the text for one of its own.
+type Format func(text []byte) (instances []any, known bool, err error)
+
+// Parse decodes the text of a JSON or YAML file, or one of the other format, which may be nil. JSON lines are a list.
+func Parse(data []byte, other Format, namedJSON bool) (any, error) {
 	data = bytes.ReplaceAll(bytes.ReplaceAll(wire.Tidy(data), []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	data = bytes.ReplaceAll(data, []byte("\u00a0"), []byte(" ")) // as pasted from a web page
-	if !namedJSON && orlib.Is(data) {
-		return orlib.Read(data)
+	if other != nil && !namedJSON {
+		if instances, known, err := other(data); known {
+			return instances, err
+		}
 	}
 	value, err := wire.ParseRelaxed(data, wire.FileLimits)
 	switch {

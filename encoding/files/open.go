@@ -62,8 +62,8 @@ func asText(r io.Reader) (io.Reader, error) {
 	return wire.Text(buffered), nil
 }
 
-// Read decodes a JSON or YAML file, as [wire.Value.Tree] would.
-func (f *Files) Read(path string) (tree any, err error) {
+// Read decodes a JSON or YAML file, or one of the other format, as [wire.Value.Tree] would.
+func (f *Files) Read(path string, other Format) (tree any, err error) {
 	err = f.Open(path, func(r io.Reader) error {
 		data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
 		if err != nil {
@@ -72,7 +72,7 @@ func (f *Files) Read(path string) (tree any, err error) {
 		if len(data) > MaxSize {
 			return fmt.Errorf("the file is over the limit of %d MiB", MaxSize>>20)
 		}
-		tree, err = Parse(data, strings.EqualFold(filepath.Ext(path), ".json"))
+		tree, err = Parse(data, other, strings.EqualFold(filepath.Ext(path), ".json"))
 		return err
 	})
 	return tree, err

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"longline/env"
+	"longline/env/picture"
 )
 
 // Formats are the formats that a position can be drawn in.
@@ -20,13 +21,17 @@ func MemoryFor(format string) int64 {
 
 // Render draws what the seat may know.
 func Render(ctx context.Context, s env.State, seat int, format string) (data []byte, mediaType string, err error) {
-	switch format {
-	case "svg":
-		return SVG(s.(env.Drawer).Picture(seat)), "image/svg+xml", nil
-	case "png":
-		data, err = drawPNG(ctx, s.(env.Drawer).Picture(seat))
-		return data, "image/png", err
-	default:
-		return []byte(s.(env.Texter).Text(seat)), "text/plain; charset=utf-8", nil
+	if format == "svg" || format == "png" {
+		return Encode(ctx, s.(env.Drawer).Picture(seat), format)
 	}
+	return []byte(s.(env.Texter).Text(seat)), "text/plain; charset=utf-8", nil
+}
+
+// Encode writes the picture as "svg", or else as PNG.
+func Encode(ctx context.Context, p *picture.Picture, format string) (data []byte, mediaType string, err error) {
+	if format == "svg" {
+		return SVG(p), "image/svg+xml", nil
+	}
+	data, err = drawPNG(ctx, p)
+	return data, "image/png", err
 }

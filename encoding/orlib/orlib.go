@@ -24,10 +24,8 @@ import (
 	"longline/env/prose"
 )
 
+// beginning is how such a file begins, and no other that we read can.
 var beginning = regexp.MustCompile(`\A(\s|#.*\n)*\d+(\s|#.*|[,;]|\z)`)
-
-// Is reports whether the text begins as such a file does, and as no other that we read can.
-func Is(text []byte) bool { return beginning.Match(text) }
 
 // mostRows bounds what a file's few numbers may be drawn as.
 const mostRows = 1 << 22
@@ -47,8 +45,11 @@ type problem struct {
 
 type kind struct{ length, width, least, most, value int }
 
-// Read returns a list of instances. Each is drawn only when it is bound, and only then held to the limits.
-func Read(text []byte) ([]any, error) {
+// Read returns a list of instances, if the text is such a file. Each is drawn only when it is bound, and only then held to the limits.
+func Read(text []byte) (instances []any, known bool, err error) {
+	if !beginning.Match(text) {
+		return nil, false, nil
+	}
 	r := &reader{rest: text, line: 1}
 	var problems []problem
 	switch firstLines(*r) {
@@ -60,13 +61,12 @@ func Read(text []byte) ([]any, error) {
 		problems = r.manyProblems()
 	}
 	if r.err != nil {
-		return nil, fmt.Errorf("as an OR-Library file: %w", r.err)
+		return nil, true, fmt.Errorf("as an OR-Library file: %w", r.err)
 	}
-	var instances []any
 	for _, p := range problems {
 		instances = append(instances, wire.Lazy(func() (any, error) { return r.instance(p) }))
 	}
-	return instances, nil
+	return instances, true, nil
 }
 
 // firstLines counts the numbers in the first three lines that have any.

@@ -75,9 +75,9 @@ func TestTheFirstDisagreementIsNamed(t *testing.T) {
 		`entry 1 of chance.licenses is "pub", w`: func(t *replay.Transcript) { t.Chance["licenses"][0] = "pub" },
 		"the transcript says truncated":          func(t *replay.Transcript) { t.End = "truncated" },
 		"it is from version 99 of fleet":         func(t *replay.Transcript) { t.GameVersion, t.Scores = 99, []int{} },
-		"version is 2, but must be 1":            func(t *replay.Transcript) { t.Version = 2 },
+		"version is 3, but must be":              func(t *replay.Transcript) { t.Version = 3 },
 	} {
-		tree, err := files.Parse([]byte(line), true)
+		tree, err := files.Parse([]byte(line), nil, true)
 		require.NoError(t, err)
 		transcript, err := Bind(tree)
 		require.NoError(t, err)

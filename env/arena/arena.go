@@ -132,6 +132,8 @@ type Options struct {
 	Seed  uint64
 	// Played, if set, is called after each game, from any goroutine.
 	Played func()
+	// Moved, if set, is likewise called after each move of a bot.
+	Moved func()
 	// Keep, if set, is given each game, in order.
 	Keep func(r *env.Record, agents []string) error
 }

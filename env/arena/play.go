@@ -98,6 +98,9 @@ func (t *Tournament) playBots(ctx context.Context, o Options, records []played, 
 				at := &tables[i]
 				for !at.Over() && t.bots[at.seating[at.Seat]] != nil {
 					at.Step(at.Ask(ctx, t.bots[at.seating[at.Seat]]))
+					if o.Moved != nil {
+						o.Moved()
+					}
 				}
 				if at.Over() && running(records[i]) && ctx.Err() == nil { // else a search may have given up
 					at.Record(&records[i].Record)

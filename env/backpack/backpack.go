@@ -4,13 +4,10 @@ package backpack
 
 import (
 	"context"
-	"fmt"
-	"math"
-	"strconv"
-	"strings"
 
 	"longline/env"
 	"longline/env/polyomino"
+	"longline/env/supply"
 )
 
 const (
@@ -106,7 +103,7 @@ func New(c Config) (*env.Game, error) {
 		},
 		PositionV1: new(positionV1),
 	}
-	if c.Instances != nil && len(c.Instances) <= math.MaxInt16+1 {
+	if supply.Numbered(len(c.Instances)) {
 		g.Extras = append(g.Extras, env.InstanceExtra)
 	}
 	if r.large {
@@ -117,8 +114,8 @@ func New(c Config) (*env.Game, error) {
 
 func (r *rules) actions() []string {
 	names := append([]string{"pass"}, r.page.Actions()...)
-	for slot := 0; r.freeOrder && slot < r.slots; slot++ {
-		names = append(names, "pick "+strconv.Itoa(slot))
+	if r.freeOrder {
+		names = append(names, supply.Picks(r.slots)...)
 	}
 	return names
 }
@@ -136,22 +133,16 @@ func (c *Config) unused() []string {
 	return nil
 }
 
-func (r *rules) setLookahead(c *Config) error {
-	text := strings.TrimSpace(fmt.Sprint(c.Lookahead))
-	n, err := strconv.ParseFloat(text, 64)
-	_, quoted := c.Lookahead.(string)
-	switch {
-	case strings.EqualFold(text, "all"):
-		c.Lookahead, r.ahead = "all", r.mostPieces-1
-	case err != nil || quoted || n < 0 || math.Mod(n, 1) != 0:
-		return fmt.Errorf(`config.lookahead is %.80s, but must be "all" or a whole number from 0`, text)
-	case r.large:
-		r.ahead = int(min(n, polyomino.MaxPieces-1))
-	default:
-		r.ahead = int(min(n, smallPieces-1))
+func (r *rules) setLookahead(c *Config) (err error) {
+	most := smallPieces
+	if r.large {
+		most = polyomino.MaxPieces
+	}
+	if r.ahead, err = supply.ReadLookahead(&c.Lookahead, most-1); c.Lookahead == supply.All {
+		r.ahead = r.mostPieces - 1
 	}
 	r.slots = max(r.ahead+1, mostRequired)
-	return nil
+	return err
 }
 
 func extra(ctx context.Context, i int, s env.State, budget int) int16 {

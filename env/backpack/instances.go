@@ -9,6 +9,7 @@ import (
 	"longline/env"
 	"longline/env/bitset"
 	"longline/env/polyomino"
+	"longline/env/supply"
 )
 
 // start is one of the user's instances. Its board has the same index.
@@ -26,16 +27,15 @@ func (s *state) take(index int, from *start) {
 func (r *rules) openInstances(instances []polyomino.Instance) error {
 	catalogs, starts := map[polyomino.Grid]*catalog{}, make([]start, len(instances))
 	var dealt []int
-	for i := range instances {
-		if err := r.addInstance(&instances[i], catalogs, &starts[i]); err != nil {
-			return fmt.Errorf("instances[%d]%s: %w", i, polyomino.Named(instances[i].Name), err)
-		}
+	err := supply.ReadEach(instances, func(in *polyomino.Instance) string { return in.Name }, func(i int) error {
+		err := r.addInstance(&instances[i], catalogs, &starts[i])
 		if starts[i].inSplit {
 			dealt = append(dealt, i)
 		}
-	}
-	if len(instances) == 0 {
-		return errors.New("instances is empty: give at least one, or leave it out")
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	if len(dealt) == 0 {
 		return fmt.Errorf("none of the %d instances is in the %s split", len(instances), r.split)

@@ -6,6 +6,7 @@ import (
 	"longline/env"
 	"longline/env/bitset"
 	"longline/env/polyomino"
+	"longline/env/supply"
 )
 
 // Redraw replaces the pieces out of view with others that the source could have dealt after those seen.
@@ -73,16 +74,15 @@ func redealSizes(bySize [][]piece, planted bool) func(*env.Rand, *state) {
 // redealInstance picks one of the instances that begin as this one has.
 func redealInstance(starts []start) func(*env.Rand, *state) {
 	return func(rand *env.Rand, s *state) {
-		seen, alike := s.dealt(new([polyomino.MaxPieces]piece))[:s.inView()], 0
-		for i, start := range starts {
-			if !start.inSplit || len(start.pieces) != int(s.Count) || start.required != s.Required || !s.board().lies(&s.boards[i]) ||
-				!slices.Equal(start.pieces[:len(seen)], seen) {
-				continue
-			}
-			if alike++; rand.IntN(alike) == 0 {
-				s.Board = uint32(i)
-				copy(s.pieces[len(seen):], start.pieces[len(seen):])
-			}
+		seen := s.dealt(new([polyomino.MaxPieces]piece))[:s.inView()]
+		i := supply.PickAlike(rand, len(starts), func(i int) bool {
+			start := &starts[i]
+			return start.inSplit && len(start.pieces) == int(s.Count) && start.required == s.Required && s.board().lies(&s.boards[i]) &&
+				slices.Equal(start.pieces[:len(seen)], seen)
+		})
+		if i >= 0 {
+			s.Board = uint32(i)
+			copy(s.pieces[len(seen):], starts[i].pieces[len(seen):])
 		}
 	}
 }

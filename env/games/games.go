@@ -7,6 +7,7 @@ import (
 	"longline/env/backpack"
 	"longline/env/bot"
 	"longline/env/bot/search"
+	"longline/env/boxes"
 	"longline/env/fleet"
 	"longline/env/kalapaniikki"
 	"longline/env/prose"
@@ -19,6 +20,7 @@ var All = []Entry{
 	entry("kalapaniikki", "an ice-fishing game about packing a backpack, for 1 to 3 players", kalapaniikki.Defaults, kalapaniikki.New).
 		firstReleasedWith(kalapaniikki.FirstContent),
 	entry("backpack", "polyomino packing for one player, with a known optimum", backpack.Defaults, backpack.New),
+	entry("boxes", "bin packing, strip packing and container loading, in two or three dimensions", boxes.Defaults, boxes.New),
 	entry("auction", "a few lots sold to 2 to 4 bidders, small enough to solve", auction.Defaults, auction.New),
 }
 

@@ -27,6 +27,9 @@ var largeInstances = `[{"board": [` + strings.Repeat(`".#################", `, 1
 	{"shape": [` + strings.Repeat(`"################", `, 15) + `"################"], "value": 3000}, {"shape": ["##", "#.", "#."], "mirror": false}]},
 	{"board": ["##"], "pieces": [{"shape": ["#"], "required": true, "turn": false}, {"shape": ["##"]}]}]`
 
+const cargo = `[{"container": [300, 4, 5], "items": [{"size": [200, 3, 2], "count": 3, "turn": "upright"}, {"size": [9, 9, 9], "count": 0}, {"name": "<a>", "size": [4, 140, 2], "count": 4}]},
+	{"container": [300, 4, 5], "items": [{"size": [200, 3, 2], "count": 5, "turn": [0, 0, 1]}, {"size": [1, 1, 1], "count": 2}]}]`
+
 const tinyContent = `{"fish": [{"name": "f", "shape": ["##"]}], "lakes": [{"name": "l", "cards": [{"fish": "f", "free": 3, "arrow": 0}]}],
 	"gear": [{"name": "d", "kind": "drill", "starter": true, "shape": ["#"]}, {"name": "r", "kind": "rod", "starter": true, "shape": ["#"]}],
 	"quests": [{"name": "q", "vp": 1, "fish": {"f": 4}}]}`
@@ -56,6 +59,13 @@ var variants = map[string][]string{
 		`{"reveal": "winner", "players": 3, "lots": 2, "format": "all_pay", "model": "mineral", "values": 3}`,
 		`{"reveal": "price", "players": 3, "lots": 2, "model": "mineral", "values": 100, "reserve": 50}`,
 		`{"model": "wallet", "format": "english", "ranges": [[0, 0], [0, 4]], "risk": 0.1}`, `{"model": "wallet", "format": "english", "players": 3, "values": 83}`,
+	},
+	"boxes": {
+		`{"goal": "bins", "items": 14, "container": [4, 6], "order": "free", "lookahead": 2, "spaces": 3}`,
+		`{"goal": "strip", "items": 9, "support": 0.7, "turn": "upright", "lookahead": 1}`,
+		`{"source": "cut", "items": 12, "container": [5870, 2330, 2200], "turn": "never", "drop": false, "order": "free", "lookahead": "all"}`,
+		`{"source": "cut", "goal": "bins", "items": 6, "container": [1, 2, 3]}`,
+		`{"goal": "bins", "order": "free", "lookahead": 1, "instances": ` + cargo + `}`, `{"instances": ` + cargo + `}`,
 	},
 	"backpack": {
 		`{"lookahead": 0, "split": "test"}`, `{"source": "planted", "width": 6, "height": 3, "split": "train"}`,

@@ -31,9 +31,10 @@ func Hue(i int) Color { return palette[i%len(palette)] }
 type Picture struct {
 	Width, Height float64
 	Figures       []Figure
-	// Buttons and Target say what can be clicked. They are not drawn.
+	// Buttons, Target and Spots say what can be clicked. They are not drawn.
 	Buttons []Button
 	Target  *Target
+	Spots   []Spot
 	// The rest is for a page that shows the picture in other ways. Its first three are the texts at the top.
 	Headline, Piles, Prompt string
 	Panes                   []Pane
@@ -98,7 +99,15 @@ type Button struct {
 	Actions []int
 }
 
-// Target is the grid of the spec, and the piece that the viewer is to place on it.
+// Spot shows what a placing action would do in a game without a grid. Those of one Place differ in how the item is turned.
+type Spot struct {
+	Action int `json:"action"`
+	Place  int `json:"place"`
+	// Faces are outlines, as x and y by turns.
+	Faces [][]float64 `json:"faces"`
+}
+
+// Target is the first square of the spec's grid, and the piece that the viewer is to place on it. Without a grid, it is the area of the spots.
 type Target struct {
 	X, Y, Square float64
 	Shape        []string

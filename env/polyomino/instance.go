@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"longline/env/bitset"
+	"longline/env/supply"
 )
 
 // The limits of an instance.
@@ -66,7 +67,7 @@ func (in *Instance) Read() (*Puzzle, error) {
 	for i, entry := range in.Pieces {
 		before := len(p.Copies)
 		if err := p.add(entry); err != nil {
-			return nil, fmt.Errorf("pieces[%d]%s: %w", i, Named(entry.Name), err)
+			return nil, fmt.Errorf("pieces[%d]%s: %w", i, supply.Named(entry.Name), err)
 		}
 		total += p.Kinds[i].Value * (len(p.Copies) - before)
 	}
@@ -78,14 +79,6 @@ func (in *Instance) Read() (*Puzzle, error) {
 	}
 	slices.SortStableFunc(p.Copies, func(a, b Copy) int { return int(bitset.Bit(b.Required)) - int(bitset.Bit(a.Required)) })
 	return p, nil
-}
-
-// Named is how a message names an instance or an entry after its index.
-func Named(name string) string {
-	if name == "" {
-		return ""
-	}
-	return fmt.Sprintf("(%.80q)", name)
 }
 
 func (p *Puzzle) add(e Entry) error {

@@ -110,9 +110,9 @@ func Find(names []string, name string) int {
 	return slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 }
 
-// Each spells each item.
-func Each[T any](items []T, name func(T) string) []string {
-	names := make([]string, len(items))
+// Each spells or converts each item.
+func Each[T, U any](items []T, name func(T) U) []U {
+	names := make([]U, len(items))
 	for i, item := range items {
 		names[i] = name(item)
 	}

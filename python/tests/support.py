@@ -8,7 +8,7 @@ import numpy as np
 from longline._client.binary import BINARY
 
 ROOT = Path(__file__).parents[2]
-GAMES = ["fleet", "fleet-auction", "kalapaniikki", "backpack", "auction"]
+GAMES = ["fleet", "fleet-auction", "kalapaniikki", "backpack", "boxes", "auction"]
 MODES = ["next_step", "same_step", "disabled"]
 # Short games, so that a few hundred steps see several episodes.
 SHORT = {
@@ -16,6 +16,7 @@ SHORT = {
     "fleet-auction": {"players": 3},
     "kalapaniikki": {"players": 2, "max_days": 4, "target_vp": 1, "reward": "margin"},
     "backpack": {},
+    "boxes": {"items": 6, "goal": "bins", "container": [4, 4, 4], "order": "free", "lookahead": 1, "spaces": 8},
     "auction": {"players": 3, "lots": 2, "format": "english"},
 }
 # Settings of the trainer for a run of eight updates.

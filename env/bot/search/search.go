@@ -89,6 +89,10 @@ func (b *Searcher) search(ctx context.Context, s env.State, legal env.Mask, r *e
 	}
 	m, world := env.NewMatch(b.game), b.game.NewStates(1)[0]
 	seat := s.Legal(m.Legal)
+	if b.game.Search.Variant != nil {
+		b.searchCertain(ctx, &turn, m, s, seat, valueWanted, &o)
+		return o
+	}
 	arms, left := o.rivals, b.sims
 	if len(arms) == 0 {
 		left = (left + 3) / 4 // about what the usual action gets among rivals
@@ -102,9 +106,9 @@ func (b *Searcher) search(ctx context.Context, s env.State, legal env.Mask, r *e
 			world.CopyFrom(s)
 			world.Redraw(seat, &m.Chance)
 			luck := r.Uint64()
-			baseline := b.simulate(ctx, &turn, m, world, seat, usual, luck)
+			baseline := b.simulate(ctx, &turn, b.guide, m, world, seat, usual, luck)
 			for i := range arms {
-				arms[i].add(b.simulate(ctx, &turn, m, world, seat, arms[i].action, luck) - baseline)
+				arms[i].add(b.simulate(ctx, &turn, b.guide, m, world, seat, arms[i].action, luck) - baseline)
 			}
 			o.usual.add(0)
 			o.baseline += baseline
@@ -131,10 +135,10 @@ func (a *arm) noise() float64 {
 }
 
 // simulate plays to the horizon, and on until the guide can judge how the seat stands.
-func (b *Searcher) simulate(ctx context.Context, turn *pace.Turn, m *env.Match, world env.State, seat, action int, luck uint64) float64 {
+func (b *Searcher) simulate(ctx context.Context, turn *pace.Turn, player env.Bot, m *env.Match, world env.State, seat, action int, luck uint64) float64 {
 	m.State.CopyFrom(world)
 	m.Chance, m.BotKey, m.Moves = env.Chance{Key: luck}, luck, 0
-	for m.Step(action); ; m.Step(m.Ask(ctx, b.guide)) {
+	for m.Step(action); ; m.Step(m.Ask(ctx, player)) {
 		if b.slow && turn.Next() != nil {
 			return 0
 		}

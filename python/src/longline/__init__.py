@@ -9,6 +9,7 @@ from longline._analysis.advantages import advantages
 from longline._analysis.arena import Standings, arena
 from longline._analysis.evaluate import Evaluation, evaluate
 from longline._analysis.nash_conv import nash_conv
+from longline._analysis.pack import pack
 from longline._analysis.play import play
 from longline._analysis.solve import solve
 from longline._analysis.transcripts import load_transcripts
@@ -47,6 +48,7 @@ __all__ = [
     "make",
     "make_vec",
     "nash_conv",
+    "pack",
     "padded",
     "play",
     "random_actions",
@@ -63,6 +65,7 @@ for _id, _game in {
     "FleetAuction-v0": "fleet-auction",
     "Kalapaniikki-v0": "kalapaniikki",
     "Backpack-v0": "backpack",
+    "Boxes-v0": "boxes",
     "Auction-v0": "auction",
 }.items():
     # Gymnasium's own tools sample actions without the mask.

@@ -190,6 +190,26 @@ def test_the_piece_that_is_shown_is_the_one_placed(page, server, tmp_path):
     assert [*map(int, second.split()[2:])] == np.min(shown, 0).tolist()
 
 
+def test_the_box_that_is_shown_is_the_one_placed(page, server, tmp_path):
+    instance = {"container": [9, 8, 7], "items": [{"size": [4, 3, 2], "count": 3}]}
+    (tmp_path / "mine.json").write_text(json.dumps(instance))
+    fill(page, "boxes")
+    page.set_input_files("#setup [name=file]", tmp_path / "mine.json")
+    page.wait_for_selector("#chosen")
+    start(page)
+    press(page, "r", "r", "Enter", "ArrowRight", "r")
+    shown = page.locator(".preview").first.get_attribute("points")
+    photograph(page, "boxes")
+    press(page, "Enter")
+    drawn = [one.get_attribute("points") for one in page.locator("#play .board polygon").all()]
+    assert any(
+        np.allclose(*(np.array(re.split("[ ,]", one.strip()), float) for one in (shown, other)), atol=0.06)
+        for other in drawn
+    )
+    press(page, "ArrowLeft", "Enter")
+    assert transcript(page, server, tmp_path)["moves"][:2] == ["place 0 2", "place 1 1"]
+
+
 @pytest.mark.parametrize(
     ("game", "settings", "moves"),
     [
@@ -199,6 +219,7 @@ def test_the_piece_that_is_shown_is_the_one_placed(page, server, tmp_path):
         ("kalapaniikki", {"players": 1, "target_vp": 1}, 4),
         ("auction", {"players": 4, "lots": 3, "format": "english", "values": 100}, 1),
         ("backpack", {"source": "random", "width": 16, "height": 16, "order": "free"}, 61),
+        ("boxes", {"order": "free", "lookahead": 4}, 31),
     ],
 )
 def test_every_game_is_played_on_a_phone(page, server, game, settings, moves):

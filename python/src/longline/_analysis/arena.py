@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from longline._analysis.dialogue import config_flags, converse
+from longline._analysis.dialogue import Answer, config_flags, converse
 from longline._client.binary import Config
 from longline._client.errors import LonglineError
 from longline._client.frames import Frame
@@ -54,14 +54,21 @@ def arena(
     flags["out"] = "" if out is None else str(Path(out).expanduser().absolute())
     flags["listens"] = [listens(player) for player in players.values()]
 
+    answer = guests_answer([*players.values()], scaled, dict_obs)
+    return _standings(converse("host", flags, [*players.values()], answer, _keep_standings))
+
+
+def guests_answer(players: list[Any], scaled: bool, dict_obs: bool) -> Answer:
+    """Returns what asks those of the players that are functions for their moves."""
+
     def answer(line: dict[str, Any], spec: Spec, obs: Array, mask: Array) -> Array:
-        player = [*players.values()][line["guest"]]
+        player = players[line["guest"]]
         assert callable(player)
         events = np.frombuffer(b64decode(line.get("events", "")), np.int16).reshape(-1, len(spec.events["columns"]))
         rows = Frame(obs=obs, action_mask=mask, first=np.array(line["first"]), events=events.copy())
         return Driver(player, Observer(spec, scaled, dict_obs))(rows, np.array(line["ids"]))
 
-    return _standings(converse("host", flags, [*players.values()], answer, _keep_standings))
+    return answer
 
 
 def _standings(line: dict[str, Any]) -> Standings:

@@ -50,7 +50,7 @@ def shaped_rewards(rollout: Rollout, points_per_win: int) -> Array:
 
 
 def _moves(r: Rollout, task: Task, settings: Settings, keep: float, rng: np.random.Generator) -> dict[str, Array]:
-    rewards = shaped_rewards(r, settings.points_per_win) if task.shaped else r.rewards
+    rewards = shaped_rewards(r, settings.points_per_win) if task.shaped else r.rewards / task.unit
     # Running out of days is part of the game and in the observation, so a truncated game is not bootstrapped.
     advantage = advantages(rewards, r.value, r.player, r.done, settings.gamma, settings.lam, r.free)
     action = getattr(r, "taught", r.action)

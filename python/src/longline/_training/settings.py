@@ -124,6 +124,7 @@ class Settings:
 RECIPES: dict[str, dict[str, Any]] = {
     "kalapaniikki": {"imitate": 0, "spar": 0.25, "keep": 0.5, "lr": 8e-3, "lam": 0.75, "critic": 10},
     "backpack": {"imitate": 0, "keep": 1, "num_envs": 4096, "rollout": 16, "lam": 0.92, "entropy": 0.02},
+    "boxes": {"imitate": 0.03, "keep": 1, "num_envs": 2048, "rollout": 32, "lam": 0.8, "entropy": 0.02},
     "auction": {"imitate": 0, "keep": 1, "hidden": (64, 64), "num_envs": 4096, "rollout": 8, "lam": 1, "entropy": 0.1},
 }
 OWN_MODEL: dict[str, Any] = {"optimizer": "adam", "lr": 1e-3, "weight_decay": 0, "num_envs": 256, "minibatch": 1024}

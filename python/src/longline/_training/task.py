@@ -18,6 +18,8 @@ from longline._training.checkpoints import Checkpoint, load_policy
 from longline._training.modules import ModulePlayer
 from longline._training.settings import Settings, refusal
 
+_LARGE_SCORE = 5000
+
 
 @dataclass(frozen=True)
 class Task:
@@ -40,6 +42,11 @@ class Task:
     def config_to_keep(self) -> dict[str, Any]:
         """Given as a config again, it sets the same task. For that it must not name a reward that the user did not."""
         return {key: value for key, value in self.spec.config.items() if key != "reward" or not self.shaped}
+
+    @property
+    def unit(self) -> float:
+        """So much of an unshaped reward counts as 1, since a value in the thousands would take long to learn."""
+        return self.spec.max_score / 10 if self.spec.max_score > _LARGE_SCORE else 1
 
     @property
     def reward_in_words(self) -> str:
