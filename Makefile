@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
-.PHONY: run test build train bench bench-features bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing study-balance bench-analysis bench-packing bench-boxes dist lint profile docs help
+.PHONY: run test build train bench bench-features bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing study-balance bench-analysis bench-packing bench-boxes bench-boxes-peers dist lint profile docs help
 .PHONY: test-experts test-arm test-race test-browser test-system test-trainers test-oldest-trainer test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
@@ -69,6 +69,9 @@ bench-packing: $(VENV)/.has-bench $(BUNDLED) ## measure Backpack and its solver,
 
 bench-boxes: $(VENV)/.has-base $(BUNDLED) ## measure the bots of boxes, with ARGS=FOLDER of the public files
 	$(PY) python/benchmarks/boxes.py $(ARGS)
+
+bench-boxes-peers: $(VENV)/.has-bench $(BUNDLED) ## set boxes beside Jumanji and EnvPool
+	$(PY) python/benchmarks/boxes_peers.py $(ARGS)
 
 study-packing: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo the packers in docs/study-packing.md
 	$(PY) python/benchmarks/study_packing.py $(ARGS)

@@ -97,7 +97,7 @@ func TestTheDefaultContentKeepsToTheRulesSizes(t *testing.T) {
 	for i, gear := range r.Content.Gear {
 		assert.Equal(t, map[bool]int{true: 5, false: 4}[gear.Starter], r.gear[i].Size(), gear.Name)
 		for orientation := 0; gear.Starter && orientation < polyomino.Orientations; orientation++ {
-			assert.False(t, starters[r.gear[i].Shape.Oriented(orientation)], "%s is like another starter", gear.Name)
+			assert.False(t, starters[r.gear[i].Oriented(orientation)], "%s is like another starter", gear.Name)
 		}
 		starters[r.gear[i].Shape] = gear.Starter
 	}

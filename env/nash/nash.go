@@ -55,9 +55,9 @@ func Gains(ctx context.Context, g *env.Game, policies []Policy, o Options) ([]fl
 	for seat := range g.Players {
 		m.expected += m.newWalker(seat).estimate(ctx, MostWork-m.expected)
 		if m.expected > MostWork {
-			return nil, cmp.Or(context.Cause(ctx), error(env.Errorf(env.LimitExceeded,
+			return nil, cmp.Or(context.Cause(ctx), env.Errorf(env.LimitExceeded,
 				"%s with this config and these players is too large: NashConv has a limit of %d billion operations. "+
-					"Take fewer values, lots or players, or players that do not sample", g.Game, MostWork/1_000_000_000)))
+					"Take fewer values, lots or players, or players that do not sample", g.Game, MostWork/1_000_000_000))
 		}
 	}
 	gains := make([]float64, g.Players)

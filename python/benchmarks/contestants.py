@@ -105,12 +105,12 @@ def _size(tree: Any) -> int:
     return int(tree.nbytes) if parts is None else sum(parts)
 
 
-def envpool(task: str, envs: int, asynchronous: bool) -> Contestant:
+def envpool(task: str, envs: int, asynchronous: bool, config: Any = None) -> Contestant:
     """In its asynchronous mode, half of the envs step while the other half is being answered."""
     import envpool
 
     size, rng = envs // 2 if asynchronous else envs, np.random.default_rng(0)
-    pool = envpool.make_gymnasium(task, num_envs=envs, batch_size=size, num_threads=2, seed=0)
+    pool = envpool.make_gymnasium(task, num_envs=envs, batch_size=size, num_threads=2, seed=0, **config or {})
     pool.async_reset()
     obs, _, _, _, info = pool.recv()
 
@@ -130,6 +130,44 @@ def envpool(task: str, envs: int, asynchronous: bool) -> Contestant:
         return size
 
     return Contestant(choose, step, mask()[0].size, _size(obs) // size)
+
+
+def bin_pack_instance() -> dict[str, str]:
+    """Returns one of Jumanji's instances, as EnvPool's config."""
+    import jax
+    import jumanji
+
+    seen = jax.jit(jumanji.make("BinPack-v2").reset)(jax.random.PRNGKey(0))[1].observation
+    parts = {f"item_{side}": getattr(seen.items, side) for side in ("x_len", "y_len", "z_len")}
+    parts["items_mask"] = seen.items_mask.astype(int)
+    return {f"bin_pack_{name}": ",".join(map(str, numbers.tolist())) for name, numbers in parts.items()}
+
+
+def jumanji_bin_pack(envs: int) -> Contestant:
+    """Compiled and vectorised. A finished env begins its instance again, which spares it the cutting of a new one."""
+    import jax
+    import jumanji
+
+    env, rng = jumanji.make("BinPack-v2"), np.random.default_rng(0)
+    now = first = jax.jit(jax.vmap(env.reset))(jax.random.split(jax.random.PRNGKey(0), envs))
+
+    @jax.jit
+    @jax.vmap
+    def advance(start: Any, state: Any, action: Any) -> Any:
+        state, time = env.step(state, action)
+        return jax.tree.map(lambda again, on: jax.numpy.where(time.last(), again, on), start, (state, time))
+
+    def choose() -> Any:
+        mask = np.asarray(now[1].observation.action_mask)
+        flat = longline.random_actions(mask.reshape(envs, -1), rng)
+        return jax.block_until_ready(jax.device_put(np.stack(np.unravel_index(flat, mask.shape[1:]), 1)))
+
+    def step(actions: Any) -> int:
+        nonlocal now
+        now = jax.block_until_ready(advance(first, now[0], actions))
+        return envs
+
+    return Contestant(choose, step, now[0].action_mask[0].size, 0)
 
 
 def pgx(game: str, envs: int) -> Contestant:
