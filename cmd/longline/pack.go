@@ -48,7 +48,7 @@ func (p *packCommand) Run(c *console) error {
 
 // game has the file's instances. Every item is in view and the order is free, unless the config says otherwise.
 func (p *packCommand) game(c *console) (*env.Game, error) {
-	instances, err := readInstances(&c.files, p.File, cargo.Read, p.Instance)
+	instances, err := readInstances(&c.files, p.File, cargo.Reader{Warn: c.warn}.Read, p.Instance)
 	if err != nil {
 		return nil, err
 	}
@@ -114,51 +114,6 @@ func (p *packCommand) createPicture(c *console, instances int) (*files.Output, e
 		return nil, fmt.Errorf("%s holds %d instances, but a picture shows one: choose it with --instance, or in Python number=", p.File, instances)
 	}
 	return c.create(p.Picture)
-}
-
-// printPackings has a row for each. Of a single one, it also says where each item goes.
-func (c *console) printPackings(packings []boxes.Packing) {
-	goal, sum, bound := packings[0].Goal, 0.0, 0.0
-	rows := [][]string{{"instance", "packed", "filled", map[string]string{boxes.Fill: "", boxes.Bins: "bins", boxes.Strip: "length"}[goal], "at least"}}
-	row := func(name, packed string, fill, result, bound float64) []string {
-		if goal == boxes.Fill {
-			return []string{name, packed, percent(fill), percent(bound)}
-		}
-		return []string{name, packed, percent(fill), fmt.Sprint(result), fmt.Sprint(bound)}
-	}
-	if goal == boxes.Fill {
-		rows[0] = []string{"instance", "packed", "filled", "at most"}
-	}
-	fills, count := 0.0, float64(len(packings))
-	for i, p := range packings {
-		result := float64(map[string]int{boxes.Bins: p.Bins, boxes.Strip: p.Length}[goal])
-		name := cmp.Or(prose.Printable(p.Name), fmt.Sprint(i+1))
-		rows = append(rows, row(name, fmt.Sprintf("%d of %d", len(p.Placements), p.Items), p.Fill, result, p.Bound))
-		fills, sum, bound = fills+p.Fill, sum+result, bound+p.Bound
-	}
-	if goal == boxes.Fill {
-		bound /= count
-	}
-	if len(packings) > 1 {
-		c.table(append(rows, row("all", "", fills/count, sum, bound)))
-		return
-	}
-	c.table(placementRows(packings[0]))
-	c.table(rows)
-	if p := packings[0]; goal == boxes.Fill && len(p.Placements) < p.Items {
-		fmt.Fprintln(c.out, "To pack every item, in as many containers as that takes, give --set goal=bins.")
-	}
-}
-
-func placementRows(p boxes.Packing) [][]string {
-	spell := func(numbers []int, between string) string {
-		return strings.Join(prose.Each(numbers, func(n int) string { return fmt.Sprint(n) }), between)
-	}
-	rows := [][]string{{"container", "item", "corner", "size as turned"}}
-	for _, one := range p.Placements {
-		rows = append(rows, []string{fmt.Sprint(one.Bin + 1), cmp.Or(prose.Printable(one.Name), fmt.Sprint(one.Item)), spell(one.At, ", "), spell(one.Size, "×")})
-	}
-	return rows
 }
 
 // hostPackCommand packs for the Python package, in a [dialogue]. A function plays as a guest.

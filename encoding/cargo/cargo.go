@@ -1,24 +1,38 @@
 // Package cargo reads the files that instances of the game boxes come in: two forms of benchmark, and spreadsheets.
 package cargo
 
-import (
-	"bytes"
-	"regexp"
+import "regexp"
+
+const (
+	// cells have no mark of JSON or YAML.
+	cells = `[^\n{:]*`
+	side  = `[ "]*(?:length|width)` + cells
 )
 
 var (
 	numbersFirst = regexp.MustCompile(`\A\s*\d+(\s|\z)`)
-	// A spreadsheet's first line names its columns. No line of JSON or YAML has a separator without one of these marks before it.
-	headerFirst = regexp.MustCompile(`\A[\s,;]*(sep=.\n)?[^\n{\[:#/]*[,;\t]`)
+	// headings is a spreadsheet's line with cells for a length and a width. A comment is none.
+	headings = regexp.MustCompile(`(?im)^(?:(?:#|[^\n{:#/]` + cells + `)?[,;\t](?:` + cells + `[,;\t])?)?` + side + `[,;\t]` + side + `$`)
+	// cellsFirst is how any other spreadsheet begins, which then gets an error that says what it lacks.
+	cellsFirst = regexp.MustCompile(`\A\s*[^\s{\[:#/][^\n{:]*[,;\t]`)
 )
 
+// Reader reads those files.
+type Reader struct {
+	// Warn is told of what is read, but may not be as its author meant.
+	Warn func(string)
+}
+
 // Read returns the instances in the text, if it is of one of those forms. Its lines must end in line feeds.
-func Read(text []byte) (instances []any, known bool, err error) {
-	switch {
+func (r Reader) Read(text []byte) (instances []any, known bool, err error) {
+	const mostTitleBytes = 4096
+	switch at := headings.FindIndex(text[:min(len(text), mostTitleBytes)]); {
+	case at != nil:
+		instances, err = r.readSheet(text, at[0])
 	case numbersFirst.Match(text):
 		instances, err = readBenchmark(text)
-	case headerFirst.Match(bytes.TrimPrefix(text, []byte("\t"))):
-		instances, err = readSheet(text)
+	case cellsFirst.Match(text):
+		instances, err = r.readSheet(text, 0)
 	default:
 		return nil, false, nil
 	}

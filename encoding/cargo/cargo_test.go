@@ -12,7 +12,7 @@ type object = map[string]any
 
 func read(t *testing.T, text string) []any {
 	t.Helper()
-	instances, known, err := Read([]byte(text))
+	instances, known, err := Reader{Warn: func(string) {}}.Read([]byte(text))
 	require.NoError(t, err, text)
 	require.True(t, known, text)
 	return instances
@@ -40,15 +40,25 @@ func TestASheetAsPeopleSaveIt(t *testing.T) {
 		"Item_Name,Length,Width,Height,Quantity\n\"tea, black\",30,20,10,4\n,5,6,7,1",
 		"sep=;\nQTY;Height (cm);Width (cm);Length (cm);Name;Weight (kg)\n4;10,0;20,00;30;tea, black;1,5\n;7;6;5;;\n;;;;;\n",
 		",,,\n length , width_mm , height [mm] ,name,count\n 30.0 ,20,10,\"tea, black\",4\n\n5,6,7\n",
+		"2027 parcels,,\nBy: me\n\nLength [mm],Width [mm],Height [mm],Item,Name,Pcs.\n30,20,10,,\"tea, black\",4\n5,6,7",
+		"#,Length,Width,Height,Item,Qty.\n1,30,20,10,\"tea, black\",4\n2,5,6,7",
 		"name\tlength\twidth\theight\tquantity\ntea, black\t30\t20\t10\t4\t\n\t5\t6\t7\t\n",
 	} {
 		assert.Equal(t, want, read(t, text), text)
 	}
 }
 
+func TestAColumnThatMayBeTheQuantityIsNotIgnoredSilently(t *testing.T) {
+	var warnings []string
+	_, _, err := Reader{Warn: func(text string) { warnings = append(warnings, text) }}.Read([]byte("length,width,Anzahl\n1,1,5"))
+	require.NoError(t, err)
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0], `ignored: "Anzahl"`)
+}
+
 func TestJSONAndYAMLAreLeftAlone(t *testing.T) {
-	for _, text := range []string{`{"a": 1, "b": 2}`, "[1, 2]", "container: [1, 2]", "- size: [1, 2]", "# one, two\n", "// one, two\n", "---\nitems: [a, b]", "\t{\"a\": 1}"} {
-		_, known, _ := Read([]byte(text))
+	for _, text := range []string{`{"a": 1, "b": 2}`, "[1, 2]", "container: [1, 2]", "- size: [1, 2]", "# name, length, width\nitems: []", "# one, two\n", "// one, two\n", "---\nitems: [a, b]", "\t{\"a\": 1}"} {
+		_, known, _ := Reader{}.Read([]byte(text))
 		assert.False(t, known, text)
 	}
 }
@@ -68,12 +78,14 @@ func TestABadFileGetsItsLineAndTheCause(t *testing.T) {
 		head:                                       "it has no items",
 		head + "1,1\n2.5,1":                        `line 3: the length is "2.5"`,
 		head + "\"1,000\",1":                       `the length is "1,000"`,
+		"title\nname,length,width\nTotal,1,1":      "line 3: it looks like a row of totals",
+		"length,width,turn\n1,1,no":                `line 2: the turn is "no"`,
 		head + "1,0":                               `the width is "0", but must be 1 to 32767`,
 		head + "1,2,3,4":                           "it has 4 cells, but there are 3 headings",
 		head + "1,1,2000\n1,1,1":                   "line 3: it brings the items to 2001",
 		head + strings.Repeat("1,1\n", 1000):       "line 258: it is over the limit of 256 kinds",
 	} {
-		_, _, err := Read([]byte(text))
+		_, _, err := Reader{Warn: func(string) {}}.Read([]byte(text))
 		assert.ErrorContains(t, err, words)
 	}
 }

@@ -2,6 +2,7 @@ package cargo
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -17,39 +18,39 @@ import (
 
 // meanings has what each heading stands for. Any other column is ignored.
 var meanings = map[string]string{
-	"length": "length", "width": "width", "height": "height", "turn": "turn",
-	"name": "name", "item": "name", "item name": "name", "quantity": "quantity", "qty": "quantity", "count": "quantity",
+	"length": "length", "width": "width", "height": "height", "turn": "turn", "name": "name", "item name": "name", "item": "item",
+	"quantity": "quantity", "qty": "quantity", "count": "quantity", "pcs": "quantity", "pieces": "quantity",
 }
 
 var (
-	headingText = regexp.MustCompile(`^(.*?)\s*(?:[(\[](.*)[)\]]|\b(mm|cm|m|in))?$`)
+	sides       = []string{"length", "width", "height"}
+	headingText = regexp.MustCompile(`^(.*?)\.?\s*(?:[(\[](.*)[)\]]|\b(mm|cm|m|in))?$`)
 	wholeText   = regexp.MustCompile(`^(\d+)(?:[.,]0{1,2})?$`)
+	totalText   = regexp.MustCompile(`(?i)^\s*((grand |sub)?totals?|sum):?\s*$`)
 )
 
 // sheet is a CSV file with a row for each kind of item.
 type sheet struct {
-	columns map[string]int
-	items   []any
-	count   int
+	headings, ignored []string
+	columns           map[string]int // by meaning
+	items             []any
+	count             int
 }
 
-func readSheet(text []byte) ([]any, error) {
-	if rest, found := bytes.CutPrefix(text, []byte("sep=")); found && len(rest) > 0 { // which Excel reads and writes
-		text = rest[1:]
-	}
-	rows := csv.NewReader(bytes.NewReader(text))
-	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separatorOf(text), -1, true
+// readSheet begins at the headings, since a title may stand above them.
+func (r Reader) readSheet(text []byte, start int) ([]any, error) {
+	rows := csv.NewReader(bytes.NewReader(text[start:]))
+	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes = separatorOf(text[start:]), -1, true
 	var s sheet
 	for {
 		row, err := rows.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
 		switch {
-		case errors.Is(err, io.EOF) && s.items == nil:
-			return nil, errors.New("as a CSV file: it has no items")
-		case errors.Is(err, io.EOF):
-			return []any{map[string]any{"items": s.items}}, nil
 		case err != nil:
 			return nil, fmt.Errorf("as a CSV file: %w", err)
-		case strings.TrimSpace(strings.Join(row, "")) == "":
+		case isBlank(row):
 		case s.columns == nil:
 			err = s.readHeadings(row)
 		default:
@@ -57,35 +58,49 @@ func readSheet(text []byte) ([]any, error) {
 		}
 		if err != nil {
 			line, _ := rows.FieldPos(0)
-			return nil, fmt.Errorf("as a CSV file: line %d: %w", line, err)
+			return nil, fmt.Errorf("as a CSV file: line %d: %w", line+bytes.Count(text[:start], []byte("\n")), err)
 		}
 	}
+	if s.items == nil {
+		return nil, errors.New("as a CSV file: it has no items")
+	}
+	if _, counted := s.columns["quantity"]; !counted && s.ignored != nil {
+		r.Warn(fmt.Sprintf("there is no column quantity, so each row is one item; these columns are ignored: %s", prose.List(s.ignored)))
+	}
+	return []any{map[string]any{"items": s.items}}, nil
 }
+
+func isBlank(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }
 
 // separatorOf is the one that the first line has most of.
 func separatorOf(text []byte) rune {
-	first, _, _ := strings.Cut(strings.TrimSpace(string(text[:min(len(text), 1<<16)])), "\n")
-	return slices.MaxFunc([]rune{',', ';', '\t'}, func(a, b rune) int { return strings.Count(first, string(a)) - strings.Count(first, string(b)) })
+	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	count := func(mark rune) int { return bytes.Count(first, []byte{byte(mark)}) }
+	return slices.MaxFunc([]rune{',', ';', '\t'}, func(a, b rune) int { return count(a) - count(b) })
 }
 
 func (s *sheet) readHeadings(row []string) error {
-	s.columns = map[string]int{"": len(row)}
+	s.headings, s.columns = row, map[string]int{}
 	units := map[string]bool{}
 	for column, heading := range row {
-		parts := headingText.FindStringSubmatch(strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(heading, "_", " "))), " "))
-		meaning := meanings[parts[1]]
-		if _, twice := s.columns[meaning]; twice && meaning != "" {
-			return fmt.Errorf("two columns give the %s: %s and %s", meaning, prose.Quote(row[s.columns[meaning]]), prose.Quote(heading))
-		} else if meaning != "" {
+		words := strings.Fields(strings.ToLower(strings.ReplaceAll(heading, "_", " ")))
+		parts := headingText.FindStringSubmatch(strings.Join(words, " "))
+		meaning, unit := meanings[parts[1]], parts[2]+parts[3]
+		switch other, twice := s.columns[meaning]; {
+		case twice:
+			return fmt.Errorf("two columns give the %s: %s and %s", meaning, prose.Quote(row[other]), prose.Quote(heading))
+		case meaning != "":
 			s.columns[meaning] = column
+		case len(words) > 0:
+			s.ignored = append(s.ignored, prose.Quote(heading))
 		}
-		if unit := parts[2] + parts[3]; unit != "" && slices.Contains(sides, meaning) {
+		if unit != "" && slices.Contains(sides, meaning) {
 			units[unit] = true
 		}
 	}
 	for _, needed := range sides[:2] {
 		if _, found := s.columns[needed]; !found {
-			return fmt.Errorf("it has no column %s: the first line must name length, width, and perhaps height, name and quantity", needed)
+			return fmt.Errorf("it has no column %s: a line of headings must name length, width, and perhaps height, name and quantity", needed)
 		}
 	}
 	if len(units) > 1 {
@@ -94,51 +109,54 @@ func (s *sheet) readHeadings(row []string) error {
 	return nil
 }
 
-var sides = []string{"length", "width", "height"}
+// cell is empty if the row or the sheet lacks it.
+func (s *sheet) cell(row []string, meaning string) string {
+	if column, found := s.columns[meaning]; found && column < len(row) {
+		return strings.TrimSpace(row[column])
+	}
+	return ""
+}
 
 func (s *sheet) readItem(row []string) error {
-	if extra := row[min(s.columns[""], len(row)):]; strings.TrimSpace(strings.Join(extra, "")) != "" {
-		return fmt.Errorf("it has %d cells, but there are %d headings: put a name or a number that has the separator in it in quotes", len(row), s.columns[""])
-	}
-	cell := func(meaning string) string {
-		if column, found := s.columns[meaning]; found && column < len(row) {
-			return strings.TrimSpace(row[column])
-		}
-		return ""
+	name, turn := cmp.Or(s.cell(row, "name"), s.cell(row, "item")), s.cell(row, "turn")
+	switch {
+	case !isBlank(row[min(len(s.headings), len(row)):]):
+		return fmt.Errorf("it has %d cells, but there are %d headings: put a name or a number that has the separator in it in quotes", len(row), len(s.headings))
+	case totalText.MatchString(name) || totalText.MatchString(row[0]):
+		return errors.New("it looks like a row of totals: delete it, or give the item another name")
+	case turn != "" && prose.Find(boxes.Turns, turn) < 0:
+		return fmt.Errorf("the turn is %s, but must be one of %s", prose.Quote(turn), prose.List(boxes.Turns))
 	}
 	var size []int
 	for _, side := range sides {
 		if _, found := s.columns[side]; found {
-			n, err := wholeNumber(side, cell(side), 1, boxes.LongestSide)
-			if size = append(size, n); err != nil {
+			n, err := wholeNumber(side, s.cell(row, side), 1, boxes.LongestSide)
+			if err != nil {
 				return err
 			}
+			size = append(size, n)
 		}
 	}
-	item, count := map[string]any{"size": list(size...), "name": cell("name")}, 1
-	if text := cell("quantity"); text != "" {
-		var err error
-		if count, err = wholeNumber("quantity", text, 0, boxes.MostItems); err != nil {
-			return err
-		}
+	count, err := wholeNumber("quantity", cmp.Or(s.cell(row, "quantity"), "1"), 0, boxes.MostItems)
+	item := map[string]any{"size": list(size...), "name": name, "count": int64(count)}
+	if turn != "" {
+		item["turn"] = turn
 	}
-	if item["count"] = int64(count); cell("turn") != "" {
-		item["turn"] = cell("turn")
-	}
-	switch s.items, s.count = append(s.items, item), s.count+count; {
+	s.items, s.count = append(s.items, item), s.count+count
+	switch {
 	case len(s.items) > boxes.MostKinds:
 		return fmt.Errorf("it is over the limit of %d kinds of item: give like items one row, with a quantity", boxes.MostKinds)
 	case s.count > boxes.MostItems:
 		return fmt.Errorf("it brings the items to %d, over the limit of %d", s.count, boxes.MostItems)
 	}
-	return nil
+	return err
 }
 
 // wholeNumber refuses "1,000" and "1.000", which are 1 in one country and 1000 in another.
 func wholeNumber(what, text string, least, most int) (int, error) {
 	parts := wholeText.FindStringSubmatch(text)
 	if parts == nil {
-		return 0, fmt.Errorf("the %s is %s, but must be a whole number in digits alone: for finer sides, take a smaller unit", what, prose.Quote(text))
+		return 0, fmt.Errorf("the %s is %s, but must be a whole number in digits alone", what, prose.Quote(text))
 	}
 	n, err := strconv.Atoi(parts[1])
 	if err != nil || n < least || n > most {

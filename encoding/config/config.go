@@ -74,16 +74,16 @@ func ReadAny(f *files.Files, game, path string) (map[string]any, error) {
 }
 
 // formatOf reads the benchmarks' files of the game's own field.
-func formatOf(game string) files.Format {
+func formatOf(game string, warn func(string)) files.Format {
 	if entry, _ := games.Find(game); entry.Name == "boxes" {
-		return cargo.Read
+		return cargo.Reader{Warn: warn}.Read
 	}
 	return orlib.Read
 }
 
 // readWithin lets what "longline games NAME --json" printed serve whole, and returns the config in it.
 func readWithin(f *files.Files, game, path string) (any, error) {
-	tree, err := f.Read(path, formatOf(game))
+	tree, err := f.Read(path, formatOf(game, f.Warn))
 	if _, printed := wire.LookUp(tree, "config").(map[string]any); err != nil || !printed {
 		return tree, err
 	}

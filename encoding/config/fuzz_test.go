@@ -14,7 +14,7 @@ import (
 func fuzzFile(f *testing.F, key string, names ...string) {
 	f.Helper()
 	f.Fuzz(func(t *testing.T, data []byte) {
-		tree, err := files.Parse(data, formatOf(names[0]), false)
+		tree, err := files.Parse(data, formatOf(names[0], func(string) {}), false)
 		for i := 0; i < len(names) && err == nil; i++ {
 			if g, err := Game(names[i], map[string]any{key: tree}); err == nil {
 				m := env.NewMatch(g)

@@ -111,7 +111,7 @@ func (s *state) rankPlaces(t taste, kind int, best []move, floor float64) []move
 }
 
 // stacks reports whether it matters what an item rests on.
-func (r *rules) stacks() bool { return r.drops || !r.flat && (!r.picks || r.Support > 0) }
+func (r *rules) stacks() bool { return r.drops || !r.flat && (!r.picks || r.config.Support > 0) }
 
 // stripCost outweighs all else, so that a strip is filled from its near end.
 func (r *rules) stripCost(space box) float64 {

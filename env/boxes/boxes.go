@@ -5,6 +5,7 @@ package boxes
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"longline/env"
 	"longline/env/supply"
@@ -32,7 +33,7 @@ var study = env.Study{
 	Summaries: []table.Summary{{Table: "packings", By: "agent", Of: []string{"packed", "fill", "bins", "length"}}},
 	Read: func(_ env.Log, last env.State, emit env.Emit) {
 		if s := last.(*state); s.Over {
-			emit(0, 0, int(s.Items), int(s.Placed), int(full*s.Volume/max(s.volumeUsed(), 1)), int(s.Bins), int(s.Length))
+			emit(0, 0, int(s.Items), int(s.Placed), int(math.Round(full*s.fill())), int(s.Bins), int(s.Length))
 		}
 	},
 }

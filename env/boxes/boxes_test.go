@@ -90,6 +90,20 @@ func TestAStripThatRunsOutHasTheWorstScore(t *testing.T) {
 	assert.Equal(t, env.Scores{-32767}, s.Scores())
 }
 
+func TestAnItemThatNeverFitsDoesNotAddToTheSearchsBudget(t *testing.T) {
+	in := Instance{Container: []int{100, 100, 100}, Items: []Item{{Size: []int{7, 8, 9}, Count: new(1500)}, {Size: []int{2000, 900, 800}}}}
+	m, _ := play(t, in, "", func(c *Config) { c.Lookahead = "all" })
+	assert.Equal(t, 1, m.Game.Search.Sims)
+}
+
+func TestTheReportOfTheLargestContainers(t *testing.T) {
+	cube := []int{longest, longest, longest}
+	m, _ := play(t, Instance{Container: cube, Items: []Item{{Size: cube, Count: new(30)}}}, strings.Repeat("place 0 0,", 30), func(c *Config) { c.Goal = Bins })
+	var rows [][]any
+	study.Read(nil, m.State, func(_ int, row ...any) { rows = append(rows, row) })
+	assert.Equal(t, [][]any{{0, 30, 30, 10_000, 30, longest}}, rows)
+}
+
 func TestFlagsSayWhichSidesMayBeTheHeight(t *testing.T) {
 	in := Instance{Container: []int{9, 9, 9}, Items: []Item{{Size: []int{1, 2, 3}, Turn: []any{true, false, int64(1)}}}}
 	m, _ := play(t, in, "", usual)

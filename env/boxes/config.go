@@ -56,9 +56,7 @@ func Defaults() Config {
 
 // rules is a config in the form that play needs.
 type rules struct {
-	config Config
-	// Support is the config's.
-	Support            float64
+	config             Config
 	goal               string
 	flat, drops, picks bool
 	// starts has the config's own instances. Without any, the source deals for this container, with those orientations.
@@ -76,7 +74,7 @@ type rules struct {
 }
 
 func newRules(c Config) (r *rules, err error) {
-	r = &rules{config: c, Support: c.Support, goal: c.Goal, picks: c.Order == "free", shortest: longest * ones}
+	r = &rules{config: c, goal: c.Goal, picks: c.Order == "free", shortest: longest * ones}
 	if c.Container != nil && len(c.Container) != 2 && len(c.Container) != 3 {
 		return nil, fmt.Errorf("config.container has %d sides, but must have 2 or 3", len(c.Container))
 	}

@@ -20,6 +20,7 @@ const (
 
 func newVec(length, width, height int) vec { return vec(height)<<32 | vec(length)<<16 | vec(width) }
 
+// shift is 16 for x, 0 for y and 32 for z. Unlike a table, it is worked out by the compiler.
 func shift(axis int) int { return 16 * (axis ^ (1 - axis/2)) }
 
 func (v vec) at(axis int) int { return int(v >> shift(axis) & longest) }

@@ -39,6 +39,9 @@ type start struct {
 
 const longestName = 200
 
+// Turns are the words for how an item may be turned.
+var Turns = []string{"any", "upright", "never"}
+
 func (r *rules) openInstances() error {
 	instances := r.config.Instances
 	r.starts = make([]start, len(instances))
@@ -84,7 +87,7 @@ func (r *rules) readItems(items []Item, to *start, side int) error {
 func (r *rules) readItem(item *Item, to *start) error {
 	switch {
 	case len(item.Size) != r.axes():
-		return fmt.Errorf("its size has %d sides, but the container has %d", len(item.Size), r.axes())
+		return fmt.Errorf("its size has %d sides, but the container has %d: either both have a height, or neither", len(item.Size), r.axes())
 	case len(item.Name) > longestName:
 		return fmt.Errorf("its name is over the limit of %d bytes", longestName)
 	}
@@ -103,7 +106,7 @@ func (r *rules) readItem(item *Item, to *start) error {
 		fits = fits || size.turned(way).within(r.asPlayed(to.container))
 	}
 	if !fits && count > 0 && r.goal != Fill {
-		return fmt.Errorf("it is %s, and fits no empty container of %s in a way that it may be turned", r.spell(size), r.spell(to.container))
+		return fmt.Errorf("it is %s, and fits no empty container of %s in a way that it may be turned", r.spell(size), r.spell(r.asPlayed(to.container)))
 	}
 	to.items += count
 	to.sizes, to.counts, to.ways = append(to.sizes, size), append(to.counts, uint16(count)), append(to.ways, size.distinct(ways))
@@ -116,7 +119,7 @@ func (r *rules) readTurn(turn any) (ways uint8, err error) {
 		turn = r.config.Turn
 	}
 	flags, listed := turn.([]any)
-	if at := prose.Find([]string{"any", "upright", "never"}, fmt.Sprint(turn)); at >= 0 && r.flat {
+	if at := prose.Find(Turns, fmt.Sprint(turn)); at >= 0 && r.flat {
 		return []uint8{0b11, 0b11, 1}[at], nil
 	} else if at >= 0 {
 		return []uint8{0b111111, 0b11, 1}[at], nil
@@ -124,7 +127,7 @@ func (r *rules) readTurn(turn any) (ways uint8, err error) {
 	for side := 0; listed && side < len(flags); side++ {
 		at := prose.Find([]string{"0", "1", "false", "true", "no", "yes"}, fmt.Sprint(flags[side]))
 		if listed = at >= 0 && len(flags) == 3; listed {
-			ways |= uint8(at%2) * 0b11 << (4 - 2*side)
+			ways |= uint8(at%2) * []uint8{0b110000, 0b1100, 0b11}[side]
 		}
 	}
 	switch {

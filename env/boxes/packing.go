@@ -20,6 +20,14 @@ type Packing struct {
 	// Bound is a fill that no packing exceeds, or so few bins or so short a length that none needs less.
 	Bound      float64     `json:"bound"`
 	Placements []Placement `json:"placements"`
+	Left       []Leftover  `json:"left"`
+}
+
+// Leftover is so many items of a kind that are not packed.
+type Leftover struct {
+	Item  int    `json:"item"`
+	Name  string `json:"name,omitempty"`
+	Count int    `json:"count"`
 }
 
 // Placement is where one item lies. Item is the index of its kind, and Size is as it is turned.
@@ -37,20 +45,26 @@ func PackingOf(st env.State) Packing {
 	in := s.instance()
 	p := Packing{
 		Name: in.Name, Goal: s.goal, Container: in.Container, Items: int(s.Items), Bins: int(s.Bins), Length: int(s.Length),
-		Fill: float64(s.Volume) / float64(max(s.volumeUsed(), 1)), Bound: s.bound(), Placements: []Placement{},
+		Fill: s.fill(), Bound: s.bound(), Placements: []Placement{}, Left: []Leftover{},
 	}
 	for i, at := range s.boxes[:s.Placed] {
 		kind := int(s.log[i].kind)
 		p.Placements = append(p.Placements, Placement{kind, s.nameOf(s.Instance, kind), int(s.log[i].bin), s.sides(at.lo), s.sides(at.size())})
 	}
+	for kind, count := range s.left {
+		if count > 0 {
+			p.Left = append(p.Left, Leftover{kind, s.nameOf(s.Instance, kind), int(count)})
+		}
+	}
 	return p
 }
 
-func (s *state) volumeUsed() int64 {
+func (s *state) fill() float64 {
+	used := s.Container.volume() * int(s.Bins)
 	if s.goal == Strip {
-		return int64(s.Container.with(x, int(s.Length)).volume())
+		used = s.Container.with(x, int(s.Length)).volume()
 	}
-	return int64(s.Container.volume()) * int64(max(s.Bins, 1))
+	return float64(s.Volume) / float64(max(used, 1))
 }
 
 // bound rests on the items' volume, and on the items that are too large to share a container, or to lie side by side in a strip.

@@ -1,6 +1,9 @@
 package boxes
 
 import (
+	"maps"
+	"slices"
+
 	"longline/env"
 	"longline/env/prose"
 )
@@ -9,13 +12,15 @@ import (
 // takes longer the more items it places and the more a container holds, so large problems get fewer.
 func (r *rules) search() env.Search {
 	const fewRivals, manyRivals = 5, 256
+	// These take about 4 seconds for an instance, and 15 ms for an item online.
+	const workOffline, workOnline = 1.8e9, 400_000
 	search, rivals := env.Search{Judge: judge}, fewRivals
 	held, work := r.effort()
 	if r.ahead >= r.mostItems-1 {
 		search.Variant = func(n int) env.Bot { return env.BotFunc(taste(n).act) }
-		search.Sims, rivals = int(min(max(1.8e9/work, 1), 32)), manyRivals
+		search.Sims, rivals = int(min(max(workOffline/work, 1), 32)), manyRivals
 	} else {
-		search.Sims = int(min(max(400_000/(held*held), 2*fewRivals), 400))
+		search.Sims = int(min(max(workOnline/(held*held), 2*fewRivals), 400))
 		if r.goal != Fill { // what follows much later owes little to this move
 			search.Horizon = min(int(3*held), 100)
 		}
@@ -29,10 +34,10 @@ func (r *rules) search() env.Search {
 // effort returns about how many items a container holds, and how much work it is to simulate once at each step. Both are means.
 func (r *rules) effort() (held, work float64) {
 	count := float64(max(len(r.starts), 1))
-	add := func(container vec, kinds, items int, volume float64) {
+	add := func(kinds, items int, fitting float64) {
 		inside, placed := float64(items), float64(items)
 		if r.goal != Strip {
-			inside = max(inside*min(float64(container.volume())/volume, 1), 1)
+			inside = max(min(fitting, inside), 1)
 		}
 		if r.goal == Fill {
 			placed = inside
@@ -42,21 +47,28 @@ func (r *rules) effort() (held, work float64) {
 	switch {
 	case r.starts != nil:
 		for _, start := range r.starts {
-			add(start.container, len(start.sizes), start.items, float64(start.volume()))
+			add(len(start.sizes), start.items, start.mostFitting())
 		}
 	case r.config.Source == "cut":
-		add(r.container, r.mostKinds, r.mostItems, float64(r.container.volume()))
+		add(r.mostKinds, r.mostItems, float64(r.mostItems))
 	default:
-		add(r.container, r.mostKinds, r.mostItems, float64(r.mostItems*(r.largestDealt()+ones).volume())/8)
+		add(r.mostKinds, r.mostItems, 8*float64(r.container.volume())/float64((r.largestDealt()+ones).volume()))
 	}
 	return held, work
 }
 
-func (s *start) volume() (sum int) {
+// mostFitting is how many of the smallest items have the container's volume.
+func (s *start) mostFitting() (items float64) {
+	counts := map[int]float64{}
 	for kind, size := range s.sizes {
-		sum += size.volume() * int(s.counts[kind])
+		counts[size.volume()] += float64(s.counts[kind])
 	}
-	return sum
+	room := float64(s.container.volume())
+	for _, volume := range slices.Sorted(maps.Keys(counts)) {
+		fitting := min(counts[volume], room/float64(volume))
+		items, room = items+fitting, room-float64(fitting*float64(volume))
+	}
+	return items
 }
 
 // judge is the score, and a fraction that tells equal scores apart.

@@ -96,12 +96,12 @@ func (s *state) settled(space box, size vec) box {
 
 // admits reports whether an item of that size may be put into the space.
 func (s *state) admits(space box, size vec) bool {
-	return size.within(space.size()) && (s.Support == 0 || s.supported(s.settled(space, size)))
+	return size.within(space.size()) && (s.config.Support == 0 || s.supported(s.settled(space, size)))
 }
 
 func (s *state) supported(at box) bool {
 	_, below := s.contact(at)
-	return float64(below) >= s.Support*float64(at.size().base())*(1-1e-12) // as 0.7 × 10 is a little over 7
+	return float64(below) >= s.config.Support*float64(at.size().base())*(1-1e-12) // as 0.7 × 10 is a little over 7
 }
 
 // contact is the area with which an item would touch the container and the other items, and the part of that below it.

@@ -161,15 +161,25 @@ func (s *state) boxOf(action int) box {
 }
 
 func (s *state) Apply(action int, c *env.Chance) {
-	if action >= s.firstPick {
-		for kind := range s.inView() {
-			if action--; action < s.firstPick {
-				s.Picked = uint16(kind + 1)
-				c.Tell(picked, 0, kind, 0)
-				return
-			}
-		}
+	if s.picking() {
+		s.pick(action-s.firstPick, c)
+	} else {
+		s.place(action, c)
 	}
+}
+
+func (s *state) pick(slot int, c *env.Chance) {
+	for kind := range s.inView() {
+		if slot == 0 {
+			s.Picked = uint16(kind + 1)
+			c.Tell(picked, 0, kind, 0)
+			return
+		}
+		slot--
+	}
+}
+
+func (s *state) place(action int, c *env.Chance) {
 	kind, at := s.inHand(), s.boxOf(action)
 	s.Bins += uint16(bitset.Bit(s.Closed == s.Placed))
 	s.boxes[s.Placed], s.log[s.Placed] = at, placing{uint16(kind), uint16(action), s.Bins - 1}

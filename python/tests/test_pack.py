@@ -109,6 +109,7 @@ def test_what_cannot_be_packed_is_refused(arguments, words, here):
 def test_an_item_that_is_too_large_is_left_out_of_a_fill():
     (packing,) = longline.pack({"container": [2, 2], "items": [{"size": [3, 1]}]})
     assert (packing["placements"], packing["fill"], packing["bound"]) == ([], 0, 0)
+    assert packing["left"] == [{"item": 0, "count": 1}]
 
 
 def test_a_transcript_has_the_spaces_and_observations_of_the_instances_that_it_was_dealt_among():
