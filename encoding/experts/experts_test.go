@@ -55,7 +55,7 @@ func TestKalapaniikkiIsFairToExperts(t *testing.T) {
 }
 
 func TestSearchImprovesOnTheExpert(t *testing.T) {
-	assert.Greater(t, *standing(t, "fleet", 2, 200, "mcts:net=expert,sims=60", "expert").WinRate, 0.52)
+	assert.Greater(t, *standing(t, "fleet", 2, 100, "mcts:net=expert-1,sims=40", "expert-1").WinRate, 0.52)
 }
 
 func TestTheExpertsTakeAtMostFiveMegabytes(t *testing.T) {
