@@ -55,11 +55,12 @@ func ReadAny(f *files.Files, game, path string) (map[string]any, error) {
 	given := func() []string {
 		return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return wire.LookUp(tree, key) == nil })
 	}
+	_, hasItems := wire.LookUp(tree, "items").([]any) // an instance of boxes, whose keys are also the config's
 	inner := slices.IndexFunc(keys, func(key string) bool { return key == "content" || key == "instances" })
 	switch {
 	case tree == nil:
 		return nil, errors.New("the file is empty, but for any comments")
-	case inner >= 0 && (len(given()) == 0 || wire.LookUp(tree, "version") != nil):
+	case inner >= 0 && (len(given()) == 0 || hasItems || wire.LookUp(tree, "version") != nil):
 		tree = map[string]any{keys[inner]: tree}
 	}
 	if inner >= 0 && reflect.ValueOf(wire.LookUp(tree, keys[inner])).Kind() == reflect.String {

@@ -39,10 +39,12 @@ def server(page, serve):
 def test_fleet_is_told_as_it_goes_and_explained_at_its_end(page, server, tmp_path):
     photograph(page, "start")
     start(page, "fleet", players=3, seed=2)
-    follow_hints(page, 57)
+    follow_hints(page, 56)
+    while not page.locator(".hinted").count():  # on to a move that has a place on the board
+        follow_hints(page, 1)
+        page.click("#hint")
+        settle(page)
     before = log(page)
-    page.click("#hint")
-    settle(page)
     photograph(page, "fleet")
     hinted = page.get_attribute("#moves [aria-pressed=true]", "value")
     page.locator(f".legal[data-actions~='{hinted}']").first.click()
