@@ -299,7 +299,7 @@ class NoValue(Convolution):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"init": "expert"}, r"has the layers \[256, 256, 256\], against your flags"),
+        ({"init": "expert"}, r"has the layers \[192, 192\], against your flags"),
         ({"init": "nothing.pt"}, "cannot read nothing.pt"),
         ({"opponents": "random", "pool": 0.5}, "no other opponent"),
         ({"opponents": "heuristc"}, "heuristc"),
