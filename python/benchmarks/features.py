@@ -44,13 +44,13 @@ FEATURES = {
     "`scaled`": Feature({"scaled": True}),
     "`record`": Feature({"record": 100}),
     **{f"extra `{extra}`": Feature({"extras": [extra]}) for extra in ("winners", "state", "events")},
-    **{f"against `{bot}`": Feature({"opponents": bot, **TWO}) for bot in ("random", "heuristic", "expert")},
+    **{f"against `{bot}`": Feature({"opponents": bot, **TWO}) for bot in ("random", "heuristic", "expert-1")},
     "against a function": Feature({"opponents": first_legal, **TWO}),
     "against three functions": Feature({"opponents": first_legal}),
     "`suggest`": Feature({}, lambda env: env.suggest()),
-    "`probabilities` of `expert`": Feature({}, lambda env: env.probabilities("expert")),
+    "`probabilities` of `expert-1`": Feature({}, lambda env: env.probabilities("expert-1")),
     "`menu` of `kalapaniikki`": Feature({"game": "kalapaniikki"}, lambda env: env.menu()),
-    "`rollout` of `expert`": Feature({"autoreset": "same_step", **TWO}, lambda env: env.rollout("expert", 32), 32),
+    "`rollout` of `expert-1`": Feature({"autoreset": "same_step", **TWO}, lambda env: env.rollout("expert-1", 32), 32),
     "fork, step and close": Feature({}, fork_once),
 }
 
