@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"longline/env/boxes"
 	"longline/env/prose"
@@ -59,12 +58,9 @@ func packingRows(packings []boxes.Packing) [][]string {
 }
 
 func placementRows(p boxes.Packing) [][]string {
-	spell := func(numbers []int, between string) string {
-		return strings.Join(prose.Each(numbers, func(n int) string { return fmt.Sprint(n) }), between)
-	}
 	rows := [][]string{{"container", "item", "corner", "size as turned"}}
 	for _, one := range p.Placements {
-		rows = append(rows, []string{fmt.Sprint(one.Bin + 1), itemName(one.Item, one.Name), spell(one.At, ", "), spell(one.Size, "×")})
+		rows = append(rows, []string{fmt.Sprint(one.Bin + 1), itemName(one.Item, one.Name), prose.Joined(one.At, ", "), prose.Joined(one.Size, "×")})
 	}
 	return rows
 }

@@ -12,12 +12,16 @@ import (
 	"longline/env/prose"
 )
 
-const expertName = "expert"
+const (
+	expertName = "expert"
+	// expertPattern is that name, with or without a generation.
+	expertPattern = expertName + `(?:-\d+)?`
+)
 
 var (
 	// generations names those of the networks that ship, from the first on.
 	generations = []string{"expert-1", "expert-2"}
-	expertText  = regexp.MustCompile(`(?i)^` + expertName + `(-\d+)?$`)
+	expertText  = regexp.MustCompile(`(?i)^` + expertPattern + `$`)
 )
 
 // Expert returns a network that ships for the game, and the name of its generation. The name

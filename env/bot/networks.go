@@ -13,7 +13,7 @@ import (
 
 // A network goes by the name that was made from its file, or by that file's path, which may have colons and commas of its own.
 var (
-	networkText = regexp.MustCompile(`(?is)^\s*(` + expertName + `(?:-\d+)?|` + network.NamePrefix + `[0-9a-f]+|.*\.safetensors)\s*(?::(.*))?$`)
+	networkText = regexp.MustCompile(`(?is)^\s*(` + expertPattern + `|` + network.NamePrefix + `[0-9a-f]+|.*\.safetensors)\s*(?::(.*))?$`)
 	searchText  = regexp.MustCompile(`(?is)^\s*` + search.Name + `\s*:(.*?,)??\s*net\s*=\s*(.*\.safetensors|[^,]*?)\s*(,.*)?$`)
 )
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"longline/env/bitset"
 	"longline/env/prose"
@@ -139,9 +138,7 @@ func (r *rules) readTurn(turn any) (ways uint8, err error) {
 	return ways, nil
 }
 
-func (r *rules) spell(size vec) string {
-	return strings.Join(prose.Each(r.sides(size), func(side int) string { return fmt.Sprint(side) }), "×")
-}
+func (r *rules) spell(size vec) string { return prose.Joined(r.sides(size), "×") }
 
 // instance is the one that is played.
 func (s *state) instance() Instance {

@@ -25,7 +25,7 @@ func (s *state) Text(int) string {
 	}
 	b.WriteString("\nEmpty spaces:\n")
 	for i, space := range s.spaces() {
-		fmt.Fprintf(&b, "  %d: %s at %s\n", i, s.spell(space.size()), strings.ReplaceAll(s.spell(space.lo), "×", ", "))
+		fmt.Fprintf(&b, "  %d: %s at %s\n", i, s.spell(space.size()), prose.Joined(s.sides(space.lo), ", "))
 	}
 	if !s.picking() {
 		b.WriteString("\nOrientations:\n")

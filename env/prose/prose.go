@@ -110,6 +110,11 @@ func Find(names []string, name string) int {
 	return slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 }
 
+// Joined spells numbers with something between them, as in "3×4".
+func Joined(numbers []int, between string) string {
+	return strings.Join(Each(numbers, strconv.Itoa), between)
+}
+
 // Each spells or converts each item.
 func Each[T, U any](items []T, name func(T) U) []U {
 	names := make([]U, len(items))

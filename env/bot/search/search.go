@@ -87,13 +87,13 @@ func (b *Searcher) search(ctx context.Context, s env.State, legal env.Mask, r *e
 	if len(o.rivals) == 0 && !valueWanted {
 		return o
 	}
-	m, world := env.NewMatch(b.game), b.game.NewStates(1)[0]
+	m := env.NewMatch(b.game)
 	seat := s.Legal(m.Legal)
 	if b.game.Search.Variant != nil {
 		b.searchCertain(ctx, &turn, m, s, seat, valueWanted, &o)
 		return o
 	}
-	arms, left := o.rivals, b.sims
+	world, arms, left := b.game.NewStates(1)[0], o.rivals, b.sims
 	if len(arms) == 0 {
 		left = (left + 3) / 4 // about what the usual action gets among rivals
 	}
