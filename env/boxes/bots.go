@@ -10,21 +10,6 @@ import (
 var heuristicKind = env.Plain("heuristic", "takes the move that touches most, and in free order prefers large items",
 	taste(0).act)
 
-// taste is a variant of the rule of thumb, which likes each kind more in some orientations than in others. Taste 0 likes all alike.
-type taste uint64
-
-// liking is from a half to 1.
-func (t taste) liking(kind, way int) float64 {
-	if t == 0 {
-		return 1
-	}
-	return 1 - float64(env.Hash(uint64(t), uint64(len(orders)*kind+way))>>56)/512
-}
-
-func (t taste) act(s env.State, _ env.Mask, _ *env.Rand) int {
-	return s.(*state).rank(t, make([]move, 0, 1))[0].action
-}
-
 var lowestCornerKind = env.Plain("lowest-corner", "takes the lowest corner that fits, and in free order the largest item",
 	func(st env.State, legal env.Mask, _ *env.Rand) int {
 		s := st.(*state)
@@ -84,21 +69,31 @@ func (s *state) rankPlaces(t taste, kind int, best []move, floor float64) []move
 	if s.stacks() {
 		bonus = forSupport
 	}
-	if volume*(1+bonus) <= floor {
+	blocks, largest := t.buildsBlocks(s.rules) && s.left[kind] > 1, volume
+	if blocks {
+		largest *= math.Sqrt(float64(s.left[kind]))
+	}
+	if largest*(1+bonus) <= floor {
 		return best
 	}
 	for way := range bitset.Ones(uint64(s.allowed[kind])) {
-		size, weight := s.sizes[kind].turned(way), volume*t.liking(kind, way)
+		item, liked := s.sizes[kind].turned(way), volume*t.liking(kind, way)
 		for i, space := range s.spaces() {
-			if !size.within(space.size()) {
+			if !item.within(space.size()) {
 				continue
+			}
+			size, weight := item, liked
+			if blocks { // the place is rated for the block that would start there, by the root of its count so that large items still come first
+				var items int
+				size, items = t.block(item, space.size(), int(s.left[kind]))
+				weight *= math.Sqrt(float64(items))
 			}
 			// An item that neither sinks nor reaches a far side of its space touches with half its surface at most.
 			most, behind := 1.0, s.stripCost(space)
 			if !s.drops && !s.flat && (size + ones).within(space.size()) {
 				most = 0.5
 			}
-			if float64(weight*(most+bonus))-behind <= toBeat(best, floor) || !s.admits(space, size) {
+			if float64(weight*(most+bonus))-behind <= toBeat(best, floor) || !s.admits(space, item) {
 				continue
 			}
 			at := s.settled(space, size)

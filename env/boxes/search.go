@@ -13,7 +13,7 @@ import (
 func (r *rules) search() env.Search {
 	const fewRivals, manyRivals = 5, 256
 	// These take about 4 seconds for an instance, and 15 ms for an item online.
-	const workOffline, workOnline = 1.8e9, 400_000
+	const workOffline, workOnline = 2.5e9, 400_000
 	search, rivals := env.Search{Judge: judge}, fewRivals
 	held, work := r.effort()
 	if r.ahead >= r.mostItems-1 {

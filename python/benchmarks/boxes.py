@@ -2,9 +2,7 @@
 
 import argparse
 import os
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -22,12 +20,11 @@ def processor_seconds() -> float:
     return times.children_user + times.children_system
 
 
-def packed(files: list[Path], bot: str, numbers: Sequence[int | None], **config: Any) -> tuple[list[Any], str]:
-    """Returns the packings of those instances of each file, where None is all, and the time of one core for each."""
+def packed(files: list[Path], bot: str, **config: Any) -> tuple[list[Any], str]:
+    """Returns the packings of all instances of the files, and the time of one core for each."""
     start = processor_seconds()
     with ThreadPoolExecutor(2) as pool:
-        parts = pool.map(lambda job: longline.pack(job[0], bot, config, number=job[1]), product(files, numbers))
-        packings = [one for part in parts for one in part]
+        packings = [one for part in pool.map(lambda file: longline.pack(file, bot, config), files) for one in part]
     return packings, f"{1000 * (processor_seconds() - start) / len(packings):,.1f} ms"
 
 
@@ -38,22 +35,22 @@ def online(bot: str) -> str:
     return f"{fill:.1f}% ± {error:.1f}, in {1000 * (processor_seconds() - start) / games:,.1f} ms"
 
 
-def main(folder: Path, every: int) -> None:
+def main(folder: Path) -> None:
     flat, solid = (
         [folder / name.format(n) for n in numbers]
         for name, numbers in (("Class_0{}.2bp", "13579"), ("thpack{}.txt", "1357"))
     )
     rows = []
     for bot in BOTS:
-        sheets, sheet_time = packed(flat, bot, [None], goal="bins", turn="never")
-        loads, load_time = packed(solid, bot, range(every, 101, every) if bot == "mcts" else [None], drop=False)
+        sheets, sheet_time = packed(flat, bot, goal="bins", turn="never")
+        loads, load_time = packed(solid, bot, drop=False)
         bins, fill = sum(one["bins"] for one in sheets), mean(one["fill"] for one in loads)
         rows.append(
             [
                 f"`{bot}`",
                 online(bot),
                 f"{bins:,}, in {sheet_time}",
-                f"{fill:.1%} in {len(loads)} problems, in {load_time}",
+                f"{fill:.1%}, in {load_time}",
             ]
         )
     rows.append(["the best published", "86.0%", "5,540", "96.5%"])
@@ -67,5 +64,4 @@ def main(folder: Path, every: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--every", type=int, default=1, help="mcts packs only each so many of the thpack problems")
     main(**vars(parser.parse_args()))

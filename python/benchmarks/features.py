@@ -34,7 +34,7 @@ def fork_once(env: Any) -> None:
 
 
 SELF_PLAY: dict[str, Any] = {"opponents": None}
-GAMES = "fleet", "fleet-auction", "auction", "kalapaniikki", "backpack"
+GAMES = "fleet", "fleet-auction", "auction", "kalapaniikki", "backpack", "boxes"
 TWO = {"config": {"players": 2}}
 FEATURES = {
     **{f"`{game}`": Feature({"game": game}) for game in GAMES},
@@ -44,13 +44,14 @@ FEATURES = {
     "`scaled`": Feature({"scaled": True}),
     "`record`": Feature({"record": 100}),
     **{f"extra `{extra}`": Feature({"extras": [extra]}) for extra in ("winners", "state", "events")},
-    **{f"against `{bot}`": Feature({"opponents": bot, **TWO}) for bot in ("random", "heuristic", "expert-1")},
+    **{f"against `{bot}`": Feature({"opponents": bot, **TWO}) for bot in ("random", "heuristic", "expert")},
     "against a function": Feature({"opponents": first_legal, **TWO}),
     "against three functions": Feature({"opponents": first_legal}),
     "`suggest`": Feature({}, lambda env: env.suggest()),
-    "`probabilities` of `expert-1`": Feature({}, lambda env: env.probabilities("expert-1")),
+    "`probabilities` of `expert`": Feature({}, lambda env: env.probabilities("expert")),
     "`menu` of `kalapaniikki`": Feature({"game": "kalapaniikki"}, lambda env: env.menu()),
-    "`rollout` of `expert-1`": Feature({"autoreset": "same_step", **TWO}, lambda env: env.rollout("expert-1", 32), 32),
+    "`menu` of `boxes`": Feature({"game": "boxes"}, lambda env: env.menu()),
+    "`rollout` of `expert`": Feature({"autoreset": "same_step", **TWO}, lambda env: env.rollout("expert", 32), 32),
     "fork, step and close": Feature({}, fork_once),
 }
 
