@@ -212,9 +212,12 @@ func frameSchema(columns func(*env.Game, batch.Options) []batch.Column) schema {
 	letters := map[int]string{0: "", 1: ",ceil(A/8)", 2: ",P", 4: ",D", 2 * 4: ",S", len(env.EventColumns): ",C"}
 	properties, required := schema{"seq": integer("counts resets, steps and guests' answers")}, []string{"seq"}
 	named := schema{} // the extras of other shapes
-	for _, c := range columns(g, batch.Options{Autoreset: batch.SameStep, Extras: []string{"any", batch.State, batch.Events}}) {
+	for _, c := range columns(g, batch.Options{Autoreset: batch.SameStep, Extras: []string{"any", batch.State, batch.Events, batch.Prompts}}) {
 		rows := map[bool]string{false: "N", true: "K"}[c.Partial || c.Ragged]
 		property := tensor(jsonType(c.Type), 1+min(c.Width, 1), fmt.Sprintf("%s[%s%s]: %s", c.Type, rows, letters[c.Width], c.Doc))
+		if c.Type == reflect.String {
+			property = with(listOf(schema{"type": "string"}), "description", c.Doc)
+		}
 		if c.Name == "any" {
 			properties[c.Group] = schema{"type": "object", "properties": named, "additionalProperties": property}
 			continue

@@ -45,6 +45,8 @@ func watchingRoutes() []route {
 func viewerRoutes() []route {
 	return append(watchingRoutes(), []route{
 		{method: http.MethodGet, path: "/viewer/envs/:id/bots", name: "viewer", handle: (*request).fittingBots},
+		{method: http.MethodGet, path: "/viewer/envs/:id/hint", name: "analyze", handle: (*request).hint, query: []string{"bot", "seq"}},
+		{method: http.MethodPost, path: "/viewer/rules", name: "viewer", handle: (*request).rules},
 		{method: http.MethodPost, path: "/viewer/envs/:id/undo", name: "undo", handle: (*request).undo, query: []string{"seq"}},
 		{method: http.MethodPost, path: "/viewer/replay", name: "scene", handle: (*request).replayScene, query: []string{"move", "player"}},
 		{method: http.MethodPost, path: "/viewer/config", name: "read", handle: (*request).readConfigFile, query: []string{"game"}},
@@ -80,6 +82,47 @@ func (r *request) fittingBots() error {
 		}
 	}
 	return r.send(http.StatusOK, names)
+}
+
+// hint advises the seat to move in the session's first env.
+func (r *request) hint() error {
+	player, err := bot.New(r.session.Game, r.query.Get("bot"), r.server.sessions.Limits.Bots)
+	if err != nil {
+		return err
+	}
+	told, err := r.session.Story(&r.job, &r.call, 0, env.Nobody, 0)
+	if err != nil {
+		return err
+	}
+	if told.Ended || told.Match.Seat != told.Seat {
+		return env.Errorf(env.InvalidRequest, "there is no move to make")
+	}
+	r.call.Seq, r.call.HasSeq = told.Seq, true // both must be of one position
+	analysis, err := r.session.Analyze(&r.job, &r.call, player, batch.WithValues)
+	if err != nil {
+		return err
+	}
+	return r.send(http.StatusOK, viewer.NewHint(told.Match, player, &analysis))
+}
+
+// rules answers with those of the game and config in the body.
+func (r *request) rules() error {
+	var asked struct {
+		Game   string `json:"game"`
+		Config any    `json:"config"`
+	}
+	body, err := r.readBody(r.server.config.MaxBody, "")
+	if err == nil {
+		_, err = r.bind(body, &asked)
+	}
+	if err != nil {
+		return err
+	}
+	g, err := config.Game(asked.Game, asked.Config)
+	if err != nil {
+		return err
+	}
+	return r.send(http.StatusOK, map[string]string{"rules": g.Rules})
 }
 
 func (r *request) undo() error {

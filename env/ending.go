@@ -25,13 +25,13 @@ type ScorePart struct {
 
 // Explain says how the game ended. If it is not over, the seat to move forfeits.
 func (m *Match) Explain() (ending Ending) {
-	if m.Over() {
+	if quitter := m.quitter(); quitter == 0 {
 		ending = m.State.(Explainer).Explain()
 	} else {
-		ending = Ending{Reason: fmt.Sprintf("Seat %d made an illegal move, and so forfeits whatever its score.", m.Seat), Parts: []ScorePart{}}
+		ending = Ending{Reason: fmt.Sprintf("Seat %d resigned or made an illegal move, and so forfeits whatever its score.", quitter.List()[0]), Parts: []ScorePart{}}
 	}
 	_, outcome := m.Result()
-	scores := m.State.Scores()
+	scores := m.FinalScores()
 	ending.Scores, ending.Winners = scores[:m.Game.Players], outcome.Winners.List()
 	return ending
 }

@@ -8,6 +8,7 @@ package env
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"longline/env/bitset"
@@ -22,6 +23,8 @@ const (
 	Nobody = -1
 	// Pass is action 0, which every game has.
 	Pass = 0
+	// Resign stands in place of an action, and forfeits the game. It is far from any number that a slip would give.
+	Resign = math.MinInt16
 )
 
 // Scores holds one score per seat. Seats that the game lacks stay at 0.
@@ -56,9 +59,12 @@ type State interface {
 	CopyFrom(other State)
 }
 
-// Texter shows a terminal what a seat may know.
+// Texter puts a position into words.
 type Texter interface {
+	// Text is all that the seat may know. With [Spec.Rules], it is enough to choose a move by.
 	Text(seat int) string
+	// Label says in plain words what a legal action would do now, for a button.
+	Label(action int) string
 }
 
 // Drawer draws what a seat may know, at a size that stays fixed for the game.
@@ -150,6 +156,8 @@ type Game struct {
 	Types *Types
 	// NoWinners is set if the game cannot be won or lost, so that only the score counts.
 	NoWinners bool
+	// CountsCost is set if the score of a game for one only ever falls. A forfeit then scores the worst, or it would pay.
+	CountsCost bool
 
 	// Warnings name what the config asks for that has no effect.
 	Warnings []string

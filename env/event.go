@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"longline/env/bitset"
+	"longline/env/prose"
 )
 
 // Event is something that happened in a game. Its kind says who saw it, and what its numbers mean.
@@ -16,6 +17,8 @@ type Event struct {
 	// Seat is who it happened to, or Nobody.
 	Seat         int8
 	What, Amount int16
+	// Forced is set if the event is a move, and its seat had no other. Only that seat may know it.
+	Forced bool
 }
 
 // Unseen stands for the numbers of another seat's face-down event.
@@ -28,6 +31,8 @@ type EventKind struct {
 	Text string
 	// Names spells What, unless that is a plain number.
 	Names []string
+	// Choice is set if it tells of a move that its seat makes.
+	Choice bool
 	// Private is set if only its seat sees it happen.
 	Private bool
 	// FaceDown, if set, is what the other seats are told: they see it happen, but not its numbers.
@@ -40,7 +45,7 @@ type Log []Event
 // Tell notes an event if anybody is listening. Every rule has the Chance at hand, so that carries the log.
 func (c *Chance) Tell(kind uint8, seat, what, amount int) {
 	if c.Log != nil {
-		*c.Log = append(*c.Log, Event{kind, int8(seat), int16(what), int16(amount)})
+		*c.Log = append(*c.Log, Event{Kind: kind, Seat: int8(seat), What: int16(what), Amount: int16(amount)})
 	}
 }
 
@@ -48,10 +53,15 @@ func (c *Chance) Tell(kind uint8, seat, what, amount int) {
 func (g *Game) Seen(events []Event, seat int) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
 		for _, e := range events {
-			if kind := &g.EventKinds[e.Kind]; int(e.Seat) != seat && kind.Private {
-				continue
-			} else if int(e.Seat) != seat && kind.FaceDown != "" {
-				e.What, e.Amount = Unseen, Unseen
+			if int(e.Seat) != seat {
+				kind := &g.EventKinds[e.Kind]
+				if kind.Private {
+					continue
+				}
+				if kind.FaceDown != "" {
+					e.What, e.Amount = Unseen, Unseen
+				}
+				e.Forced = false
 			}
 			if !yield(e) {
 				return
@@ -62,21 +72,47 @@ func (g *Game) Seen(events []Event, seat int) iter.Seq[Event] {
 
 // Say spells an event for a seat that has seen it so.
 func (g *Game) Say(e Event, viewer int) string {
+	var b strings.Builder
+	g.say(&b, e, viewer)
+	return b.String()
+}
+
+func (g *Game) say(b *strings.Builder, e Event, viewer int) {
 	kind := &g.EventKinds[e.Kind]
-	text, seat, what := kind.Text, "Seat "+strconv.Itoa(int(e.Seat)), strconv.Itoa(int(e.What))
-	if int(e.Seat) == viewer && g.Players > 1 {
-		seat += " (you)"
-	}
+	text := kind.Text
 	if e.What == Unseen {
 		text = kind.FaceDown
-	} else if kind.Names != nil {
-		what = kind.Names[e.What]
 	}
-	if before, rest, optional := strings.Cut(text, "["); optional && e.Amount == 0 {
-		_, after, _ := strings.Cut(rest, "]")
-		text = before + after
+	for at := strings.IndexAny(text, "{[]"); at >= 0; at = strings.IndexAny(text, "{[]") {
+		b.WriteString(text[:at])
+		mark, part := text[at], ""
+		text = text[at+1:]
+		if mark == '{' {
+			part, text, _ = strings.Cut(text, "}")
+			b.WriteString(g.spell(e, part, viewer))
+		} else if mark == '[' && e.Amount == 0 {
+			_, text, _ = strings.Cut(text, "]")
+		}
 	}
-	return strings.NewReplacer("[", "", "]", "", "{seat}", seat, "{what}", what, "{amount}", strconv.Itoa(int(e.Amount))).Replace(text)
+	b.WriteString(text)
+	if e.Forced {
+		b.WriteString(" That was the only legal move.")
+	}
+}
+
+// spell puts the event's seat, what or amount into words.
+func (g *Game) spell(e Event, part string, viewer int) string {
+	switch names := g.EventKinds[e.Kind].Names; {
+	case part == "seat" && g.Players > 1:
+		return prose.SeatName(int(e.Seat), viewer, Nobody)
+	case part == "seat":
+		return "Seat 0"
+	case part == "amount":
+		return strconv.Itoa(int(e.Amount))
+	case names != nil:
+		return names[e.What]
+	}
+	return strconv.Itoa(int(e.What))
 }
 
 // Tell spells the events that the seat saw.

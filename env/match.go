@@ -27,6 +27,8 @@ type Match struct {
 	BotKey uint64
 	// Moves counts the moves made, as a transcript would.
 	Moves uint32
+	// Resigned has the seat that has given up, if any has.
+	Resigned Seats
 
 	rand Rand // kept here so that handing it to a bot allocates nothing
 }
@@ -54,7 +56,7 @@ func (m *Match) DealInstance(seed uint64, instance int) {
 // DealFrom starts a game whose luck is the tape's for as long as the tape's
 // outcomes are possible, and the seed's after that. The tape records the moves.
 func (m *Match) DealFrom(tape *Tape, seed uint64) {
-	m.Chance, m.Moves = Chance{Tape: tape, Log: m.Chance.Log}, 0
+	m.Chance, m.Moves, m.Resigned = Chance{Tape: tape, Log: m.Chance.Log}, 0, 0
 	m.Reseed(seed)
 	m.State.Deal(&m.Chance)
 	m.Settle()
@@ -76,6 +78,19 @@ func (m *Match) Step(action int) {
 	m.move(action)
 	m.Settle()
 }
+
+// Answer takes a legal action, or [Resign], which ends the game as a forfeit of the seat to move.
+func (m *Match) Answer(action int) {
+	if action != Resign {
+		m.Step(action)
+		return
+	}
+	m.Resigned, m.Seat = 1<<m.Seat, Nobody
+	m.Legal.Clear()
+}
+
+// Accepts reports whether Answer would take the action.
+func (m *Match) Accepts(action int) bool { return action == Resign || m.Legal.Has(action) }
 
 // Refusal says, after the prefix, why an action that is not legal cannot be taken.
 func (m *Match) Refusal(prefix string, action int64) error {
@@ -105,7 +120,11 @@ func (m *Match) Settle() {
 			return
 		}
 		if action, forced := m.Legal.Only(); forced && !m.Game.ForcedSteps {
-			m.State.Apply(action, &m.Chance)
+			if m.Chance.Log != nil {
+				m.applyForced(action)
+			} else {
+				m.State.Apply(action, &m.Chance)
+			}
 			continue
 		}
 		if m.Game.Autopilot == nil {
@@ -119,6 +138,15 @@ func (m *Match) Settle() {
 	}
 }
 
+// applyForced takes the only legal action, and marks the event that tells of it, if there is one.
+func (m *Match) applyForced(action int) {
+	first := len(*m.Chance.Log)
+	m.State.Apply(action, &m.Chance)
+	if log := *m.Chance.Log; first < len(log) {
+		log[first].Forced = int(log[first].Seat) == m.Seat && m.Game.EventKinds[log[first].Kind].Choice
+	}
+}
+
 func (m *Match) move(action int) {
 	if tape := m.Chance.Tape; tape != nil {
 		tape.Moves = append(tape.Moves, Move{Action: uint16(action), Seat: uint8(m.Seat)})
@@ -129,14 +157,30 @@ func (m *Match) move(action int) {
 
 // Result says how the game ended. If it is not over, the seat to move forfeits.
 func (m *Match) Result() (End, Outcome) {
-	if !m.Over() {
-		return Forfeit, Outcome{Winners: (1<<m.Game.Players - 1) &^ (1 << m.Seat)}
+	if quitter := m.quitter(); quitter != 0 {
+		return Forfeit, Outcome{Winners: (1<<m.Game.Players - 1) &^ quitter}
 	}
 	outcome := m.State.Outcome()
 	if outcome.Winners == 0 {
 		return Truncated, outcome
 	}
 	return Finished, outcome
+}
+
+// quitter has the seat that forfeits if the game ends here, if any does.
+func (m *Match) quitter() Seats {
+	if m.Over() {
+		return m.Resigned
+	}
+	return 1 << m.Seat
+}
+
+// FinalScores are the scores if the game ends here.
+func (m *Match) FinalScores() Scores {
+	if m.Game.CountsCost && m.quitter() != 0 {
+		return Scores{int16(-m.Game.MaxScore)}
+	}
+	return m.State.Scores()
 }
 
 // Returns is the sum of each seat's rewards in a game that is over.
@@ -154,7 +198,7 @@ func (m *Match) Record(r *Record) {
 	for pile, outcomes := range r.Outcomes {
 		r.Outcomes[pile] = outcomes[:min(len(outcomes), int(m.Chance.Drawn[pile]))]
 	}
-	r.End, r.Scores, r.Winners = end, m.State.Scores(), outcome.Winners
+	r.End, r.Scores, r.Winners = end, m.FinalScores(), outcome.Winners
 	if m.Game.Transcripts.Config != nil {
 		r.Config = m.Game.Transcripts.Config(m.State)
 	}
@@ -164,7 +208,7 @@ func (m *Match) Record(r *Record) {
 func (m *Match) CopyFrom(other *Match) {
 	m.State.CopyFrom(other.State)
 	copy(m.Legal, other.Legal)
-	m.Seat, m.BotKey, m.Moves = other.Seat, other.BotKey, other.Moves
+	m.Seat, m.BotKey, m.Moves, m.Resigned = other.Seat, other.BotKey, other.Moves, other.Resigned
 	m.Chance.Key, m.Chance.Drawn = other.Chance.Key, other.Chance.Drawn
 	if m.Chance.Tape != nil {
 		m.Chance.Tape.CopyFrom(other.Chance.Tape)

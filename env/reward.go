@@ -19,6 +19,15 @@ const (
 	RewardMargin Reward = "margin"
 )
 
+// Goal tells a player what to play for.
+func (r Reward) Goal() string {
+	return map[Reward]string{
+		RewardWin:    "Play to win.",
+		RewardScore:  "Here you are paid for your own score alone, whoever wins.",
+		RewardMargin: "Here you are paid for your lead over the best other player.",
+	}[r]
+}
+
 // Pay writes to out, one entry per seat, what a move earned that took the scores
 // from before to after and left the game at end.
 func (g *Game) Pay(out []float32, before, after *Scores, end End, outcome Outcome) {

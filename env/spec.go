@@ -22,6 +22,7 @@ type Spec struct {
 	Config  any `json:"config"`
 	// ContentHash stands for the config's content, in a game that has one.
 	ContentHash string   `json:"content_hash,omitempty"`
+	Rules       string   `json:"rules" doc:"the goal, the course of play and the meaning of each kind of move, for this config"`
 	Actions     []string `json:"actions"`
 	Layout
 	MaxScore int      `json:"max_score"`

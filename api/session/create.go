@@ -113,7 +113,7 @@ func (s *Session) fill(ctx context.Context, p Plan) (err error) {
 		}
 	}
 	s.Options, s.Agents, s.Columns = s.batch.Options, s.batch.Agents, batch.Columns(p.game, s.batch.Options)
-	s.networks, s.Bots, s.growing = s.batch.Networks, s.batch.Spelled, s.Options.Record > 0 || s.Options.Has(batch.Events)
+	s.networks, s.Bots, s.growing = s.batch.Networks, s.batch.Spelled, s.Options.Record > 0 || s.Options.KeepsHistory()
 	if err := p.fill(ctx, s.batch); err != nil {
 		return err
 	}

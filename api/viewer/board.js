@@ -1,7 +1,7 @@
 // Draws a scene's picture: whole on a wide page, and pane by pane on a narrow one.
 import { element, shape } from "./page.js";
 
-export const narrow = matchMedia("(max-width: 760px)");
+export const narrow = matchMedia("(max-width: 760px), (max-height: 500px)");
 
 const area = ({ X, Y, W, H }, grow = 0) => ({ x: X - grow, y: Y - grow, width: W + 2 * grow, height: H + 2 * grow });
 

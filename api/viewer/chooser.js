@@ -4,6 +4,16 @@ import { $, element, shape } from "./page.js";
 const mean = (numbers) => numbers.reduce((sum, n) => sum + n) / numbers.length;
 const middleOf = (faces) => [0, 1].map((axis) => mean(faces.flat().filter((_, i) => i % 2 === axis)));
 
+/** Reports whether a point lies on the same side of all a face's edges. The face is a list of x and y by turns. */
+function holds(face, x, y) {
+  const sides = [];
+  for (let i = 0; i < face.length; i += 2) {
+    const [x0, y0, x1, y1] = [0, 1, 2, 3].map((k) => face[(i + k) % face.length]);
+    sides.push((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0));
+  }
+  return sides.every((side) => side >= 0) || sides.every((side) => side <= 0);
+}
+
 /** It has the methods of a Placer. */
 export class Chooser {
   /** The target is the area of the spots, in the picture. */
@@ -18,6 +28,7 @@ export class Chooser {
     const surface = target.parentNode.appendChild(shape("rect", { ...area, class: "grid" }));
     const nearest = ({ clientX, clientY }) => {
       const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(surface.getScreenCTM().inverse());
+      if (this.hinted?.faces.some((face) => holds(face, x, y))) return this.hinted;
       const distance = ({ middle }) => Math.hypot(middle[0] - x, middle[1] - y);
       return this.spots.reduce((best, spot) => (distance(spot) < distance(best) ? spot : best));
     };
@@ -34,11 +45,13 @@ export class Chooser {
   }
 
   select(action) {
-    this.choose(this.spots.find((spot) => spot.action === action));
+    this.hinted = this.spots.find((spot) => spot.action === action);
+    this.choose(this.hinted);
   }
 
   /** Shows the next way to lie in the same place. */
   turn() {
+    this.hinted = null;
     const alike = this.spots.filter((spot) => spot.place === this.spot.place);
     this.choose(alike[(alike.indexOf(this.spot) + 1) % alike.length]);
   }

@@ -1,6 +1,7 @@
 import { $, guarded } from "./page.js";
 import { openPlay, resume } from "./play.js";
 import "./replay.js";
+import { offerRules } from "./scene.js";
 import { askForToken, call, hasToken, setToken } from "./server.js";
 import { watch } from "./watch.js";
 
@@ -12,6 +13,7 @@ async function navigate() {
     $(link.hash).hidden = link.hash !== current;
     Object.assign(link, { hidden: !views.includes(link.hash), ariaCurrent: link.hash === current });
   }
+  offerRules();
   scrollTo(0, 0);
   if (current === "#play") await resume();
 }

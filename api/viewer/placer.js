@@ -23,6 +23,7 @@ export class Placer {
     const shapes = Array.from({ length: grid.orientations }, (_, o) => orient(rows, o));
     const area = grid.rows * grid.cols;
     this.move = move;
+    this.hinted = []; // the spot of a hint, which the pointer finds again on any of its squares
     this.color = target.dataset.color;
     this.box = ([r, c]) => ({ x: x + c * side, y: y + r * side, width: side, height: side });
     this.spots = actions.map((action) => {
@@ -41,7 +42,10 @@ export class Placer {
       return [Math.floor((point.y - y) / side), Math.floor((point.x - x) / side)];
     };
     // A mouse previews by hovering, and a finger by its first tap. A click on what is shown places it.
-    surface.onpointermove = (event) => event.pointerType === "mouse" && this.choose(this.covering(under(event), this.alike()));
+    surface.onpointermove = (event) => {
+      const cell = under(event);
+      if (event.pointerType === "mouse") this.choose(this.covering(cell, this.hinted) ?? this.covering(cell, this.alike()));
+    };
     surface.onclick = (event) => {
       const cell = under(event);
       if (this.aimed && this.covering(cell, [this.spot])) this.place();
@@ -78,10 +82,12 @@ export class Placer {
   }
 
   select(action) {
-    this.choose(this.spots.find((spot) => spot.action === action));
+    this.hinted = this.spots.filter((spot) => spot.action === action);
+    this.choose(this.hinted[0]);
   }
 
   turnTo(o) {
+    this.hinted = [];
     this.choose(nearest(this.alike(o), this.pivot), this.pivot);
   }
 

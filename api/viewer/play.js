@@ -1,12 +1,13 @@
 // A person against bots. The game lives on the server, under the id in the address.
 import { narrow } from "./board.js";
 import { Chooser } from "./chooser.js";
-import { forgetHint, hint, offerAdvisers } from "./hint.js";
+import { forgetHint, offerAdvisers, showHint } from "./hint.js";
+import { inPlainWords, withFileNames } from "./networks.js";
 import { $, addressed, element, guarded, isShortcut, report, sleep } from "./page.js";
 import { Placer } from "./placer.js";
 import { showScene, verdict } from "./scene.js";
 import { PATIENCE, call } from "./server.js";
-import { openSetup, showSettings, withFileNames } from "./setup.js";
+import { openSetup, showSettings } from "./setup.js";
 import { persist } from "./waiting.js";
 
 let session = null;
@@ -30,7 +31,7 @@ const exclusive = (work) => guarded(async (...args) => {
   try {
     await work(...args);
   } catch (error) {
-    throw new Error(withFileNames(error.message));
+    throw new Error(inPlainWords(error));
   } finally {
     if (session && !$("#play").hidden) history.replaceState(null, "", `#play/${session.id}`);
     $("#play").ariaBusy = false;
@@ -136,8 +137,9 @@ async function refresh() {
   const others = session.opponents.map((name) => (name === "guest" ? "a Python function" : withFileNames(name)));
   const names = Array.from({ length: session.players }, (_, seat) => (seat ? (others[seat - 1] ?? others[0]) : "you"));
   const places = scene.legal.filter((action) => actions[action].startsWith("place "));
-  $("#moves").replaceChildren(...scene.legal.filter((action) => !actions[action].startsWith("place ")).map((action) =>
-    element("button", { value: action, onclick: () => move(action) }, actions[action])));
+  const buttons = scene.legal.map((action, i) => element("button", { value: action, onclick: () => move(action) }, scene.labels[i]));
+  $("#moves").replaceChildren(...buttons.filter((button) => !places.includes(Number(button.value))));
+  $(".choices").scrollTop = 0;
   $("#status").textContent = scene.ending ? verdict(scene.ending, names) : scene.prompt.replace(/^Seat \d to /, "Your move: ");
   $("#rivals").textContent = names.slice(1).map((name, i) => `Seat ${i + 1} is ${name}.`).join(" ");
   $("#placer").hidden = !places.length;
@@ -147,7 +149,7 @@ async function refresh() {
   $("#turn").hidden = false;
   forgetHint();
   showScene("#play", scene, names, () => makeClickable(places));
-  $("#turn").focus({ preventScroll: true });
+  if (!document.activeElement.matches(".log ol")) $("#turn").focus({ preventScroll: true });
   if (narrow.matches) $(scene.ending ? "#play .ending" : "#play .grid, #play .legal")?.scrollIntoView({ block: "nearest" });
 }
 
@@ -163,9 +165,23 @@ function makeClickable(places) {
   else placer = grid ? new Placer(target, grid, places, move) : new Chooser(target, scene.spots, move);
 }
 
-const ask = (route) => persist("Thinking of a hint…", "GET", `v1/${path()}/${route}&seq=${scene.seq}`);
-const advise = exclusive(() => onShown(() => hint(session, placer, ask)));
-const undo = exclusive(() => change("Taking your move back…", `viewer/${path()}/undo?seq=${scene.seq}`));
+const askForHint = () => persist("Thinking of a hint…", "GET", `viewer/${path()}/hint?bot=${$("#adviser").value}&seq=${scene.seq}`);
+const advise = exclusive(() => onShown(async () => showHint(await askForHint(), scene, placer)));
+
+let undos = 0; // that are asked for, and not yet done
+const undoAll = exclusive(async () => {
+  try {
+    for (; undos > 0 && scene.earlier; undos--) await change("Taking your move back…", `viewer/${path()}/undo?seq=${scene.seq}`);
+  } finally {
+    undos = 0;
+  }
+});
+
+/** A press during an undo is one more. */
+function undo() {
+  if (undos || $("#play").ariaBusy !== "true") undos++;
+  return undoAll();
+}
 
 $("#hint").onclick = advise;
 $("#undo").onclick = undo;
@@ -178,6 +194,7 @@ $("#save").onclick = guarded(async () => {
 
 addEventListener("keydown", (event) => {
   if ($("#play").hidden || !scene || !isShortcut(event)) return;
+  if (event.repeat && ["enter", " ", "u", "h"].includes(event.key.toLowerCase())) return event.preventDefault(); // a held key acts once
   const placing = placer && {
     r: () => placer.turn(),
     arrowright: () => placer.slide(0, 1),
@@ -187,8 +204,8 @@ addEventListener("keydown", (event) => {
     enter: !event.target.matches("button, a, summary, input") && (() => placer.place()),
   };
   const act = { h: !scene.ending && advise, u: scene.earlier && canUndo() && undo, ...placing }[event.key.toLowerCase()];
-  if (!act) return;
+  if (!act || (event.key.startsWith("Arrow") && event.target.matches(".log ol"))) return; // there, the arrows scroll
   event.preventDefault();
-  $("#turn").focus({ preventScroll: true });
+  if (!event.target.matches(".log ol")) $("#turn").focus({ preventScroll: true });
   act();
 });

@@ -1,6 +1,6 @@
 // Moves through a transcript. The server makes each position, since only it knows the rules.
 import { $, guarded, isShortcut, offerSeats, report, whole } from "./page.js";
-import { showScene } from "./scene.js";
+import { clearScene, showScene } from "./scene.js";
 import { call } from "./server.js";
 import { openShelf, players } from "./shelf.js";
 
@@ -11,7 +11,7 @@ let drawing = false;
 openShelf(async (next, seat) => {
   game = next;
   $("#replay .board").hidden = $("#replay aside").hidden = $("#shelf").open = !game;
-  if (!game) return;
+  if (!game) return clearScene("#replay");
   $("#result").textContent = `Game ${whole(game.number)}, ${game.game}: ${players(game)}`;
   Object.assign(tape.move, { max: game.moves, value: 0 });
   offerSeats(tape.player, game.scores.map((_, i) => game.agents[i]));

@@ -7,6 +7,7 @@ import (
 	"longline/env"
 	"longline/env/batch"
 	"longline/env/picture"
+	"longline/env/prose"
 )
 
 // Scene is all that the page shows of a position. It holds only what its seat may know.
@@ -23,8 +24,10 @@ type Scene struct {
 	Earlier bool           `json:"earlier"`
 	Fresh   int            `json:"fresh"`
 	Changed []picture.Rect `json:"changed"`
-	// Legal is empty unless the seat is to move.
+	// Legal is empty unless the seat is to move. Labels has the words for each.
 	Legal  []int       `json:"legal"`
+	Labels []string    `json:"labels"`
+	Rules  string      `json:"rules"`
 	Ending *env.Ending `json:"ending"`
 	Seq    uint64      `json:"seq"`
 }
@@ -43,5 +46,6 @@ func NewScene(m, earlier *env.Match, seat int, story batch.Story, ended bool) Sc
 	} else if m.Seat == seat {
 		s.Legal = slices.AppendSeq(s.Legal, m.Legal.All())
 	}
+	s.Labels, s.Rules = prose.Each(s.Legal, m.State.(env.Texter).Label), m.Game.Rules
 	return s
 }

@@ -1,11 +1,17 @@
 // Shows a scene in a view: its board, its log and any ending.
 import { drawBoard, narrow } from "./board.js";
 import { $, element } from "./page.js";
+import { showRules } from "./rules.js";
 
 const SINCE = { "#play": "your last move", "#watch": "that seat's last move", "#replay": "the move before" };
 const redraws = new Map(); // by view
 narrow.onchange = () => redraws.forEach((redraw, view) => $(view).hidden || redraw());
 addEventListener("hashchange", () => requestAnimationFrame(narrow.onchange)); // a hidden board cannot be measured
+
+const rules = new Map(); // by view
+const shownRules = () => rules.get(`#${$("main:not([hidden])")?.id}`);
+export const offerRules = () => ($("#how").hidden = !shownRules());
+$("#how").onclick = () => showRules(shownRules());
 
 /** `names` has each seat's player. `decorate` is called whenever the board has been drawn. */
 export function showScene(view, scene, names, decorate = () => {}) {
@@ -16,6 +22,17 @@ export function showScene(view, scene, names, decorate = () => {}) {
   redraws.get(view)();
   showLog(view, scene);
   showEnding($(`${view} .ending`), scene.ending, names);
+  rules.set(view, scene.rules);
+  offerRules();
+}
+
+/** Takes away what a view shows. */
+export function clearScene(view) {
+  redraws.delete(view);
+  rules.delete(view);
+  $(`${view} .board`).replaceChildren();
+  $(`${view} .log`).hidden = $(`${view} .ending`).hidden = true;
+  offerRules();
 }
 
 function showLog(view, { events, before, fresh, earlier }) {
@@ -23,11 +40,11 @@ function showLog(view, { events, before, fresh, earlier }) {
   const first = events.length - (earlier ? fresh : 0);
   const lines = events.map((text, i) => item(text, i >= first ? "fresh" : ""));
   if (before?.length) lines.unshift(...before.map((text) => item(text, "old")), item("A new game begins.", "break"));
-  const list = element("ol", { tabIndex: 0, ariaLabel: "Log" }, ...lines);
-  const old = $(`${view} .log ol`);
-  const reading = view === "#watch" && old && old.scrollTop + old.clientHeight < old.scrollHeight - 4 ? old.scrollTop : null;
-  const key = earlier ? [element("p", { className: "note" }, element("mark", {}, "Marked"), ` here and on the board: what has changed since ${SINCE[view]}.`)] : [];
-  $(`${view} .log`).replaceChildren(element("h2", {}, "What happened"), list, ...key);
+  const list = $(`${view} .log ol`); // which stays, and so keeps the keyboard's focus
+  const reading = view === "#watch" && list.scrollTop + list.clientHeight < list.scrollHeight - 4 ? list.scrollTop : null;
+  list.replaceChildren(...lines);
+  $(`${view} .log .note`).hidden = !earlier;
+  $(`${view} .log .note span`).textContent = SINCE[view];
   $(`${view} .log`).hidden = false;
   list.scrollTop = reading ?? list.scrollHeight;
   const latest = $(`${view} .latest`); // on a phone, beside the buttons

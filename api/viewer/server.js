@@ -16,7 +16,9 @@ export function askForToken(why) {
     form.token.focus();
     form.onsubmit = (event) => {
       event.preventDefault();
-      setToken(form.token.value);
+      const [, view, token] = form.token.value.match(/(#[^#]*)\?token=(.*)/) ?? []; // a whole address may be pasted
+      setToken(token ?? form.token.value);
+      if (view) location.hash = view;
       form.reset();
       form.hidden = true;
       asking = null;
@@ -35,12 +37,13 @@ export async function call(method, path, body, options = {}) {
   const { patience, key } = options;
   const headers = { ...(key && { "Idempotency-Key": key }), ...(hasToken() && { Authorization: `Bearer ${sessionStorage.getItem("token")}` }) };
   const plain = typeof body === "string" || body instanceof Blob;
+  const signal = patience && AbortSignal.timeout(patience);
   let response, text;
   try {
-    response = await fetch(path, { method, headers, body: plain ? body : JSON.stringify(body), signal: patience && AbortSignal.timeout(patience) });
+    response = await fetch(path, { method, headers, body: plain ? body : JSON.stringify(body), signal });
     text = await response.text();
-  } catch (error) {
-    const hung = error.name === "TimeoutError";
+  } catch {
+    const hung = Boolean(signal?.aborted); // browsers differ in the error that they give for that
     throw Object.assign(new Unreachable(hung ? "The server is not answering." : "The server cannot be reached. Is it still running?"), { hung });
   }
   if (response.status === 401) {

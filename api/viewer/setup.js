@@ -1,14 +1,14 @@
 // The form for a new game, made from what /v1/games says of each.
+import { networkOptions, openNetworks } from "./networks.js";
 import { $, element, guarded, onFile, report } from "./page.js";
+import { paragraphs, showRules } from "./rules.js";
 import { call } from "./server.js";
 
 const form = $("#setup");
+let games = [];
 let game = null;
-let chosen = null; // a file, its bytes when it was read, and what it sets beyond the form's fields
-
-/** Lists the networks that were sent from this tab, as their names on the server and their files'. */
-export const ownNetworks = () => Object.entries(JSON.parse(sessionStorage.getItem("networks") ?? "{}"));
-export const withFileNames = (text) => ownNetworks().reduce((spelled, [name, file]) => spelled.replaceAll(name, () => file), text);
+// A file's name, and what it sets beyond the form's fields. Until a reload, it also has the file and its bytes as they were read.
+let chosen = null;
 
 function field(key, schema, value) {
   const choices = schema.enum ?? (schema.type === "boolean" ? [true, false] : null);
@@ -30,7 +30,7 @@ const opponents = () => [...$("#opponents").querySelectorAll("select")];
 function offerOpponents(before = opponents().map((select) => select.value)) {
   const others = Math.min((form.players?.valueAsNumber || 1) - 1, 3);
   $("#opponents").replaceChildren(...Array.from({ length: Math.max(others, 0) }, (_, i) => {
-    const select = element("select", {}, ...game.bots.map((bot) => new Option(bot)), ...ownNetworks().map(([name, file]) => new Option(file, name)));
+    const select = element("select", {}, ...game.bots.map((bot) => new Option(bot)), ...networkOptions());
     select.value = before[i] ?? before[0];
     select.value ||= game.bots[0];
     return element("label", {}, `Seat ${i + 1}`, select);
@@ -41,27 +41,53 @@ function offerSettings() {
   const simple = Object.entries(game.config).filter(([key, value]) => typeof value !== "object" && key !== "reward");
   $("#summary").textContent = game.summary;
   $("#settings").replaceChildren(...simple.map(([key, value]) => field(key, game.config_schema.properties[key], value)));
+  $("#intro")?.replaceChildren(...paragraphs(game.spec.rules).slice(0, 2));
   offerOpponents([]);
-  keep(null);
 }
 
 function keep(file) {
   chosen = file;
   $("#chosen").hidden = !file;
-  $("#chosen span").textContent = file && `Using ${file.file.name}.`;
+  $("#chosen span").textContent = file && `Using ${file.name}.`;
+  sessionStorage.removeItem("file");
+  if (!file) return;
+  const settings = fields().map(({ name, value }) => [name, value]);
+  try {
+    sessionStorage.setItem("file", JSON.stringify({ game: game.name, settings, name: file.name, config: file.config }));
+  } catch {
+    $("#chosen span").append(" It is too large to be kept over a reload.");
+  }
 }
+
+/** Takes up the file that was chosen before a reload. */
+function restoreFile() {
+  const saved = JSON.parse(sessionStorage.getItem("file"));
+  if (!saved) return;
+  choose(saved.game);
+  for (const [name, value] of saved.settings) form.elements[name].value = value;
+  offerOpponents();
+  keep(saved);
+}
+
+function choose(name) {
+  form.game.value = name;
+  game = games[form.game.selectedIndex];
+  offerSettings();
+}
+
+const config = () => ({ ...chosen?.config, ...Object.fromEntries(fields().map((input) => [input.name, valueOf(input)])) });
 
 /** Fills in the form from a file, so that it shows what will be played. */
 async function readConfig(file) {
   keep(null);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const { config, warnings } = await call("POST", `viewer/config?game=${game.name}`, new Blob([bytes]));
+  const { config: keys, warnings } = await call("POST", `viewer/config?game=${game.name}`, new Blob([bytes]));
   for (const input of fields()) {
-    if (input.name in config) input.value = config[input.name];
-    delete config[input.name];
+    if (input.name in keys) input.value = keys[input.name];
+    delete keys[input.name];
   }
   offerOpponents();
-  keep({ file, bytes, config });
+  keep({ name: file.name, config: keys, file, bytes });
   if (warnings.length) report({ message: `${file.name}: ${warnings.join("; ").replaceAll("-: ", "")}` });
 }
 
@@ -78,33 +104,33 @@ async function catchUp() {
 
 /** Fills in the form from a game that was begun elsewhere, or before a reload. */
 export function showSettings(session) {
-  form.game.value = session.game;
-  form.game.onchange();
+  if (session.game !== game.name) keep(null);
+  choose(session.game);
   for (const input of fields()) input.value = session.spec.config[input.name];
   offerOpponents(session.opponents);
 }
 
-export function openSetup(games, start, onNetwork) {
+export function openSetup(all, start, onNetworks) {
+  games = all;
   form.game.replaceChildren(...games.map(({ name }) => new Option(name)));
   form.game.onchange = () => {
-    game = games[form.game.selectedIndex];
-    offerSettings();
+    keep(null);
+    choose(form.game.value);
   };
   $("#settings").oninput = (event) => event.target.name === "players" && offerOpponents();
   $("#chosen button").onclick = () => keep(null);
+  $("#explain").onclick = guarded(async () => showRules((await call("POST", "viewer/rules", { game: game.name, config: config() })).rules));
   onFile(form.file, readConfig);
-  onFile(form.network, async (file) => {
-    const { name } = await call("POST", "v1/networks", file);
-    sessionStorage.setItem("networks", JSON.stringify({ ...Object.fromEntries(ownNetworks()), [name]: file.name }));
-    offerOpponents([name]);
-    onNetwork();
+  openNetworks((added) => {
+    offerOpponents(added && [added]);
+    onNetworks();
   });
   form.onsubmit = guarded(async (event) => {
     event.preventDefault();
     if (BigInt(form.seed.value) >= 2n ** 64n) throw new Error(`The seed may be at most ${2n ** 64n - 1n}.`);
-    if (chosen) await catchUp();
-    const config = { ...chosen?.config, ...Object.fromEntries(fields().map((input) => [input.name, valueOf(input)])) };
-    await start({ game: game.name, config, opponents: opponents().map((select) => select.value) }, form.seed.value.trim());
+    if (chosen?.file) await catchUp();
+    await start({ game: game.name, config: config(), opponents: opponents().map((select) => select.value) }, form.seed.value.trim());
   });
-  form.game.onchange();
+  choose(games[0].name);
+  restoreFile();
 }

@@ -9,12 +9,13 @@ let fileName = "";
 let order = { key: "number", sign: 1 };
 let shown = PAGE;
 let open = null;
+let latest = null; // the file that was chosen last
 
-/** Returns the seat that the filter is about: the chosen player's, or with none the best one's. */
-function seatOf({ agents, scores }) {
+/** Returns the seat that the filter is about, or -1. Of the chosen player's seats, or of all, it is the one that did best. */
+function seatOf({ agents, scores, winners }) {
   const [kind, value] = [form.agent.value[0], form.agent.value.slice(1)];
-  if (kind === "#") return value < scores.length ? Number(value) : -1;
-  return kind ? agents.indexOf(value) : scores.indexOf(Math.max(...scores));
+  const seats = [...scores.keys()].filter((seat) => !kind || (kind === "#" ? seat === Number(value) : agents[seat] === value));
+  return seats.sort((a, b) => winners.includes(b) - winners.includes(a) || scores[b] - scores[a])[0] ?? -1;
 }
 
 function hasResult({ winners, end }, seat, result) {
@@ -52,11 +53,14 @@ function list() {
 }
 
 async function read(file) {
-  [games, fileName, shown] = [[], file.name, PAGE];
+  [games, fileName, shown, latest] = [[], file.name, PAGE, file];
   open(null);
   list();
   $("#shelf summary").textContent = `Reading ${file.name}…`;
-  const text = await call("POST", "viewer/transcripts", file).finally(() => ($("#shelf summary").textContent = "Games"));
+  const text = await call("POST", "viewer/transcripts", file).catch((error) => error);
+  if (file !== latest) return;
+  $("#shelf summary").textContent = "Games";
+  if (text instanceof Error) throw text;
   for (const line of text.split("\n").filter(Boolean)) {
     const [summary, transcript] = line.split("\t");
     const game = JSON.parse(summary);

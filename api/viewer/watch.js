@@ -1,12 +1,13 @@
 // One env of a running session, and how fast the sessions go.
 import { $, addressed, element, offerSeats, report, say, sleep, whole } from "./page.js";
-import { showScene } from "./scene.js";
+import { clearScene, showScene } from "./scene.js";
 import { PATIENCE, call } from "./server.js";
 
 const lens = $("#lens");
 const rows = new Map(); // by session id: its button, and its latest counts of steps
 let sessions = [];
 let watched = null;
+let drawn = null; // the id of the session whose picture is shown
 
 const WINDOW = 5; // seconds
 
@@ -27,6 +28,7 @@ const title = (session) => session.name || session.game;
 function select(session) {
   watched = session;
   history.replaceState(null, "", `#watch/${session.id}`);
+  rows.get(session.id).button.scrollIntoView({ block: "nearest" });
   Object.assign(lens.env, { max: session.num_envs - 1, value: 0 });
   offerSeats(lens.player, names());
   lens.player.value = session.seat;
@@ -45,22 +47,32 @@ function list() {
     rows.delete(id);
   }
   const wanted = addressed("#watch") ?? watched?.id ?? sessions[0]?.id;
-  const found = sessions.find((session) => session.id === wanted);
-  if (found && wanted !== watched?.id) select(found);
-  const picture = watched ? " This is the last picture." : "";
-  say("#gone", wanted && !found && `${wanted === watched?.id ? `The session “${title(watched)}”` : "That session"} has ended.${picture}`);
-  lens.hidden = !found;
   let total = 0;
   for (const session of sessions) {
     if (!rows.has(session.id)) rows.set(session.id, { button: $("#sessions").appendChild(element("button")), counts: [] });
     const { button, counts } = rows.get(session.id);
     const own = rate(counts, session);
     total += own;
-    button.onclick = () => select(session);
+    button.onclick = () => (select(session), list());
     button.ariaPressed = session.id === wanted;
     button.textContent = `${title(session)} (${session.id.slice(0, 6)})\n${whole(session.num_envs)} × ${session.game}, ${whole(own)} steps a second`;
   }
   $("#throughput").value = whole(total);
+  follow(wanted);
+}
+
+/** Shows the session of that id, or says that it has ended. */
+function follow(wanted) {
+  const found = sessions.find((session) => session.id === wanted);
+  if (found && wanted !== watched?.id) select(found);
+  if (wanted && !addressed("#watch")) history.replaceState(null, "", `#watch/${wanted}`);
+  if (drawn && drawn !== wanted) {
+    clearScene("#watch");
+    drawn = null;
+  }
+  const name = wanted === watched?.id ? `The session “${watched && title(watched)}”` : "That session";
+  say("#gone", wanted && !found && `${name} has ended.${drawn ? " This is the last picture." : ""}`);
+  lens.hidden = !found;
 }
 
 async function draw() {
@@ -70,7 +82,9 @@ async function draw() {
   const shown = watched;
   const query = new URLSearchParams({ env: lens.env.valueAsNumber, player: lens.player.value, passive: true });
   const scene = await call("GET", `viewer/envs/${shown.id}/scene?${query}`);
-  if (shown === watched) showScene("#watch", scene, names());
+  if (shown !== watched || lens.hidden) return;
+  showScene("#watch", scene, names());
+  drawn = shown.id;
 }
 
 /** Does the work twice a second, while the view is open. */
@@ -79,15 +93,17 @@ async function poll(work) {
 }
 
 let failed = false;
+let unanswered = 0; // requests in a row
 
 /** A server that a trainer has brought along ends with the run. */
 async function refreshList(bundled) {
   try {
     sessions = (await call("GET", "v1/envs", undefined, { patience: PATIENCE })).envs;
     if (failed) report(null);
-    failed = false;
+    [failed, unanswered] = [false, 0];
     if (!$("#watch").hidden) list();
   } catch (error) {
+    if (!error.hung && !error.code && ++unanswered < 2) return; // a browser may abort a request by itself
     if (bundled && !error.hung && !error.code) {
       sessions = [];
       return list();

@@ -20,12 +20,13 @@ type dialogue struct {
 type hostLine struct {
 	Spec *env.Spec `json:"spec,omitempty"`
 
-	Guest  int    `json:"guest"`
-	IDs    []int  `json:"ids,omitempty"`
-	First  []bool `json:"first,omitempty"`
-	Obs    []byte `json:"obs,omitempty"`
-	Masks  []byte `json:"masks,omitempty"`
-	Events []byte `json:"events,omitempty"`
+	Guest   int      `json:"guest"`
+	IDs     []int    `json:"ids,omitempty"`
+	First   []bool   `json:"first,omitempty"`
+	Obs     []byte   `json:"obs,omitempty"`
+	Masks   []byte   `json:"masks,omitempty"`
+	Events  []byte   `json:"events,omitempty"`
+	Prompts []string `json:"prompts,omitempty"`
 
 	// Progress is the share of the work that is done. It needs no answer.
 	Progress float64 `json:"progress,omitempty"`

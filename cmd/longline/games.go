@@ -13,7 +13,8 @@ import (
 )
 
 type gamesCommand struct {
-	Name string `arg:"" optional:"" help:"The game to show."`
+	Name  string `arg:"" optional:"" help:"The game to show."`
+	Rules bool   `help:"Print only the game's rules, for this config."`
 	configFlags
 	reporter
 }
@@ -37,6 +38,13 @@ func (g *gamesCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	if g.Rules && g.JSON {
+		return c.printJSON(map[string]string{"rules": game.Rules})
+	}
+	if g.Rules {
+		_, err := fmt.Fprint(c.out, game.Rules)
+		return err
+	}
 	info := api.Describe(game)
 	if g.JSON {
 		return c.printJSON(printedGame{info, specWithoutConfig{Spec: info.Spec}})
@@ -51,6 +59,9 @@ func (g *gamesCommand) Run(c *console) error {
 func (g *gamesCommand) list(c *console) error {
 	if g.Config != "" || len(g.Set) > 0 {
 		return errors.New("name the game that the config is for")
+	}
+	if g.Rules {
+		return errors.New("name the game whose rules you want")
 	}
 	list, err := api.ListGames()
 	if err != nil {

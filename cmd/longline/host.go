@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"longline/env"
 	"longline/env/arena"
+	"longline/env/batch"
 	"longline/env/raw"
 )
 
@@ -36,20 +38,21 @@ func (hostCommand) Run(c *console) error {
 	})
 }
 
-// guests has a name for each bot, and whether it is told of events.
+// guests has a name for each bot, and the extras that it asks for.
 type guests struct {
-	Names   []string
-	Listens []bool
+	Names  []string
+	Extras [][]string
 }
 
 // enter tells Python of the game. A bot that is an empty text is one of its functions.
 func (all *guests) enter(d dialogue, g *env.Game, bots []string) ([]arena.Entrant, error) {
 	entrants := arena.Bots(bots...)
 	for i := range entrants {
-		entrants[i].Name, entrants[i].Listens = all.Names[i], all.Listens[i]
+		entrants[i].Name = all.Names[i]
+		entrants[i].Listens, entrants[i].Reads = slices.Contains(all.Extras[i], batch.Events), slices.Contains(all.Extras[i], batch.Prompts)
 		if entrants[i].Bot == "" {
 			entrants[i].Guest = func(turns []arena.Turn) (actions []int, err error) {
-				err = d.ask(request(g, i, turns), &actions)
+				err = d.ask(request(g, i, turns, entrants[i].Reads), &actions)
 				return actions, err
 			}
 		}
@@ -57,7 +60,7 @@ func (all *guests) enter(d dialogue, g *env.Game, bots []string) ([]arena.Entran
 	return entrants, d.out.Encode(hostLine{Spec: &g.Spec})
 }
 
-func request(g *env.Game, guest int, turns []arena.Turn) hostLine {
+func request(g *env.Game, guest int, turns []arena.Turn, reads bool) hostLine {
 	line := hostLine{Guest: guest, Obs: make([]byte, len(turns)*g.ObsSize)}
 	var events []int16
 	for i, turn := range turns {
@@ -65,6 +68,9 @@ func request(g *env.Game, guest int, turns []arena.Turn) hostLine {
 		line.IDs, line.First = append(line.IDs, turn.ID), append(line.First, turn.First)
 		line.Masks = append(line.Masks, raw.Bytes(turn.Legal)...)
 		events = g.AppendRows(events, turn.Events, turn.Seat, i, false)
+		if reads {
+			line.Prompts = append(line.Prompts, turn.Prompt(turn.Events, turn.Seat, false))
+		}
 	}
 	line.Events = raw.Bytes(events)
 	return line

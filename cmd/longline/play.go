@@ -117,7 +117,7 @@ func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
 	c.show(m, m.Seat)
 	fmt.Fprint(c.out, menu(m))
 	for {
-		fmt.Fprintf(c.out, "Your move, by name or number (Enter takes the hint, %s; quit ends) > ", g.Actions[hint])
+		fmt.Fprintf(c.out, "Your move, by name or number (Enter takes the hint, %s; rules explains; quit ends) > ", g.Actions[hint])
 		var line string
 		var more bool
 		select {
@@ -132,6 +132,9 @@ func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
 		case !more || strings.EqualFold(line, "quit"):
 			fmt.Fprintln(c.out)
 			return 0, errQuit
+		case strings.EqualFold(line, "rules"):
+			fmt.Fprintf(c.out, "\n%s\n", g.Rules)
+			continue
 		case line == "":
 			return hint, nil
 		case m.Legal.Has(action):
@@ -154,9 +157,6 @@ func menu(m *env.Match) string {
 			column = len(item)
 		}
 		b.WriteString(item)
-	}
-	if last := m.Legal.Nth(m.Legal.Count() - 1); m.Game.Grid != nil && strings.HasPrefix(m.Game.Actions[last], "place ") {
-		b.WriteString("\n  place O R C: O is quarter turns clockwise, plus 4 to mirror first; R and C, from 0, are the top left of its box")
 	}
 	return b.String() + "\n"
 }

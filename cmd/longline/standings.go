@@ -38,6 +38,11 @@ func (c *console) printStandings(r *arena.Result) {
 		count, unit = r.Instances, "instances"
 	}
 	fmt.Fprintf(c.out, "%s for %d: %d games on %d %s, %d truncated. Intervals are 95%%, over %[5]s.\n\n", r.Game, r.Players, r.Games, count, unit, r.Truncated)
+	for _, b := range r.Bots {
+		if b.Forfeits > 0 {
+			fmt.Fprintf(c.out, "%s has forfeited %s.\n\n", prose.Printable(b.Name), prose.Count(b.Forfeits, "game"))
+		}
+	}
 	if r.Reward != env.RewardWin {
 		c.table(rankRows(r))
 	}

@@ -52,7 +52,9 @@ func Size(f wire.Format, g *env.Game, envs int, columns []batch.Column, bits boo
 		if c.Packed && !bits {
 			entries, text = len(g.Actions), len("false,")
 		}
-		if c.Ragged {
+		if c.Type == reflect.String {
+			text = 1
+		} else if c.Ragged {
 			const usualRows = 32 // more are no more than the batch itself holds
 			entries *= usualRows
 		}

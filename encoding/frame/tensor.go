@@ -2,6 +2,7 @@ package frame
 
 import (
 	"bytes"
+	"encoding/json"
 	"math"
 	"reflect"
 	"strconv"
@@ -59,9 +60,23 @@ func (r *Reply) putGroup(frame *batch.Frame, columns []batch.Column) {
 	r.key(columns[0].Group)
 	r.open(len(columns))
 	for i := range columns {
-		r.putColumn(&columns[i], frame.Used(&columns[i]))
+		if c := &columns[i]; c.Type == reflect.String {
+			r.putTexts(c.Name, frame.Texts(c))
+		} else {
+			r.putColumn(c, frame.Used(c))
+		}
 	}
 	r.close()
+}
+
+// putTexts writes to a buffer, which cannot fail.
+func (r *Reply) putTexts(name string, texts []string) {
+	r.key(name)
+	if r.format == wire.JSON {
+		_ = json.NewEncoder(&r.head).Encode(texts)
+	} else {
+		_ = r.packer.Encode(texts)
+	}
 }
 
 func (r *Reply) putColumn(c *batch.Column, data []byte) {

@@ -114,5 +114,5 @@ func writeContents(out *bufio.Writer, b *batch.Batch) error {
 		_, tape, _ := b.Stored(i)
 		return tape
 	}
-	return cmp.Or(err, list("tapes", firstTape != nil, tape), list("histories", b.Options.Has(batch.Events), func(i int) any { return b.History(i) }))
+	return cmp.Or(err, list("tapes", firstTape != nil, tape), list("histories", b.Options.KeepsHistory(), func(i int) any { return b.History(i) }))
 }

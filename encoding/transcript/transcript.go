@@ -52,9 +52,12 @@ func Read(r io.Reader, each func(*env.Game, *replay.Transcript) error) error {
 			continue
 		}
 		game++
-		if err == nil {
+		switch text := bytes.TrimSpace(wire.Tidy(lines.Bytes())); {
+		case err == nil:
 			err = cache.read(value, each)
-		} else {
+		case len(text) > 1 && text[0] == '{' && text[len(text)-1] != '}' && !lines.Scan():
+			err = errors.New("the file is cut off in the middle of this game")
+		default:
 			err = fmt.Errorf("%s (each game must be whole and on a line of its own, with no list around them)", strings.Replace(err.Error(), "line 1, ", "", 1))
 		}
 		if err != nil {

@@ -70,7 +70,7 @@ func (t *Tournament) deal(at *table, o Options, n int) {
 	if at.Match == nil {
 		at.Match = env.NewMatch(t.game)
 		at.Chance.Tape = new(env.Tape)
-		if slices.ContainsFunc(t.entrants, func(e Entrant) bool { return e.Listens }) {
+		if slices.ContainsFunc(t.entrants, func(e Entrant) bool { return e.Listens || e.Reads }) {
 			at.Chance.Log = &at.log
 		}
 	}
@@ -137,10 +137,10 @@ func (t *Tournament) askGuest(entrant int, tables []table) error {
 		return env.Errorf(env.InvalidRequest, "%s gave %d actions for %d games", prose.Quote(t.entrants[entrant].Name), len(actions), len(turns))
 	}
 	for i, turn := range turns {
-		if !turn.Legal.Has(actions[i]) {
+		if !turn.Accepts(actions[i]) {
 			return turn.Refusal(fmt.Sprintf("on a move of %s, ", prose.Quote(t.entrants[entrant].Name)), int64(actions[i]))
 		}
-		turn.Step(actions[i])
+		turn.Answer(actions[i])
 	}
 	return nil
 }

@@ -34,6 +34,7 @@ type Standing struct {
 	RewardCI95 report.Interval `json:"reward_ci95"`
 	MeanScore  float64         `json:"mean_score"`
 	ScoreCI95  report.Interval `json:"score_ci95"`
+	Forfeits   int             `json:"forfeits,omitempty"`
 	Wins
 	// Elo is left out where there are no rivals, and where the reward is the score: a bot
 	// that finishes ahead by harming its rivals has then gained nothing.
@@ -63,6 +64,7 @@ type total struct {
 	reward, wins, score report.Mean
 	bySeat, byTurn      [env.MaxPlayers]report.Mean
 	ahead               []report.Mean
+	forfeits            int
 }
 
 func newTally(t *Tournament) *tally {
@@ -82,6 +84,7 @@ func (t *tally) add(deal []played, cluster int) {
 			e, share := &t.totals[bot], r.Winners.Share(seat)
 			e.reward.Add(cluster, float64(r.returns[seat]))
 			e.wins.Add(cluster, share)
+			e.forfeits += int(bitset.Bit(r.End == env.Forfeit && share == 0))
 			e.score.Add(cluster, float64(r.Scores[seat]))
 			e.bySeat[seat].Add(cluster, share)
 			e.byTurn[report.Turn(t.game, &r.Record, seat)].Add(cluster, share)
@@ -125,6 +128,7 @@ func (t *tally) standing(entrant int) Standing {
 	e := &t.totals[entrant]
 	reward, score, wins := e.reward.Estimate(), e.score.Estimate(), e.wins.Rate()
 	s := Standing{Name: t.entrants[entrant].Name, Rank: 1, MeanReward: reward.Mean, RewardCI95: reward.CI95, MeanScore: score.Mean, ScoreCI95: score.CI95}
+	s.Forfeits = e.forfeits
 	if t.game.NoWinners {
 		return s
 	}

@@ -34,7 +34,7 @@ func New(c Config) (*env.Game, error) {
 	}
 	g := &env.Game{
 		Spec: env.Spec{
-			Game: "auction", Version: version, Players: c.Players, Config: c, MaxScore: r.maxScore(),
+			Game: "auction", Version: version, Players: c.Players, Config: c, Rules: r.explain(), MaxScore: r.maxScore(),
 			Actions: append([]string{"pass"}, prose.Named("bid", prose.Numbers(0, r.highestBid)...)...), Layout: r.layOut(),
 		},
 		Reward: c.Reward,

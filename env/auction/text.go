@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"longline/env"
+	"longline/env/bitset"
 	"longline/env/prose"
 )
 
@@ -89,7 +90,7 @@ func (s *state) answer(viewer, seat, lot int) string {
 	case l.hasPassed(seat):
 		return fmt.Sprintf("bid %d, then passed", bid)
 	case lot < int(s.Lot) && int(l.Winner) == seat+1:
-		return fmt.Sprintf("bid %d, won for %d", bid, l.Price)
+		return fmt.Sprintf("bid %d, won%s for %d", bid, prose.If(lot < s.shown() && s.tied(l), " the tie"), l.Price)
 	default:
 		return fmt.Sprintf("bid %d", bid)
 	}
@@ -109,6 +110,22 @@ func (s *state) hiddenAnswer(seat, lot int) string {
 	default:
 		return "won"
 	}
+}
+
+// tied reports whether chance has chosen the winner of a sale that is over.
+func (s *state) tied(l *sale) bool {
+	level := 0
+	for seat := range s.Players {
+		level += int(bitset.Bit(l.Winner != 0 && l.highestBid(seat) == l.highestBid(int(l.Winner)-1)))
+	}
+	return level > 1
+}
+
+func (s *state) Label(action int) string {
+	if action == env.Pass {
+		return "Do not bid"
+	}
+	return fmt.Sprintf("Bid %d", action-actBid)
 }
 
 func (s *state) prompt() string {
@@ -131,6 +148,11 @@ func (s *state) Explain() env.Ending {
 		paid.Points[seat] = score - won.Points[seat]
 	}
 	e := env.Ending{Reason: "Every lot has been offered.", Parts: []env.ScorePart{won, paid}}
+	for lot := range s.shown() {
+		if l := &s.Sales[lot]; s.tied(l) {
+			e.Reason += fmt.Sprintf(" The highest bids for lot %d were equal, and chance gave it to seat %d.", lot+1, l.Winner-1)
+		}
+	}
 	if !s.showsBids {
 		e.Parts = []env.ScorePart{{Name: "value of the lot won, less payments", Points: s.Scores()}}
 	}

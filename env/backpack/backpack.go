@@ -80,7 +80,7 @@ func New(c Config) (*env.Game, error) {
 	newStates, positionSize := r.states()
 	g := &env.Game{
 		Spec: env.Spec{
-			Game: "backpack", Version: version, Players: 1, Config: c, Actions: r.actions(),
+			Game: "backpack", Version: version, Players: 1, Config: c, Rules: r.explain(), Actions: r.actions(),
 			Layout: r.layOut(), MaxScore: max(r.maxScore, 1), Extras: []string{"optimum"}, Instances: r.instances, Grid: r.page.Spec(1),
 		},
 		Reward:        env.RewardScore,

@@ -16,7 +16,7 @@ func (s *state) Text(int) string {
 	for i := range int(s.Next) {
 		spots[s.number(i)] = s.spot(i)
 	}
-	fmt.Fprintf(&b, "%s\n%s\n\n%s\n", s.headline(), s.piles(), prose.SideBySide([][]string{polyomino.Draw(s.board().Drawing, spots)}))
+	fmt.Fprintf(&b, "%s\n%s\n\n%s\n", s.headline(), s.piles(), prose.SideBySide(polyomino.Numbered(polyomino.Draw(s.board().Drawing, spots))))
 	var blocks [][]string
 	for i := int(s.Next); i < s.inView(); i++ {
 		label := s.caption(i)
@@ -26,10 +26,23 @@ func (s *state) Text(int) string {
 		blocks = append(blocks, append([]string{label}, s.piece(i).Lines()...))
 	}
 	for line := range slices.Chunk(blocks, 6) {
-		fmt.Fprintln(&b, prose.SideBySide(line))
+		fmt.Fprintln(&b, prose.SideBySide(line...))
 	}
 	fmt.Fprintln(&b, s.prompt())
+	if s.Next < s.Count && !s.picking() {
+		b.WriteString(s.piece(int(s.Next)).DrawPoses(s.free()))
+	}
 	return b.String()
+}
+
+func (s *state) Label(action int) string {
+	switch {
+	case action == env.Pass:
+		return "Leave this piece out"
+	case action < s.firstPick():
+		return s.page.Label(action - 1)
+	}
+	return "Pick piece " + s.letter(int(s.Next)+action-s.firstPick())
 }
 
 func (s *state) caption(i int) string {

@@ -27,8 +27,8 @@ type Batch struct {
 	ended   []env.Record
 	records ring
 	// spare is the batch as it was before the change, if that can be interrupted.
-	spare               *Batch
-	searches, hasEvents bool
+	spare                           *Batch
+	searches, hasEvents, hasHistory bool
 	// obsElsewhere is set if the latest observations went to a sink, and not to the frame.
 	obsElsewhere bool
 
@@ -90,13 +90,14 @@ func (b *Batch) allocate() {
 	words := len(env.NewMask(len(g.Actions)))
 	b.legal, b.slots, b.all = make(env.Mask, n*words), make([]slot, n), make([]*slot, n)
 	b.matches, b.actions, b.hasEvents = make([]*env.Match, n), make([]int16, n), b.Options.Has(Events)
+	b.hasHistory = b.Options.KeepsHistory()
 	for i, state := range g.NewStates(n) {
 		s := &b.slots[i]
 		b.all[i], s.index, s.Match = s, i, env.Match{Game: g, State: state, Legal: row(b.legal, i, words)}
 		if b.Options.Record > 0 {
 			s.Chance.Tape = new(env.Tape)
 		}
-		if b.hasEvents {
+		if b.hasHistory {
 			s.keepHistory()
 		}
 	}

@@ -98,7 +98,7 @@ func (b *Batch) check(c *Change) error {
 	}
 	for i := b.nextIllegal(c.Actions, 0); i < len(c.Actions); i = b.nextIllegal(c.Actions, i+1) {
 		s, action := &b.slots[i], c.Actions[i]
-		forfeits := b.Options.OnIllegal == Forfeit && action >= 0 && action < int64(len(b.Game.Actions))
+		forfeits := action == env.Resign || b.Options.OnIllegal == Forfeit && action >= 0 && action < int64(len(b.Game.Actions))
 		if c.selects(i) && !s.done() && !s.Over() && !forfeits {
 			return s.Refusal(fmt.Sprintf("env %d: ", i), action)
 		}

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"reflect"
+	"strings"
 
 	"longline/env"
 	"longline/env/bitset"
@@ -20,7 +21,7 @@ type Column struct {
 	Width int
 	// Partial is set if only the frame's first Rows are in use, and View is as the tags of [Frame] say.
 	Partial, View bool
-	// Ragged is set for the events, which have any number of rows, and no Data.
+	// Ragged is set for the events, which have any number of rows, and for texts, whose RowSize is a guess. They have no Data.
 	Ragged bool
 	// Packed is set for the masks, which have a bit for each action.
 	Packed bool
@@ -41,16 +42,21 @@ func GuestColumns(g *env.Game, o Options) []Column { return columns(g, o, true) 
 type tagged struct {
 	Column
 	width, guests string
-	entry         reflect.Type
+	// extra is what must be asked for, and final is set if it takes SameStep.
+	extra string
+	final bool
+	entry reflect.Type
 }
 
 var allTagged = func() (all []tagged) {
 	for i, field := range reflect.VisibleFields(reflect.TypeFor[Frame]()) {
 		tag := field.Tag.Get
 		c := Column{Name: tag("column"), Group: tag("group"), Doc: tag("doc"), field: i}
-		c.Partial, c.Ragged, c.View, c.Packed = tag("rows") == "finished", tag("rows") == "events", tag("view") != "", tag("width") == "actions"
+		c.Partial, c.View, c.Packed = tag("rows") == "finished", tag("view") != "", tag("width") == "actions"
+		c.Ragged = tag("rows") != "" && !c.Partial
+		extra, final := strings.CutPrefix(c.Name, "final_")
 		if c.Name != "" {
-			all = append(all, tagged{c, tag("width"), tag("guests"), field.Type.Elem()})
+			all = append(all, tagged{c, tag("width"), tag("guests"), extra, final, field.Type.Elem()})
 		}
 	}
 	return all
@@ -60,7 +66,7 @@ func columns(g *env.Game, o Options, guests bool) (columns []Column) {
 	widths := map[string]int{"seats": g.Players, "actions": maskSize(g), "obs": g.ObsSize, "state": g.Players * g.ObsSize, "event": len(env.EventColumns)}
 	for _, t := range allTagged {
 		elsewhere := guests && t.guests == "" || !guests && t.guests == "only"
-		if elsewhere || t.Partial && o.Autoreset != SameStep || t.Group != "" && !o.Has(t.Name) {
+		if elsewhere || t.final && o.Autoreset != SameStep || t.Group != "" && !o.Has(t.extra) {
 			continue
 		}
 		c, entry, names := t.Column, t.entry, []string{t.Name}
@@ -69,6 +75,9 @@ func columns(g *env.Game, o Options, guests bool) (columns []Column) {
 			entry, names, c.Group = entry.Elem(), o.numbers(), c.Name
 		}
 		c.Type, c.RowSize, c.Partial = entry.Kind(), max(c.Width, 1)*int(entry.Size()), c.Partial || guests
+		if c.Type == reflect.String {
+			c.RowSize = g.PromptSize()
+		}
 		for _, c.Name = range names {
 			columns = append(columns, c)
 		}
@@ -90,11 +99,14 @@ func (b *Batch) newFrame(columns []Column) Frame {
 	memory := make([]byte, room(n, columns...))
 	f := Frame{Columns: columns, memory: memory}
 	for i, c := range columns {
+		field := reflect.ValueOf(&f).Elem().Field(c.field)
+		if c.Type == reflect.String {
+			field.Set(reflect.ValueOf(make([]string, n)))
+		}
 		if c.Ragged {
 			continue
 		}
 		columns[i].Data, memory = memory[:n*c.RowSize], memory[room(n, c):]
-		field := reflect.ValueOf(&f).Elem().Field(c.field)
 		if field.Type().Elem().Kind() == reflect.Slice {
 			field.Set(reflect.Append(field, reflect.Zero(field.Type().Elem())))
 			field = field.Index(field.Len() - 1)

@@ -16,12 +16,17 @@ func Footprint(g *env.Game, o Options) int64 {
 	state := reflect.TypeOf(g.NewStates(1)[0]).Elem().Size()
 	perEnv := int64(state+others+reflect.TypeFor[slot]().Size()) + g.Memory.Position + int64(len(raw.Bytes(env.NewMask(len(g.Actions)))))
 	perTape := int64(reflect.TypeFor[env.Record]().Size()) + g.Memory.TranscriptConfig + longTape(g)
-	if o.Has(Events) {
+	if o.KeepsHistory() {
 		perEnv += HistorySize(g)
 	}
 	columns := Columns(g, o)
 	if prose.Find(o.Opponents, Guest) >= 0 {
 		columns = append(columns, GuestColumns(g, o)...)
+	}
+	for _, c := range columns {
+		if c.Type == reflect.String {
+			perEnv += int64(c.RowSize)
+		}
 	}
 	return int64(o.NumEnvs)*perEnv + int64(room(o.NumEnvs, columns...)) + tapes(o)*perTape
 }

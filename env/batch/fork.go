@@ -20,7 +20,7 @@ func (b *Batch) TakeUp(source *Batch, envs []int) {
 			s.episode = from.episode
 			s.Phase, s.Asked, s.Cut = resting, 0, s.Cut && b.Options.MaxEpisodeSteps > 0 && int(s.Steps) >= b.Options.MaxEpisodeSteps
 			s.Steps *= uint32(bitset.Bit(source.Options.MaxEpisodeSteps > 0))
-			if s.history != nil && source.hasEvents {
+			if s.history != nil && source.hasHistory {
 				s.history.copyFrom(from.history)
 			}
 		}

@@ -41,6 +41,9 @@ func (b *Batch) showGuests(p part) {
 		if h := s.history; events != nil {
 			*events = b.Game.AppendRows(*events, h.Log[max(h.Told[s.Seat], h.Start):], s.Seat, i, false)
 		}
+		if f.Prompts != nil {
+			f.Prompts[i] = s.prompt(s.Seat, s.history.Told[s.Seat])
+		}
 	}
 }
 
@@ -50,7 +53,7 @@ func (b *Batch) checkAnswer(actions []int64) error {
 		return env.Errorf(env.InvalidRequest, "actions has %d entries, but guests are to move in %d envs", len(actions), len(b.waiting))
 	}
 	for i, s := range b.waiting {
-		if !s.Legal.Has(int(actions[i])) {
+		if !s.Accepts(int(actions[i])) {
 			return s.Refusal(fmt.Sprintf("env %d: on an opponent's move, ", s.index), actions[i])
 		}
 	}
@@ -65,7 +68,7 @@ func (b *Batch) moveGuests(p part) {
 			h.Told[s.Seat] = len(h.Log)
 		}
 		s.Asked |= 1 << s.Seat
-		s.Step(int(b.call.Actions[p.first+k]))
+		s.Answer(int(b.call.Actions[p.first+k]))
 		simuls |= b.handOver(s) << k
 	}
 	b.playSimuls(p, simuls)

@@ -16,6 +16,8 @@ type History struct {
 	From int
 	// Episode counts the deals since the history began.
 	Episode int
+	// Retold is where prompts take up at the earliest. After a redraw the rows of events start again, but prompts do not.
+	Retold int
 
 	// rows is room for the events of a part that begins at this env's index.
 	rows []int16
@@ -32,7 +34,7 @@ func (s *slot) keepHistory() {
 }
 
 func (h *History) copyFrom(other *History) {
-	*h = History{append(h.Log[:0], other.Log...), other.Start, other.Told, other.From, other.Episode, h.rows}
+	*h = History{append(h.Log[:0], other.Log...), other.Start, other.Told, other.From, other.Episode, other.Retold, h.rows}
 }
 
 // turnPage begins an episode, and keeps the last one's events if the seats are still to be told of them.
@@ -45,29 +47,38 @@ func (h *History) turnPage(keep bool) {
 	for seat := range h.Told {
 		h.Told[seat] = max(h.Told[seat]-drop, 0)
 	}
-	h.Start, h.From, h.Episode = len(h.Log), max(h.From-drop, 0), h.Episode+1
+	h.Start, h.From, h.Episode, h.Retold = len(h.Log), max(h.From-drop, 0), h.Episode+1, 0
 }
 
 // keepSeen forgets all but what the seat has seen of this episode. Every seat is then told that from its start.
 func (h *History) keepSeen(g *env.Game, seat int) {
-	kept := h.Log[:0]
-	for e := range g.Seen(h.Log[h.Start:], seat) {
-		kept = append(kept, e)
-	}
-	*h = History{Log: kept}
+	news := max(h.From, h.Start, h.Retold)
+	old := slices.AppendSeq(h.Log[:0], g.Seen(h.Log[h.Start:news], seat))
+	*h = History{Log: slices.AppendSeq(old, g.Seen(h.Log[news:], seat)), Retold: len(old)}
 }
 
 func (h *History) fits(g *env.Game) bool {
-	marks := append([]int{h.Start, h.From}, h.Told[:]...)
+	marks := append([]int{h.Start, h.From, h.Retold}, h.Told[:]...)
 	return h.Log.Fits(g) && slices.Min(marks) >= 0 && slices.Max(marks) <= len(h.Log)
 }
 
-// appendEvents adds the rows of the viewer's frame. For another seat, they are those that its next frame will bring.
-func (s *slot) appendEvents(rows []int16, seat int) []int16 {
-	h, from := s.history, s.history.From
-	if seat != int(s.Viewer) {
-		from = h.Told[seat]
+// newsFor is where the events of the viewer's frame begin. For another seat, it is where those of its next frame will.
+func (s *slot) newsFor(seat int) int {
+	if seat == int(s.Viewer) {
+		return s.history.From
 	}
+	return s.history.Told[seat]
+}
+
+// prompt tells the seat of this episode's events from there on, and of the position.
+func (s *slot) prompt(seat, from int) string {
+	h := s.history
+	return s.Prompt(h.Log[max(from, h.Start, h.Retold):], seat, s.End != env.Running)
+}
+
+// appendEvents adds the rows of the seat's frame.
+func (s *slot) appendEvents(rows []int16, seat int) []int16 {
+	h, from := s.history, s.newsFor(seat)
 	if from < h.Start {
 		rows = s.Game.AppendRows(rows, h.Log[from:h.Start], seat, s.index, true)
 	}

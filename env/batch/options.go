@@ -27,9 +27,10 @@ const (
 const (
 	// Winners has bit i set if seat i won, once an episode has ended.
 	Winners = "winners"
-	// State and Events are columns of the [Frame] by themselves.
-	State  = "state"
-	Events = "events"
+	// State, Events and Prompts are columns of the [Frame] by themselves.
+	State   = "state"
+	Events  = "events"
+	Prompts = "prompts"
 )
 
 // Options say how a batch plays its game.
@@ -41,7 +42,7 @@ type Options struct {
 	OnIllegal       string   `json:"on_illegal" enum:"error,forfeit" doc:"refuse the step, or end that episode"`
 	MaxEpisodeSteps int      `json:"max_episode_steps,omitempty" min:"0" doc:"truncate an episode after so many of the caller's steps; 0 is never"`
 	Record          int      `json:"record" min:"0" max:"1000000" doc:"finished games to keep as transcripts"`
-	Extras          []string `json:"extras" single:"true" doc:"tensors to add to each frame, of those in the spec, winners, state and events"`
+	Extras          []string `json:"extras" single:"true" doc:"what to add to each frame, of those in the spec, winners, state, events and prompts"`
 
 	// StoredBots, if it has a bot for each of Opponents, is what plays under those names.
 	StoredBots []string `json:"-"`
@@ -58,9 +59,12 @@ func Defaults() Options {
 // Has reports whether the extra is asked for.
 func (o *Options) Has(extra string) bool { return prose.Find(o.Extras, extra) >= 0 }
 
+// KeepsHistory reports whether every env keeps its events.
+func (o *Options) KeepsHistory() bool { return o.Has(Events) || o.Has(Prompts) }
+
 // numbers lists the extras that have one number for each env.
 func (o *Options) numbers() []string {
-	return slices.DeleteFunc(slices.Clone(o.Extras), func(name string) bool { return prose.Find([]string{State, Events}, name) >= 0 })
+	return slices.DeleteFunc(slices.Clone(o.Extras), func(name string) bool { return prose.Find([]string{State, Events, Prompts}, name) >= 0 })
 }
 
 // Seating is who plays which seat.
@@ -122,7 +126,7 @@ func (b *Batch) applyOptions() (err error) {
 		return err
 	}
 	b.searches, b.grain = slices.ContainsFunc(b.Bots[:], env.Searches), grainOf(b.Bots[:]...)
-	offered := append(slices.Clone(g.Extras), Winners, State, Events)
+	offered := append(slices.Clone(g.Extras), Winners, State, Events, Prompts)
 	for i, name := range o.Extras {
 		at := prose.Find(offered, name)
 		if at < 0 {

@@ -15,12 +15,13 @@ type Header struct {
 	Drawn       [env.MaxPiles]uint32
 	Moves       uint32
 	Episode     episode
+	Resigned    bool
 }
 
 // Stored returns env i's header, its tape if it has one, and a pointer to its position.
 func (b *Batch) Stored(i int) (Header, *env.Tape, any) {
 	s := &b.slots[i]
-	return Header{s.Chance.Key, s.BotKey, s.Chance.Drawn, s.Moves, s.episode}, s.Chance.Tape, s.State.(env.Storer).Position()
+	return Header{s.Chance.Key, s.BotKey, s.Chance.Drawn, s.Moves, s.episode, s.Resigned != 0}, s.Chance.Tape, s.State.(env.Storer).Position()
 }
 
 // Restore takes up env i of a new batch, whose position the caller has filled in,
@@ -33,6 +34,9 @@ func (b *Batch) Restore(i int, h Header, tape *env.Tape, resetFollows bool) erro
 	s.Chance = env.Chance{Key: h.Key, Drawn: h.Drawn, Tape: tape, Log: s.Chance.Log}
 	s.BotKey, s.Moves, s.episode = h.BotKey, h.Moves, h.Episode
 	s.Seat = s.State.Legal(s.Legal)
+	if h.Resigned && !s.Over() {
+		s.Answer(env.Resign)
+	}
 	var c env.Checks
 	c.That(s.End <= env.Forfeit && int(s.Viewer) < b.Game.Players && b.Bots[s.Viewer] == nil && !b.Guests.Has(int(s.Viewer)) && s.Phase <= redealt, "its episode is out of range")
 	c.That(s.Over() || s.done() || s.Seat == int(s.Viewer) || b.Guests.Has(s.Seat) || resetFollows, "it is not the caller's turn")
@@ -47,7 +51,7 @@ func (b *Batch) History(i int) *History { return b.slots[i].history }
 
 // RestoreHistories takes up what History returned for each env, after checking it. Then it shows the envs.
 func (b *Batch) RestoreHistories(histories []History) error {
-	for i := 0; b.hasEvents && i < len(b.slots); i++ {
+	for i := 0; b.hasHistory && i < len(b.slots); i++ {
 		if i >= len(histories) || !histories[i].fits(b.Game) {
 			return fmt.Errorf("env %d: its events are not of this game", i)
 		}

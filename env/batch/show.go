@@ -55,6 +55,7 @@ func (b *Batch) View(f *Frame, seat int) {
 	}
 	f.copyFrom(&b.Frame)
 	f.Rows = 0 // the final observations are another seat's
+	clear(f.FinalPrompts)
 	b.showAgain(view{f, f.Obs, seat, nil})
 }
 
@@ -68,7 +69,7 @@ func (b *Batch) showAgain(v view) {
 // report writes how each episode stands, and ends the step.
 func (b *Batch) report(p part) {
 	b.reportEpisodes(p.first, p.envs)
-	for k := 0; b.hasEvents && k < len(p.envs); k++ {
+	for k := 0; b.hasHistory && k < len(p.envs); k++ {
 		h, viewer := p.envs[k].history, p.envs[k].Viewer
 		h.From, h.Told[viewer] = h.Told[viewer], len(h.Log)
 	}
@@ -86,6 +87,9 @@ func (b *Batch) reportEpisodes(first int, envs []*slot) {
 			continue
 		}
 		scores[k] = s.State.Scores()
+		if s.End == env.Forfeit {
+			scores[k] = s.FinalScores()
+		}
 		terminated[k], truncated[k], illegal[k] = s.End == env.Finished || s.End == env.Forfeit, s.End == env.Truncated || s.Cut, s.End == env.Forfeit
 		for extra, column := range f.Extras {
 			column[first+k] = s.Extras[extra]
@@ -98,6 +102,9 @@ func (b *Batch) reportEpisodes(first int, envs []*slot) {
 func (b *Batch) reportEnding(s *slot) {
 	b.reportEpisodes(s.index, b.all[s.index:][:1])
 	s.State.Observe(int(s.Viewer), row(b.Frame.FinalObs, s.index, b.Game.ObsSize))
+	if b.Frame.FinalPrompts != nil {
+		b.Frame.FinalPrompts[s.index] = s.prompt(int(s.Viewer), s.history.Told[s.Viewer])
+	}
 }
 
 // gatherFinals moves the last observations of the episodes that just ended to the front, in the order of their envs.
@@ -108,6 +115,8 @@ func (b *Batch) gatherFinals() {
 		if f.Terminated[i] || f.Truncated[i] {
 			copy(row(f.FinalObs, f.Rows, size), row(f.FinalObs, i, size))
 			f.Rows++
+		} else if f.FinalPrompts != nil {
+			f.FinalPrompts[i] = ""
 		}
 	}
 }
@@ -135,6 +144,10 @@ func (b *Batch) show(p part) {
 	}
 	for k, events := 0, b.eventsOf(p); events != nil && k < len(p.envs); k++ {
 		*events = p.envs[k].appendEvents(*events, int(viewers[k]))
+	}
+	for k := 0; f.Prompts != nil && k < len(p.envs); k++ {
+		s, seat := p.envs[k], int(viewers[k])
+		f.Prompts[p.first+k] = s.prompt(seat, s.newsFor(seat))
 	}
 	if v.sink != nil {
 		v.sink.Take(f, p.first, last)

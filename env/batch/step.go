@@ -14,7 +14,7 @@ type phase uint8
 
 const (
 	resting phase = iota
-	// moved: the caller has moved, and is yet to be paid. forfeited: likewise, but its action was illegal.
+	// moved: the caller has moved, and is yet to be paid. forfeited: likewise, but it has resigned or its action was illegal.
 	moved
 	forfeited
 	// due: its episode was over before the step, so it is to be dealt again.

@@ -47,7 +47,7 @@ func New(c Config) (*env.Game, error) {
 	position := r.positionType()
 	g := &env.Game{
 		Spec: env.Spec{
-			Game: "boxes", Version: version, Players: 1, Config: r.config, Actions: r.actions(), Layout: r.layOut(), Menu: r.menu(),
+			Game: "boxes", Version: version, Players: 1, Config: r.config, Rules: r.explain(), Actions: r.actions(), Layout: r.layOut(), Menu: r.menu(),
 			MaxScore: map[string]int{Fill: full, Bins: r.mostItems, Strip: longest}[c.Goal],
 		},
 		Reward:        env.RewardScore,
@@ -60,6 +60,7 @@ func New(c Config) (*env.Game, error) {
 		Extra:         func(_ context.Context, _ int, s env.State, _ int) int16 { return int16(s.(*state).Instance) },
 		BeginInstance: func(s env.State, i int) { s.(*state).beginInstance(i) },
 		NoWinners:     true,
+		CountsCost:    c.Goal != Fill,
 		Warnings:      r.unused(),
 		Transcripts:   env.Transcripts{Config: transcribed},
 		Memory:        env.Memory{Position: int64(position.Size()), LongGame: 2 * r.mostItems, TranscriptConfig: int64(2048 + 160*r.mostKinds)},

@@ -37,6 +37,22 @@ func (s *state) Text(int) string {
 	return b.String()
 }
 
+func (s *state) Label(action int) string {
+	switch {
+	case action == env.Pass:
+		return "Finish"
+	case !s.picking():
+		at := s.boxOf(action)
+		return s.spell(at.size()) + " at " + prose.Joined(s.sides(at.lo), ", ")
+	}
+	for kind, count := range s.inView() {
+		if s.pickOf(kind) == action {
+			return "Pick " + s.describeKind(kind, count)
+		}
+	}
+	return ""
+}
+
 func (s *state) headline() string {
 	return map[string]string{Fill: "Fill the container", Bins: "Use few containers", Strip: "Use a short length"}[s.goal]
 }

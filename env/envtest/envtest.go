@@ -30,6 +30,7 @@ func Conform(t *testing.T, g *env.Game, r bot.Resources) {
 		"events tell no secrets":        checkEvents,
 		"face down is face down":        checkFaceDown,
 		"every choice can be clicked":   checkButtons,
+		"every move is explained":       checkWords,
 		"the ending adds up":            checkEnding,
 		"rewinds to a seat's last step": checkRewinds,
 		"a phone shows all":             checkPanes,
@@ -231,6 +232,7 @@ func checkRedraws(t *testing.T, g *env.Game, r bot.Resources) {
 			require.Equal(t, m.State.(env.Texter).Text(seat), other.State.(env.Texter).Text(seat))
 			require.Equal(t, m.State.(env.Drawer).Picture(seat), other.State.(env.Drawer).Picture(seat))
 			require.Equal(t, m.Seat, other.Seat)
+			require.Equal(t, m.Prompt(nil, seat, false), other.Prompt(nil, seat, false))
 			key++
 			require.Equal(t, pack(t, redraw(m, seat).State), pack(t, redraw(other, seat).State), "a redraw depends on what is hidden in\n%s", lazy{m})
 			for i := 0; i < len(bots) && seat == m.Seat; i++ {

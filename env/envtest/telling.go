@@ -2,6 +2,7 @@ package envtest
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -22,6 +23,23 @@ func checkEnding(t *testing.T, g *env.Game) {
 			require.Zero(t, score, "%+v", ending)
 			level := g.Players > 1 && scores.Lead(seat, g.Players) == 0 && len(ending.Winners) > 0
 			require.True(t, !level || ending.TieBreak != "", "%+v", ending)
+		}
+	})
+}
+
+// checkWords holds that the rules name each kind of legal move, and that labels tell the moves apart.
+func checkWords(t *testing.T, g *env.Game) {
+	t.Helper()
+	require.Less(t, len(strings.Fields(g.Rules)), 1000)
+	require.NotContains(t, g.Rules, "%!")
+	positions(t, g, 6, sparse(g), func(m *env.Match) {
+		labels := map[string]bool{"": true}
+		for action := range m.Legal.All() {
+			verb, _, _ := strings.Cut(g.Actions[action], " ")
+			require.True(t, m.Legal.Count() == 1 || strings.Contains(g.Rules, `"`+verb), "the rules do not explain %s", verb)
+			label := m.State.(env.Texter).Label(action)
+			require.False(t, labels[label], "%s has the label %q", g.Actions[action], label)
+			labels[label] = g.Grid != nil || verb != "place" // two spaces may lead a box to one place
 		}
 	})
 }

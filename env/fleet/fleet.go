@@ -79,7 +79,9 @@ const (
 )
 
 // New builds the whole game.
-func New(c Config) (*env.Game, error) {
+func New(c Config) (*env.Game, error) { return build(c, false) }
+
+func build(c Config, onlyAuctions bool) (*env.Game, error) {
 	r, err := newRules(c)
 	if err != nil {
 		return nil, err
@@ -87,7 +89,7 @@ func New(c Config) (*env.Game, error) {
 	return &env.Game{
 		Spec: env.Spec{
 			Game: "fleet", Version: version, Players: c.Players, Config: c, ContentHash: env.HashContent(c.Content),
-			Actions: actionNames, Layout: r.layOut(), MaxScore: r.maxScore(),
+			Rules: r.explain(c, onlyAuctions), Actions: actionNames, Layout: r.layOut(), MaxScore: r.maxScore(),
 		},
 		Reward: c.Reward,
 		Piles: []env.Pile{
@@ -107,7 +109,7 @@ func New(c Config) (*env.Game, error) {
 
 // NewAuction builds the game in which players make the auction decisions only.
 func NewAuction(c Config) (*env.Game, error) {
-	g, err := New(c)
+	g, err := build(c, true)
 	if err != nil {
 		return nil, err
 	}

@@ -85,5 +85,5 @@ func TestNoSealedBidIsSeenBeforeAllAreIn(t *testing.T) {
 func TestTheTextTellsTheViewerItsHandAndFunds(t *testing.T) {
 	tb := newRig(t, 2, "english")
 	tb.hold(1, cards{tuna: 2, crab: 1}).Processed = 2
-	assert.Contains(t, tb.Text(1), "Hand: 2 tuna, crab (funds $9)")
+	assert.Contains(t, tb.Text(1), "Your hand: 2 tuna, crab (funds $9")
 }

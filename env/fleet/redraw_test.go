@@ -135,7 +135,7 @@ func TestOnlyThePayerKnowsWhatIsStillDue(t *testing.T) {
 	for _, card := range []string{"cod", "lobster", "tuna"} {
 		tb := newRig(t, 2, "english")
 		tb.play("open cod", "bid 7", "pass", "pay "+card)
-		assert.Regexp(t, `Seat 0 to pay \$[456] more`, tb.Text(0))
+		assert.Regexp(t, `Seat 0 to pay the \$[456] still due`, tb.Text(0))
 		views = append(views, []any{tb.sees(1), tb.Text(1), tb.Picture(1)})
 		dues := map[uint8]int{}
 		for key := range uint64(60) {

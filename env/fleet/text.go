@@ -2,39 +2,48 @@ package fleet
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
+	"longline/env"
 	"longline/env/bitset"
 	"longline/env/prose"
 )
 
 func (s *state) Text(viewer int) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s\nRow: %s\n", s.headline(), s.piles(), prose.Tally(s.Row[:], licenseNames))
+	b.Grow(1024)
+	fmt.Fprintf(&b, "%s\n%s\nLicenses in the row: %s\n", s.headline(), s.piles(), prose.Tally(s.Row[:], licenseNames))
 	if s.sealed {
 		fmt.Fprintf(&b, "Auctions: %s\n", s.auctionRule())
 	}
 	if bitset.Sum(s.Gone[:]) > 0 {
-		fmt.Fprintf(&b, "Left unsold: %s\n", prose.Tally(s.Gone[:], licenseNames))
+		fmt.Fprintf(&b, "Thrown out unsold: %s\n", prose.Tally(s.Gone[:], licenseNames))
 	}
 	if s.LastLot > 0 {
 		fmt.Fprintf(&b, "Last lot: %s (%s)\n", licenseNames[s.LastLot-1], s.lastBids())
 	}
 	for seat := range s.players {
 		p := &s.Players[seat]
-		fmt.Fprintf(&b, "\n%s: %d VP, %d in hand", prose.SeatName(seat, viewer, int(s.Start)), p.Score, p.HandSize)
+		fmt.Fprintf(&b, "\n%s: %d VP, %s in hand", prose.SeatName(seat, viewer, int(s.Start)), p.Score, prose.Count(int(p.HandSize), "card"))
 		if status := s.status(viewer, seat); status != "" {
 			fmt.Fprintf(&b, ", %s", status)
 		}
-		fmt.Fprintf(&b, "\n  licenses: %s\n  boats:    %s\n", prose.Tally(p.Licenses[:], licenseNames), prose.Tally(p.Boats[:], boatNames))
-		fmt.Fprintf(&b, "  crates:  ")
+		b.WriteString("\n  licenses: " + prose.Tally(p.Licenses[:], licenseNames) + "\n  boats: " + prose.Tally(p.Boats[:], boatNames))
+		b.WriteString("\n  crates on each captained boat:")
 		for load := fullLoad; load >= 0; load-- {
-			b.WriteString(strings.Repeat(fmt.Sprintf(" [%d]", load), int(p.Loads[load])))
+			for range p.Loads[load] {
+				b.WriteString(" [" + strconv.Itoa(load) + "]")
+			}
 		}
-		fmt.Fprintf(&b, " %d processed, %d without a captain\n", p.Processed, p.Idle)
+		fmt.Fprintf(&b, "%s\n  boats without a captain: %d · processed crates: %d\n", prose.If(p.captained() == 0, " none"), p.Idle, p.Processed)
 	}
 	me := &s.Players[viewer]
-	fmt.Fprintf(&b, "\nHand: %s (funds $%d)\n%s\n", prose.Tally(me.Hand[:], boatNames), s.funds(me), s.prompt(viewer))
+	fmt.Fprintf(&b, "\nYour hand: %s (funds $%d", prose.Tally(me.Hand[:], boatNames), s.funds(me))
+	if me.Processed+me.Licenses[shrimp] > 0 {
+		fmt.Fprintf(&b, ", with $%d of crates and a discount of $%d", me.Processed, me.Licenses[shrimp])
+	}
+	b.WriteString(")\n" + s.prompt(viewer) + "\n")
 	return b.String()
 }
 
@@ -67,7 +76,7 @@ func (s *state) lastSale() string {
 		if bid := s.Players[seat].LastBid; bid > highest {
 			buyer, highest = fmt.Sprintf("seat %d", seat), bid
 		} else if bid == highest {
-			buyer = "the first top bid"
+			buyer = "the earliest of equal bids"
 		}
 	}
 	return fmt.Sprintf("%s, to %s for $%d", licenseNames[s.LastLot-1], buyer, s.lastPrice())
@@ -106,20 +115,63 @@ func (s *state) prompt(viewer int) string {
 	if s.Decision == over {
 		return prose.Ending(s.Outcome().Winners.List())
 	}
+	return "Seat " + strconv.Itoa(int(s.Seat)) + " to " + s.task(viewer) + "."
+}
+
+func (s *state) task(viewer int) string {
 	lot, pay := licenseNames[s.Lot], "pay"
 	if viewer == int(s.Seat) {
-		pay = fmt.Sprintf("pay $%d more", s.Due)
+		pay = "pay the $" + strconv.Itoa(int(s.Due)) + " still due"
 	}
-	return fmt.Sprintf("Seat %d to ", s.Seat) + [...]string{
-		choosing:         "open a license for auction, or pass",
-		opening:          fmt.Sprintf("make the first bid for %s, from $%d", lot, s.lowestBid()),
-		bidding:          fmt.Sprintf("bid $%d or more for %s, or pass", s.lowestBid(), lot),
-		payingLicense:    fmt.Sprintf("%s for the %s license", pay, lot),
-		launching:        "launch a boat, or pass",
-		payingLaunch:     pay + " for the launch",
-		hiring:           "make a card a captain, or pass",
-		processingCrates: "process a crate from a boat, or pass",
-		trading:          "trade a processed crate for cards, or pass",
-		discarding:       "discard a card",
-	}[s.Decision] + "."
+	switch s.Decision {
+	case choosing:
+		return "open a license for auction, or pass"
+	case opening:
+		return fmt.Sprintf("make the first bid for %s, from $%d", lot, s.lowestBid())
+	case bidding:
+		return fmt.Sprintf("bid $%d or more for %s, or pass", s.lowestBid(), lot)
+	case payingLicense:
+		return pay + " for the " + lot + " license"
+	case launching:
+		return "launch a boat, or pass"
+	case payingLaunch:
+		return pay + " for the launch"
+	case hiring:
+		return "make a card a captain, or pass"
+	case processingCrates:
+		return "process a crate from a boat, or pass"
+	case trading:
+		return "trade a processed crate for cards, or pass"
+	default:
+		return "discard a card"
+	}
+}
+
+var passes = map[decision]string{
+	choosing: "Buy nothing this round", bidding: "Drop out", launching: "Do not launch",
+	hiring: "Do not hire", processingCrates: "Stop processing", trading: "Do not trade",
+}
+
+func (s *state) Label(action int) string {
+	switch {
+	case action == env.Pass:
+		return passes[s.Decision]
+	case action < actPay:
+		return "Put up " + licenseNames[action-actOpen]
+	case action < actPayCrate:
+		return fmt.Sprintf("Pay with %s ($%d)", boatNames[action-actPay], s.boats[action-actPay].Cash)
+	case action == actPayCrate:
+		return "Pay with a crate ($1)"
+	case action < actHire:
+		return fmt.Sprintf("Launch %s for $%d", boatNames[action-actLaunch], s.boats[action-actLaunch].Cost)
+	case action < actProcess:
+		return "Make " + boatNames[action-actHire] + " a captain"
+	case action < actTrade:
+		return fmt.Sprintf("Process from a boat with %d", action-actProcess+1)
+	case action == actTrade:
+		return "Trade a crate for " + prose.Count(int(s.mover().Licenses[processing]), "card")
+	case action < actBid:
+		return "Discard " + boatNames[action-actDiscard]
+	}
+	return fmt.Sprintf("Bid $%d", action-actBid+1)
 }

@@ -112,7 +112,7 @@ func New(c Config) (*env.Game, error) {
 	g := &env.Game{
 		Spec: env.Spec{
 			Game: "kalapaniikki", Version: version, Players: c.Players, Config: c, ContentHash: r.contentHash,
-			Actions: r.nameActions(), Layout: r.layOut(), MaxScore: r.maxScore(),
+			Rules: r.explain(), Actions: r.nameActions(), Layout: r.layOut(), MaxScore: r.maxScore(),
 		},
 		Reward: c.Reward,
 		Piles: []env.Pile{

@@ -2,6 +2,7 @@ package kalapaniikki
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"longline/env"
@@ -13,34 +14,51 @@ import (
 func (s *state) Text(viewer int) string {
 	r := s.rules
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s\nQuests:\n", s.headline(), s.piles())
+	b.Grow(2048)
+	b.WriteString(s.headline() + "\n" + s.piles() + "\nOpen quests:\n")
 	for quest := range bitset.Ones(s.Open) {
-		fmt.Fprintf(&b, "  %s (%d VP): %s\n", r.questNames[quest], r.Content.Quests[quest].VP, prose.Tally(r.needs[quest][:], r.fishNames))
+		b.WriteString("  " + r.questNames[quest] + " (" + strconv.Itoa(r.Content.Quests[quest].VP) + " VP): " + prose.Tally(r.needs[quest][:], r.fishNames) + "\n")
 	}
-	fmt.Fprintf(&b, "Shop, four fish each:\n%s", r.gearText(s.shopGear()))
+	b.WriteString("Shop, four fish each:\n")
+	r.writeGear(&b, s.shopGear())
 	if s.Decision <= draftingRod {
-		fmt.Fprintf(&b, "Starter gear:\n%s", r.gearText(s.undrafted(drill)|s.undrafted(rod)))
+		b.WriteString("Starter gear:\n")
+		r.writeGear(&b, s.undrafted(drill)|s.undrafted(rod))
 	}
 	for seat := range r.Players {
-		p, t := &s.Players[seat], s.tripSeenBy(viewer, seat)
-		fmt.Fprintf(&b, "\n%s: %d VP\n%s", prose.SeatName(seat, viewer, int(s.Start)), p.VP, r.gearText(p.Owned))
-		for age := range freshDays {
-			if row := r.row(p, age); bitset.Sum(row) > 0 {
-				fmt.Fprintf(&b, "  freshness %d: %s\n", age+1, prose.Tally(row, r.fishNames))
-			}
-		}
-		if t.Lake > 0 {
-			fmt.Fprintf(&b, "  fishing at %s\n", r.lakeNames[t.Lake-1])
-		}
-		blocks := [][]string{append([]string{"backpack"}, backpackLines(p.Slots, &t)...)}
-		for i := 0; i < cardsADay && t.Cards[i] > 0; i++ {
-			label := fmt.Sprintf("%d: %s", i+1, r.cardNames()[t.Cards[i]-1])
-			blocks = append(blocks, append([]string{label}, r.piece(&t, firstFish+i).Lines()...))
-		}
-		b.WriteString(prose.SideBySide(blocks))
+		s.writeSeat(&b, viewer, seat)
 	}
-	fmt.Fprintf(&b, "\n%s\n", s.prompt(viewer))
+	b.WriteString("\n" + s.prompt(viewer) + "\n")
+	if piece := s.toPlace(viewer); piece != nil {
+		b.WriteString(piece.DrawPoses(polyomino.Set{s.mover().free()}))
+	}
 	return b.String()
+}
+
+func (s *state) writeSeat(b *strings.Builder, viewer, seat int) {
+	r, p, t := s.rules, &s.Players[seat], s.tripSeenBy(viewer, seat)
+	b.WriteString("\n" + prose.SeatName(seat, viewer, int(s.Start)) + ": " + strconv.Itoa(int(p.VP)) + " VP\n")
+	r.writeGear(b, p.Owned)
+	b.WriteString("  fish kept: " + prose.Tally(p.Stock[:], r.fishNames) + "\n")
+	for age := range freshDays {
+		if row := r.row(p, age); bitset.Sum(row) > 0 {
+			b.WriteString("    good for " + prose.Count(freshDays-age, "market") + ", today's included: " + prose.Tally(row, r.fishNames) + "\n")
+		}
+	}
+	if t.Lake > 0 {
+		b.WriteString("  today's lake: " + r.lakeNames[t.Lake-1] + "\n")
+	}
+	if seat != viewer && t.Lake == 0 {
+		b.WriteString("  has opened " + strconv.Itoa(bitset.Count(p.Slots)) + " of 5 slots\n")
+		return
+	}
+	blocks := [][]string{append([]string{"backpack"}, polyomino.Numbered(backpackLines(p.Slots, &t))...)}
+	for i := 0; i < cardsADay && t.Cards[i] > 0; i++ {
+		piece := r.piece(&t, firstFish+i)
+		label := "fish " + strconv.Itoa(i+1) + ": " + r.fishNames[t.species(i)] + prose.If(piece.Arrow, "^")
+		blocks = append(blocks, append([]string{label}, piece.Lines()...))
+	}
+	b.WriteString(prose.SideBySide(blocks...))
 }
 
 // backpackLines shows closed slots as x, the drill as D, the rod as R and fish by number.
@@ -56,12 +74,11 @@ func backpackLines(slots uint8, t *trip) []string {
 	})
 }
 
-func (r *rules) gearText(set uint32) string {
-	var blocks [][]string
+// writeGear gives each piece a line, with its shape row by row.
+func (r *rules) writeGear(b *strings.Builder, set uint32) {
 	for gear := range bitset.Ones(uint64(set)) {
-		blocks = append(blocks, append([]string{r.gearNames[gear]}, r.gear[gear].Lines()...))
+		b.WriteString("  " + r.gearNames[gear] + " (" + r.Content.Gear[gear].Kind + "): " + strings.Join(r.gear[gear].Lines(), "/") + "\n")
 	}
-	return prose.SideBySide(blocks)
 }
 
 func (s *state) shopGear() (set uint32) {
@@ -115,7 +132,7 @@ func (s *state) prompt(viewer int) string {
 	case d == paying:
 		task = fmt.Sprintf("pay %d more fish", s.Due)
 	case d >= placingFish:
-		task = fmt.Sprintf("pack the %s, or pass it up", r.fishNames[t.species(s.placing()-firstFish)])
+		task = fmt.Sprintf("pack fish %d, the %s, or pass it up", s.placing()-firstFish+1, r.fishNames[t.species(s.placing()-firstFish)])
 		if s.toPlace(viewer).Arrow {
 			task += " (it has an arrow: mirror it, but do not turn it)"
 		}
@@ -123,9 +140,32 @@ func (s *state) prompt(viewer int) string {
 	return fmt.Sprintf("Seat %d to %s.", s.Seat, task)
 }
 
+func (s *state) Label(action int) string {
+	switch r := s.rules; {
+	case action == env.Pass && s.Decision == marketing:
+		return "Leave the market"
+	case action == env.Pass:
+		return "Let this fish go"
+	case action < r.act.take:
+		return "Fish at " + r.lakeNames[action-r.act.lake]
+	case action < r.act.buy:
+		return "Take the " + r.gearNames[action-r.act.take]
+	case action < r.act.slot:
+		return "Buy the " + r.gearNames[r.forSale[action-r.act.buy]]
+	case action < r.act.quest:
+		return fmt.Sprintf("Open the %s slot", [side]string{"first", "second", "third", "fourth", "fifth"}[action-r.act.slot])
+	case action < r.act.pay:
+		return fmt.Sprintf("Hand in %s for %d VP", r.questNames[action-r.act.quest], r.Content.Quests[action-r.act.quest].VP)
+	case action < r.act.place:
+		return "Pay with " + r.fishNames[action-r.act.pay]
+	default:
+		return backpack.Label(action - r.act.place)
+	}
+}
+
 func (s *state) Explain() env.Ending {
 	r := s.rules
-	e := env.Ending{Parts: []env.ScorePart{{Name: "quests handed in", Points: s.Scores()}}}
+	e := env.Ending{Parts: []env.ScorePart{{Name: "VP from quests", Points: s.Scores()}}}
 	e.Reason = fmt.Sprintf("Seat %d was the first to reach %d VP, on day %d.", s.Seat, r.TargetVP, s.Day)
 	if s.Outcome().Winners == 0 {
 		e.Reason = fmt.Sprintf("Day %d was the last, and nobody reached %d VP.", r.MaxDays, r.TargetVP)

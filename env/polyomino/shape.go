@@ -126,7 +126,13 @@ func (s Shape) connected() bool {
 }
 
 // Lines draws the shape as Parse reads it.
-func (s Shape) Lines() []string { return Drawing{Shape: s, Page: s.Grid}.Lines() }
+func (s Shape) Lines() []string {
+	lines := make([]string, s.Rows)
+	for row := range lines {
+		lines[row] = s.Marks[row*s.Cols:][:s.Cols]
+	}
+	return lines
+}
 
 // Lines draws the page as Read reads it.
 func (d Drawing) Lines() []string {

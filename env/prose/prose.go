@@ -11,7 +11,7 @@ import (
 
 // SeatName is how renderings introduce a seat.
 func SeatName(seat, viewer, start int) string {
-	name := fmt.Sprintf("Seat %d", seat)
+	name := "Seat " + strconv.Itoa(seat)
 	switch {
 	case seat == viewer && viewer == start:
 		return name + " (you, start player)"
@@ -25,37 +25,68 @@ func SeatName(seat, viewer, start int) string {
 
 // Tally spells counts by name, as in "2 cod, tuna".
 func Tally(counts []uint8, names []string) string {
-	var parts []string
+	text := make([]byte, 0, 128)
 	for i, name := range names {
-		switch n := counts[i]; {
-		case n == 1:
-			parts = append(parts, name)
-		case n > 1:
-			parts = append(parts, fmt.Sprintf("%d %s", n, name))
+		if counts[i] == 0 {
+			continue
 		}
+		if len(text) > 0 {
+			text = append(text, ", "...)
+		}
+		if counts[i] > 1 {
+			text = append(strconv.AppendInt(text, int64(counts[i]), 10), ' ')
+		}
+		text = append(text, name...)
 	}
-	if len(parts) == 0 {
+	if len(text) == 0 {
 		return "none"
 	}
-	return strings.Join(parts, ", ")
+	return string(text)
 }
 
 // SideBySide sets blocks of lines next to each other, indented.
-func SideBySide(blocks [][]string) string {
-	var lines []string
-	width := 0
+func SideBySide(blocks ...[]string) string {
+	height, widths := 0, make([]int, 0, 16)
 	for _, block := range blocks {
-		start := width + 2
-		for i, line := range block {
-			if i == len(lines) {
-				lines = append(lines, "")
-			}
-			lines[i] = fmt.Sprintf("%-*s%s", start, lines[i], line)
-			width = max(width, utf8.RuneCountInString(lines[i]))
+		width := 0
+		for _, line := range block {
+			width = max(width, utf8.RuneCountInString(line))
 		}
+		height, widths = max(height, len(block)), append(widths, width)
 	}
-	return strings.Join(append(lines, ""), "\n")
+	text := make([]byte, 0, 512)
+	for row := range height {
+		gap := 0
+		for i, block := range blocks {
+			gap += 2
+			if row < len(block) {
+				for ; gap > 0; gap-- {
+					text = append(text, ' ')
+				}
+				text, gap = append(text, block[row]...), -utf8.RuneCountInString(block[row])
+			}
+			gap += widths[i]
+		}
+		text = append(text, '\n')
+	}
+	return string(text)
 }
+
+// Paragraphs joins those that are not empty.
+func Paragraphs(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(text string) bool { return text == "" }), "\n\n") + "\n"
+}
+
+// If returns the text if the condition holds, and else nothing.
+func If(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+// Count spells a number of things, as in "1 crate" or "2 crates".
+func Count(n int, thing string) string { return strconv.Itoa(n) + " " + thing + If(n != 1, "s") }
 
 // Ending announces that these seats have won.
 func Ending(seats []int) string {

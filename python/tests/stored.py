@@ -50,6 +50,7 @@ ENVS = {
     "split": lambda: vector("fleet", url=SOCKETS, autoreset="same_step"),
     "unplayed": lambda: vector("kalapaniikki", seed=np.array([5, 1, 2**63, 9], np.uint64)),
     "pettingzoo": lambda: longline.pettingzoo.env("fleet", config={"players": 3, "reward": "score"}, seed=4),
+    "text": lambda: longline.text.make_vec("fleet", 4, config=SHORT["fleet"], autoreset="same_step", seed=6),
     "sb3": lambda: longline.sb3.make_vec("kalapaniikki", 4, config=SHORT["kalapaniikki"], seed=5),
 }
 LATER_KEYS = {"model", "ranges", "risk", "reveal"}  # of the auction
@@ -72,6 +73,11 @@ def play(name, env, steps, mask=None):
         elif name == "sb3":
             obs, reward, done, infos = env.step(choose(env.action_masks(), step))
             yield obs, reward, done, [info.get("terminal_observation") for info in infos]
+        elif name == "text":  # the prompts' wording may change
+            mask = env.observe()[1]["action_mask"]
+            names = [env.game_spec.actions[action] for action in choose(mask, step)]
+            *arrays, info = env.step([move if step % 20 < 15 + i else "?" for i, move in enumerate(names)])[1:]
+            yield *arrays, info["score"], info["unreadable"], info["action_mask"]
         else:
             if mask is None:
                 mask = (env.observe() if name == "hosted-unplayed" else env.reset())[1]["action_mask"]

@@ -14,6 +14,7 @@ from longline._analysis.play import play
 from longline._analysis.solve import solve
 from longline._analysis.transcripts import load_transcripts
 from longline._client.errors import LonglineError
+from longline._client.frames import RESIGN
 from longline._client.spec import Spec
 from longline._envs import old_pickles as _old_pickles
 from longline._envs.advice import Analysis
@@ -29,6 +30,7 @@ from longline._training.run import Run, train
 
 __version__ = _version("longline")
 __all__ = [
+    "RESIGN",
     "Analysis",
     "Env",
     "Evaluation",
@@ -56,7 +58,7 @@ __all__ = [
     "train",
 ]
 
-for _name in set(__all__) - {"Policy", "Env", "VectorEnv"}:  # so that pickles name nothing private
+for _name in set(__all__) - {"RESIGN", "Policy", "Env", "VectorEnv"}:  # so that pickles name nothing private
     globals()[_name].__module__ = __name__
 _old_pickles.answer_to_old_names(globals())
 
@@ -78,7 +80,7 @@ for _id, _game in {
 
 
 def __getattr__(name: str) -> object:
-    """Imports the adapters that need an extra when they are first used."""
-    if name in ("pettingzoo", "sb3"):
+    """Imports the adapters when they are first used."""
+    if name in ("openenv", "pettingzoo", "sb3", "text"):
         return _import_module(f"longline.{name}")
     raise AttributeError(f"module 'longline' has no attribute {name!r}")

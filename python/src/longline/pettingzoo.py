@@ -79,6 +79,8 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
 
     def _extra(self, name: str, seat: int) -> Any:
         frame = self._frame
+        if name == "prompts" and seat != frame["player"][0]:  # the frame's has the mover's secrets
+            frame = self._batch.view(self._batch.at, seat)
         if name != "events":
             return frame[name][0] if name == "state" else frame[name].item(0)
         if seat == frame["player"][0]:  # the end of its last episode came with that episode

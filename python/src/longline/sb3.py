@@ -21,7 +21,7 @@ with extra("sb3"):
     from longline._players.sb3_model import network
 
 __all__ = ["make_vec", "network"]
-_EACH_STEP = {"state", "events"}  # the other extras come with the end of an episode
+_EACH_STEP = {"state", "events", "prompts", "final_prompts"}  # the other extras come with the end of an episode
 
 
 class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):

@@ -37,3 +37,11 @@ def page(browser):
         page.set_default_timeout(15_000)
         yield page
         assert [text for text in problems if not (page.refusals and re.match("Failed to load resource", text))] == []
+
+
+@pytest.fixture
+def server(page, serve):
+    server = serve()
+    page.goto(server.url)
+    page.wait_for_selector("#settings label")
+    return server

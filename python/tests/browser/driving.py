@@ -6,6 +6,7 @@ import os
 from support import longline_says
 
 PHONE = {"width": 390, "height": 720}
+PHONE_ON_ITS_SIDE = {"width": 844, "height": 340}
 
 
 def photograph(page, name):
@@ -28,7 +29,7 @@ def fill(page, game, **settings):
 def start(page, game=None, **settings):
     if game:
         fill(page, game, **settings)
-    page.click("#setup > button")
+    page.click("#setup > .primary")
     page.wait_for_selector("#turn")
     settle(page)
 

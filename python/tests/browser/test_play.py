@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from driving import (
     PHONE,
+    PHONE_ON_ITS_SIDE,
     described,
     fill,
     follow_hints,
@@ -26,14 +27,6 @@ from playwright.sync_api import expect
 from support import ROOT, longline_says
 
 import longline
-
-
-@pytest.fixture
-def server(page, serve):
-    server = serve()
-    page.goto(server.url)
-    page.wait_for_selector("#settings label")
-    return server
 
 
 def test_fleet_is_told_as_it_goes_and_explained_at_its_end(page, server, tmp_path):
@@ -91,7 +84,7 @@ def test_a_game_outlasts_a_reload_and_can_be_undone(page, server):
     settle(page)
 
     page.click("#options summary")
-    page.click("#setup > button")
+    page.click("#setup > .primary")
     photograph(page, "confirm")
     page.get_by_role("button", name="Play on").click()
     page.evaluate("sessionStorage.clear()")
@@ -107,7 +100,7 @@ def test_a_game_outlasts_a_reload_and_can_be_undone(page, server):
     assert page.text_content("#play .board") == now
 
     page.click("#options summary")
-    page.click("#setup > button")
+    page.click("#setup > .primary")
     page.get_by_role("button", name="Start the new game").click()
     expect(page.locator("#undo")).to_be_disabled()
     assert page.evaluate("location.href") != address
@@ -134,10 +127,17 @@ def test_networks_play_and_show_their_chances(page, server, tmp_path):
     assert described(page, server)["opponents"] == ["expert"]
     press(page, "h")
     photograph(page, "hint")
-    chances = [int(text.strip(" <%")) for text in page.locator("#moves small").all_text_contents()]
-    assert len(chances) == page.locator("#moves button").count()
-    assert abs(sum(chances) - 100) <= len(chances)
-    expect(page.locator("#moves [aria-pressed=true]")).to_contain_text(f"{max(chances)}%")
+    env = longline.make("fleet", config={"players": 2}, opponents="expert", seed=1)
+    chances = np.sort(env.probabilities("expert"))[::-1]
+    rated = page.locator("#likeliest small").all_text_contents()
+    assert rated == [f" {chance:.0%}" if chance >= 0.005 else " <1%" for chance in chances[: len(rated)]]
+    assert len(rated) == min(4, env.action_masks().sum())
+    assert page.get_attribute("#moves [aria-pressed=true]", "value") == str(env.suggest("expert"))
+    expect(page.locator("#outlook")).to_contain_text("It thinks that")
+    page.select_option("#adviser", "mcts")
+    page.click("#hint")
+    expect(page.locator("#likeliest small").first).to_have_text("best")
+    expect(page.locator("#likeliest small").last).to_contain_text("points worse")
 
     page.click("#options summary")
     page.set_input_files("#setup [name=network]", tmp_path / "mine.safetensors")
@@ -146,7 +146,7 @@ def test_networks_play_and_show_their_chances(page, server, tmp_path):
     assert described(page, server)["opponents"][0].startswith("net-")
     page.select_option("#adviser", label="from mine.safetensors")
     page.click("#hint")
-    expect(page.locator("#moves [aria-pressed=true]")).to_contain_text(f"{max(chances)}%")
+    expect(page.locator("#likeliest small")).to_have_text(rated)
 
 
 def test_a_sealed_auction_says_its_rule_and_hides_its_bids(page, server):
@@ -163,7 +163,7 @@ def test_a_sealed_auction_says_its_rule_and_hides_its_bids(page, server):
 
 def test_a_tie_is_explained(page, server):
     start(page, "auction", values=2, reserve=2, seed=1)
-    page.get_by_role("button", name="pass", exact=True).click()
+    page.get_by_role("button", name="Do not bid").click()
     expect(page.locator("#status")).to_have_text("Seat 0 (you) and seat 1 (heuristic) share the win.")
     expect(page.locator("#play .ending")).to_contain_text("Equal scores share the win.")
     photograph(page, "auction")
@@ -245,8 +245,12 @@ def test_every_game_is_played_on_a_phone(page, server, game, settings, moves):
         page.locator("#moves button").last.click()
     settle(page)
     assert described(page, server)["seq"] == moves + 1
-    photograph(page, f"phone-{name}")
-    assert all(on_screen(page, part) for part in ("#status", "#undo", "#turn .choices"))
+    for size in PHONE_ON_ITS_SIDE, PHONE:
+        page.set_viewport_size(size)
+        press(page, "h")
+        photograph(page, f"phone-{name}-{size['width']}")
+        assert all(on_screen(page, part) for part in ("#status", "#undo", "#turn .choices"))
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
     follow_hints(page)
     photograph(page, f"phone-{name}-end")
     assert on_screen(page, "#play .ending h2")
@@ -267,7 +271,7 @@ def test_the_form_shows_what_will_be_played(page, server, tmp_path):
     )
     assert all(
         name in page.text_content("#play .board")
-        for name in re.findall(r"[a-z-]+", re.search("Row: (.*)", env.draw())[1])
+        for name in re.findall(r"[a-z-]+", re.search("in the row: (.*)", env.draw())[1])
     )
 
 
@@ -283,7 +287,7 @@ def test_a_file_is_read_as_the_command_reads_it_and_can_be_mended(page, server, 
     page.set_input_files("#setup [name=file]", path)
     expect(page.locator("#chosen")).to_contain_text("Using mine.yaml.")
     path.write_text("1 1 3 1 1 1 0 1 300")
-    page.click("#setup > button")
+    page.click("#setup > .primary")
     page.wait_for_selector("#turn, #error >> visible=true")
     if page.is_visible("#error"):  # not every browser may read a file again by itself
         expect(page.get_by_role("alert")).to_have_text("mine.yaml has changed since you chose it. Choose it again.")
@@ -311,7 +315,7 @@ def test_names_stay_text_and_readable(page, server, tmp_path):
     page.set_input_files("#setup [name=file]", tmp_path / "content.json")
     page.wait_for_selector("#chosen")
     start(page)
-    page.get_by_role("button", name=f"take {name}").click()
+    page.get_by_role("button", name=f"Take the {name}").click()
     settle(page)
     follow_hints(page, 1)
     photograph(page, "names")

@@ -76,7 +76,7 @@ def test_a_seat_is_not_shown_anothers_sealed_bid(page, tmp_path):
         page.click("#shelf summary")
     assert pages[0] != pages[2]
     assert pages[1] == pages[3]
-    expect(page.locator("#replay .ending")).to_contain_text(f"Seat {1 - bidder} made an illegal move")
+    expect(page.locator("#replay .ending")).to_contain_text(f"Seat {1 - bidder} resigned or made an illegal move")
 
 
 @pytest.mark.usefixtures("full")
@@ -131,9 +131,52 @@ def test_files_are_read_as_the_command_reads_them(page, tmp_path):
     page.click("#shelf summary")
     (cut := tmp_path / "cut.jsonl").write_text(b"".join(lines[:3]).decode()[:-99], "utf-16")
     load(page, cut)
-    expect(page.get_by_role("alert")).to_contain_text("cut.jsonl: line 3, game 3: ")
+    expect(page.get_by_role("alert")).to_contain_text("cut.jsonl: line 3, game 3: the file is cut off")
     expect(page.locator("#listing tbody button")).to_have_text(["1", "2"])
     expect(page.locator("#replay .board")).to_be_hidden()
     (wrong := tmp_path / "wrong.jsonl").write_bytes(lines[0] + lines[1].replace(b'"pass"', b'"trade"', 1))
     load(page, wrong)
     expect(page.get_by_role("alert")).to_contain_text(re.compile("wrong.jsonl: line 2, game 2: move .* not legal"))
+
+
+@pytest.mark.usefixtures("full")
+def test_a_bot_in_several_seats_counts_in_all_of_them(page, tmp_path):
+    path = tmp_path / "games.jsonl"
+    longline_says("arena", "fleet", "random", "heuristic", "--set=players=3", "--games=30", "--out", path)
+    games = [json.loads(line) for line in path.read_text().splitlines()]
+    assert all([game["agents"][seat] for seat in game["winners"]] == ["heuristic"] for game in games)
+    assert any(game["winners"] != [game["agents"].index("heuristic")] for game in games)
+    load(page, path)
+    page.select_option("#filter [name=agent]", label="heuristic")
+    for result, count in ("won", len(games)), ("lost", 0):
+        page.select_option("#filter [name=result]", result)
+        expect(page.locator("#count")).to_contain_text(re.compile(f"^{count} of the"))
+
+
+@pytest.mark.usefixtures("full")
+def test_a_second_file_replaces_one_that_is_still_being_read(page):
+    hold_back = """() => {
+      const real = fetch;
+      window.fetch = (...args) => {
+        window.fetch = real;
+        const reply = real(...args).then(async (reply) => new Response(await reply.text()));
+        return new Promise((go) => (window.release = () => reply.then(go)));
+      };
+    }"""
+    page.wait_for_selector("#settings label", state="attached")
+    page.evaluate(hold_back)
+    page.set_input_files("#filter [name=file]", RELEASED / "english.jsonl.gz")
+    load(page, RELEASED / "kalapaniikki.jsonl.gz")
+    listed = page.text_content("#listing")
+    page.evaluate("release().then(() => new Promise((go) => setTimeout(go, 200)))")
+    assert page.text_content("#listing") == listed
+
+
+@pytest.mark.usefixtures("full")
+def test_the_log_keeps_the_keyboards_focus(page):
+    load(page, RELEASED / "english.jsonl.gz")
+    choose(page, 0)
+    page.focus("#replay .log ol")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#position")).to_contain_text("After move 1 of")
+    expect(page.locator("#replay .log ol")).to_be_focused()

@@ -9,7 +9,7 @@ import pytest
 from driving import PHONE, log, photograph
 from numpy.testing import assert_equal
 from playwright.sync_api import expect
-from support import trace
+from support import highest, trace
 
 import longline
 
@@ -87,7 +87,9 @@ def test_a_forfeit_says_who_won(page, serve):
     env = longline.make("fleet", url=serve().url, config={"players": 2}, on_illegal="forfeit", seed=0)
     env.step(env.action_masks().argmin())
     page.goto(env.watch())
-    expect(page.locator("#watch .ending")).to_contain_text("Seat 1 (random) wins.Seat 0 made an illegal move")
+    expect(page.locator("#watch .ending")).to_contain_text(
+        "Seat 1 (random) wins.Seat 0 resigned or made an illegal move"
+    )
 
 
 def test_a_wrong_or_changed_token_is_asked_for_again(page, serve):
@@ -104,3 +106,47 @@ def test_a_wrong_or_changed_token_is_asked_for_again(page, serve):
         expect(page.locator("#watch")).to_be_visible()
         page.evaluate("sessionStorage.setItem('token', 'that of an earlier server')")
         expect(page.locator("#login")).to_be_visible()
+
+
+def test_a_run_against_a_function_has_its_true_rate(page, serve):
+    envs = longline.make_vec("fleet", 64, url=serve().url, opponents=highest, autoreset="same_step")
+    page.goto(envs.watch())
+    with stepping(envs, 0.5):
+        page.wait_for_timeout(2500)
+        assert int(page.text_content("#throughput").replace(",", "")) == pytest.approx(128, abs=64)
+
+
+def test_the_address_names_the_chosen_run_and_no_other_runs_board_stands_for_it(page, serve):
+    url, page.refusals = serve().url, True
+    runs = [longline.make("auction", url=url, name=f"run {i}") for i in range(12)]
+    page.goto(runs[-1].watch())
+    expect(page.locator("#sessions [aria-pressed=true]")).to_be_in_viewport()
+    page.click("nav [href='#watch']")
+    page.wait_for_function("(id) => location.hash.endsWith(id)", arg=runs[-1].session_id)
+    page.get_by_role("button", name="run 3 ").click()
+    assert page.evaluate("location.hash") == f"#watch/{runs[3].session_id}"
+    expect(page.locator("#watch .board")).to_contain_text("Auction")
+    runs[5].close()
+    page.evaluate("(id) => (location.hash = `#watch/${id}`)", runs[5].session_id)
+    expect(page.locator("#gone")).to_have_text("That session has ended.")
+    expect(page.locator("#watch .board")).to_be_empty()
+
+
+def test_an_aborted_request_does_not_end_the_run_and_a_pasted_address_is_a_token(page):
+    envs, page.refusals = longline.make_vec("fleet", 4), True
+    page.goto(envs.watch().partition("#")[0])
+    page.fill("[name=token]", envs.watch())
+    page.keyboard.press("Enter")
+    expect(page.locator("#watch .board")).to_contain_text("Fleet")
+    abort_one = """() => new Promise((done) => {
+      const real = fetch;
+      let aborted = false;
+      window.fetch = (path, ...rest) => {
+        if (path !== "v1/envs") return real(path, ...rest);
+        if (aborted) done(document.querySelector("#gone").hidden);
+        if (aborted) return real(path, ...rest);
+        aborted = true;
+        return Promise.reject(new DOMException("Fetch is aborted", "AbortError"));
+      };
+    })"""
+    assert page.evaluate(abort_one)

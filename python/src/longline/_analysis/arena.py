@@ -14,7 +14,7 @@ from longline._client.errors import LonglineError
 from longline._client.frames import Frame
 from longline._client.numbers import whole_number
 from longline._client.spec import Array, Spec
-from longline._players.functions import Driver, Policy, listens
+from longline._players.functions import Driver, Policy, extras_for
 from longline._players.network import Bot
 from longline._players.observer import Observer
 
@@ -52,7 +52,7 @@ def arena(
     if out is not None and os.fspath(out) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
         raise LonglineError("invalid_request", f"out is {os.fspath(out)!r}, but must be a file")
     flags["out"] = "" if out is None else str(Path(out).expanduser().absolute())
-    flags["listens"] = [listens(player) for player in players.values()]
+    flags["extras"] = [extras_for(player) for player in players.values()]
 
     answer = guests_answer([*players.values()], scaled, dict_obs)
     return _standings(converse("host", flags, [*players.values()], answer, _keep_standings))
@@ -66,6 +66,7 @@ def guests_answer(players: list[Any], scaled: bool, dict_obs: bool) -> Answer:
         assert callable(player)
         events = np.frombuffer(b64decode(line.get("events", "")), np.int16).reshape(-1, len(spec.events["columns"]))
         rows = Frame(obs=obs, action_mask=mask, first=np.array(line["first"]), events=events.copy())
+        rows["prompts"] = np.array(line.get("prompts", ()), object)
         return Driver(player, Observer(spec, scaled, dict_obs))(rows, np.array(line["ids"]))
 
     return answer

@@ -15,7 +15,7 @@ from longline._client.spec import Array, Spec, has_winners
 from longline._envs.advice import suggest
 from longline._envs.batch import Batch
 from longline._envs.create import Opponents, check_options, create
-from longline._players.functions import Driver, Policy, listens, plays_from_menu
+from longline._players.functions import Driver, Policy, extras_for, plays_from_menu
 from longline._players.network import Bot, bot_name
 
 _PURPOSE = int.from_bytes(b"evaluate", "big")  # keeps these deals apart from any training run's
@@ -42,6 +42,8 @@ class Evaluation:
     """What the config pays for."""
     mean_reward: float | None = None
     reward_ci95: tuple[float, float] | None = None
+    forfeits: int = 0
+    """The games that the player has lost by resigning, or by an illegal move."""
 
     def __str__(self) -> str:
         parts = [f"mean score {self.mean_score:.2f} ({self.score_ci95[0]:.2f} to {self.score_ci95[1]:.2f})"]
@@ -53,7 +55,10 @@ class Evaluation:
             parts.insert(0, f"mean reward {self.mean_reward:.2f} ({ends[0]:.2f} to {ends[1]:.2f})")
         if self.gap_ci95 is not None:
             parts.append(f"{self.gap:.3f} below the optimum ({self.gap_ci95[0]:.3f} to {self.gap_ci95[1]:.3f})")
-        return f"{', '.join(parts)}, over {self.games} games"
+        parts.append(f"over {self.games} games")
+        if self.forfeits:
+            parts.append(f"{self.forfeits} of them forfeited")
+        return ", ".join(parts)
 
 
 def evaluate(
@@ -78,8 +83,8 @@ def evaluate(
     deals, instances = _plan(spec, games)
     seeds = np.random.SeedSequence([seed, _PURPOSE]).generate_state(deals, np.uint64)
     options |= {"config": spec.config, "autoreset": "disabled", "scaled": scaled, "dict_obs": dict_obs}
-    options["extras"] = ["winners", *{"optimum"}.intersection(spec.extras)] + ["events"] * listens(policy)
-    wins, scores, rewards = np.zeros((3, deals, spec.players))
+    options["extras"] = ["winners", *{"optimum"}.intersection(spec.extras), *extras_for(policy)]
+    wins, scores, rewards, forfeits = np.zeros((4, deals, spec.players))
     for seat in range(spec.players):
         rotated = opponents
         if isinstance(opponents, list | tuple) and len(opponents) > 1:  # the same order round the table
@@ -88,6 +93,7 @@ def evaluate(
             frame, returns = _play(policy, batch, batch.reset(batch.at, seeds, None, instances))
         wins[:, seat] = win_shares(frame["winners"], spec.players)[:, seat]
         scores[:, seat], rewards[:, seat] = frame["score"][:, seat], returns[:, seat]
+        forfeits[:, seat] = frame["illegal"] & (wins[:, seat] == 0)
 
     samples = {"win_rate": wins, "score": scores, "reward": rewards}
     samples |= {f"seat_{seat}_rate": wins[:, seat] for seat in range(spec.players)}
@@ -112,6 +118,7 @@ def evaluate(
         reward=spec.config.get("reward", "score"),
         mean_reward=float(rewards.mean()),
         reward_ci95=ci95["reward"],
+        forfeits=int(forfeits.sum()),
     )
 
 

@@ -11,7 +11,7 @@ from longline._analysis.arena import guests_answer
 from longline._analysis.dialogue import config_flags, converse
 from longline._client.binary import Config, plain
 from longline._client.numbers import whole_number
-from longline._players.functions import Policy, listens
+from longline._players.functions import Policy, extras_for
 from longline._players.network import Bot
 
 
@@ -37,7 +37,7 @@ def pack(
         scaled: Give a function its observations scaled to run from 0 to 1.
         dict_obs: Give it a dict with the observation and the mask.
     """
-    flags: dict[str, Any] = {"names": ["player"], "listens": [listens(player)], **config_flags(config)}
+    flags: dict[str, Any] = {"names": ["player"], "extras": [extras_for(player)], **config_flags(config)}
     flags["instance"] = None if number is None else whole_number("number", number, 1, 2**31)
     flags["picture"] = "" if picture is None else str(Path(picture).expanduser().absolute())
     with tempfile.TemporaryDirectory() as folder:

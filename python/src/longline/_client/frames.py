@@ -11,6 +11,8 @@ from longline._client.spec import Array, Spec
 
 ENV, ENDED = 0, 1
 """The first two columns of a row of events."""
+RESIGN = -32768
+"""Stands in place of an action, and forfeits the game."""
 RENAMED = {"mask": "action_mask", "reward": "rewards"}
 
 
@@ -38,7 +40,7 @@ class _Tensor(msgspec.Struct, gc=False):
 
 
 class _Extras(msgspec.Struct, gc=False):
-    extras: dict[str, _Tensor]
+    extras: dict[str, _Tensor | list[str]]
 
 
 _decode = msgspec.msgpack.Decoder(dict[str, int | str | _Tensor]).decode
@@ -53,6 +55,9 @@ def read_frame(body: memoryview, actions: int, copy_obs: bool) -> Frame:
     if fields.pop("extras", None) is not None:
         fields |= _decode_extras(body).extras
     for name, tensor in fields.items():
+        if type(tensor) is list:
+            frame[name] = np.array(tensor, object)
+            continue
         column: Array = np.ndarray(tensor.shape, "int8" if name == "mask" else tensor.dtype, tensor.data)
         if name == "mask_bits":
             frame["action_mask"] = unpack_masks(column, actions)
@@ -115,6 +120,7 @@ def as_actions(actions: Any, num_envs: int) -> Array:
 
 def check_actions(spec: Spec, actions: Array, mask: Array, live: Array, strict: bool) -> None:
     """Refuses what a server would, for a step that must reach several or none."""
+    live = live & (actions != RESIGN)
     outside = live & ((actions < 0) | (actions >= len(spec.actions)))
     if outside.any():
         i, last = outside.argmax(), len(spec.actions) - 1

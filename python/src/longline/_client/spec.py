@@ -36,6 +36,8 @@ class Spec:
     """Stands for the config's `content`, in a game that has one. A `Network` can record it."""
     instances: Sequence[int] = field(default=(), repr=False, compare=False)
     """The indices of the config's own instances that it deals."""
+    rules: str = field(default="", repr=False, compare=False)
+    """The goal, the course of play and the meaning of each kind of move, in words."""
 
     def action(self, name: str) -> int:
         """Returns the index of an action, such as "bid 5"."""

@@ -27,6 +27,8 @@ class Adapter:
     _derived: tuple[str, ...] = ()
     """The attributes that `_resume` makes, which are in no pickle."""
     _render_modes = RENDER_MODES
+    _fork_class: Any = None
+    """The class of its forks, unless they are plain vector envs."""
 
     def __init_subclass__(cls, made_by: str | None = None, **options: Any) -> None:
         """Pickles know each of the package's adapters by the function that makes it, and not by its class."""
@@ -39,8 +41,13 @@ class Adapter:
         check_options(options, without=fixed)
         options = options | fixed
         self._set_render_mode(options.pop("render_mode", None))
+        options["extras"] = self._extras(options.get("extras", ()))
         self._batch = create(game, num_envs, **options)
         self.game_spec = self._batch.spec
+
+    def _extras(self, extras: Any) -> Any:
+        """Returns the user's extras, with any that the adapter needs."""
+        return extras
 
     def _set_render_mode(self, mode: str | None) -> None:
         if mode not in (None, *self._render_modes):

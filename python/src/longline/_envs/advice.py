@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from longline._client.errors import LonglineError
-from longline._client.frames import Frame, as_actions, check_actions, join
+from longline._client.frames import RESIGN, as_actions, check_actions, join, pick
 from longline._client.spec import Array
 from longline._envs.batch import Batch
 from longline._envs.place import Place
@@ -49,9 +49,11 @@ def analyze(batch: Batch, at: Place, player: Player) -> Analysis:
 
 def _of_function(batch: Batch, at: Place, function: Policy, only_actions: bool = False) -> Analysis:
     """A function is sure of its action, unless it can `weigh` them all, as a module's player can."""
-    if memory := keywords(function) - {"env_ids"}:
+    if memory := keywords(function) & {"first", "events"}:
         problem = f"the function takes {min(memory)}, which only a player that follows whole games can be told"
         raise LonglineError("invalid_request", f"{problem}: seat it as an opponent, or call it yourself")
+    if "prompts" in keywords(function) and "prompts" not in batch.created["extras"]:
+        raise LonglineError("invalid_request", 'the function takes prompts, so the env needs extras=["prompts"]')
     batch.come_to_turn(at)
     frames = [shard.observe(seq=seq) for shard, seq in batch.each(at)]
     if any("guests" in frame for frame in frames):
@@ -70,9 +72,10 @@ def _of_function(batch: Batch, at: Place, function: Policy, only_actions: bool =
     else:
         obs, mask = frame["obs"][rows], legal[rows]
         stand_for = np.broadcast_to(np.arange(mask.shape[1]), mask.shape)
-        a.action[rows] = batch.turns.aside(Driver(function, batch.observer), Frame(obs=obs, action_mask=mask), rows)
+        a.action[rows] = batch.turns.aside(Driver(function, batch.observer), pick(frame, live), rows)
     check_actions(batch.spec, a.action, legal, live, strict=True)
     if only_actions or not hasattr(function, "weigh"):
+        rows = rows[a.action[rows] != RESIGN]
         a.probabilities[rows, a.action[rows]] = 1
         return a
     chances, a.value[rows] = batch.turns.aside(function.weigh, obs, mask)

@@ -38,13 +38,13 @@ class Batch:
         scaled: bool,
         dict_obs: bool,
         copy: bool,
-        hide_events: bool,
+        hidden: Sequence[str],
     ) -> None:
         """Takes the arguments of each `Shard`, and the opponents that are networks, as files, or functions.
 
-        With `hide_events`, that extra is only there for the functions.
+        The `hidden` extras are only there for the functions.
         """
-        self.networks, self.functions, self.copy, self.hide_events = networks, functions, copy, hide_events
+        self.networks, self.functions, self.copy, self.hidden = networks, functions, copy, hidden
         self.shards: list[Shard] = []
         shards = list(shards)
         try:
@@ -60,7 +60,7 @@ class Batch:
             self.close()
             raise
         self.rows, self.num_envs = [slice(*pair) for pair in pairwise(ends)], int(ends[-1])
-        self.extras: list[str] = [name for name in self.created["extras"] if name != "events" or not hide_events]
+        self.extras: list[str] = [name for name in self.created["extras"] if name not in hidden]
         self.observer, self.turns = Observer(self.spec, scaled, dict_obs), Turns()
         others = [seat for seat in range(self.spec.players) if seat != self.created["seat"]]
         self._guests = Guests(functions, others, self.num_envs, self.observer) if functions else None
@@ -198,8 +198,12 @@ class Batch:
             frame = join(frames)
             legal = frame["action_mask"].copy(), ~frame.done | (self.created["autoreset"] == "same_step")
             frame.place = Place([one.seq for one in frames], frame["player"].astype(np.intp), legal=legal)
-        if self.hide_events:
-            frame.pop("events", None)
+        return self._without_hidden(frame) if self.hidden else frame
+
+    def _without_hidden(self, frame: Frame) -> Frame:
+        for name in self.hidden:
+            frame.pop(name, None)
+            frame.pop(f"final_{name}", None)
         return frame
 
     def each(self, at: Place) -> Iterator[tuple[Shard, int | None]]:
@@ -217,10 +221,7 @@ class Batch:
 
     def view(self, at: Place, player: int) -> Frame:
         player = whole_number("player", player, 0, self.spec.players - 1)
-        frame = join([shard.observe(seq=seq, player=player) for shard, seq in self.each(at)])
-        if self.hide_events:
-            del frame["events"]
-        return frame
+        return self._without_hidden(join([shard.observe(seq=seq, player=player) for shard, seq in self.each(at)]))
 
     def ask(self, at: Place, route: str, bot: Bot, **query: str) -> dict[str, Array]:
         """Returns the tensors of a route that asks a bot."""

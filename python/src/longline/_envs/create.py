@@ -11,7 +11,7 @@ from longline._envs.arguments import plain_seed, split_seed
 from longline._envs.batch import Batch
 from longline._envs.guests import GUEST
 from longline._envs.place import FRESH
-from longline._players.functions import Policy, listens
+from longline._players.functions import Policy, extras_for
 from longline._players.network import Bot, bot_name, is_bot
 
 Opponents = Bot | Policy | Sequence[Bot | Policy] | None
@@ -91,11 +91,17 @@ def assemble(
         [] if opponents is None else [bot_name(one, networks) if is_bot(one) else GUEST for one in listed]
     )
     functions = [None if is_bot(one) else one for one in listed] if any(map(callable, listed)) else []
-    extras = body.get("extras", ())
-    extras = [*extras] if isinstance(extras, Iterable) and not isinstance(extras, str) else [extras]
-    unasked = any(map(listens, functions)) and "events" not in [str(name).strip().lower() for name in extras]
-    body["extras"] = extras + ["events"] * unasked
-    return Batch(shards(body), networks, functions, scaled=scaled, dict_obs=dict_obs, copy=copy, hide_events=unasked)
+    asked = list_extras(body.get("extras", ()))
+    body["extras"] = list_extras(asked, also=extras_for(*functions))
+    hidden = body["extras"][len(asked) :]
+    return Batch(shards(body), networks, functions, scaled=scaled, dict_obs=dict_obs, copy=copy, hidden=hidden)
+
+
+def list_extras(extras: Any, also: Sequence[str] = ()) -> list[Any]:
+    """Returns the one or several extras that a user has given, and then those of `also` that they lack."""
+    several = isinstance(extras, Iterable) and not isinstance(extras, str)
+    given = [*extras] if several else [] if extras is None else [extras]
+    return given + [name for name in also if name not in [str(one).strip().lower() for one in given]]
 
 
 def check_options(options: Mapping[str, Any], without: Iterable[str] = ()) -> None:

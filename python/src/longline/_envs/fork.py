@@ -9,7 +9,7 @@ from longline._client.errors import LonglineError
 from longline._envs.arguments import plain_seed, split_seed, tensor
 from longline._envs.batch import Batch
 from longline._envs.create import assemble, check_options
-from longline._players.functions import keywords
+from longline._players.functions import MEMORY, keywords
 
 _FIXED = ["config", "record", "url", "token", "timeout"]
 
@@ -20,7 +20,7 @@ def fork(source: Batch, indices: Any, redraw: bool, seed: Any, options: dict[str
     envs, seqs = _indices(indices, source.num_envs), [seq for _, seq in source.each(source.at)]
     kept, same_turns = "opponents" not in options, not options.keys() & {"opponents", "seat", "autoreset"}
     options = _inherited(source) | options
-    if kept and any(one is not None and keywords(one) for one in source.functions):
+    if kept and any(one is not None and keywords(one) & MEMORY for one in source.functions):
         problem = "an opponent is a function with a memory, which the copies would overwrite"
         raise LonglineError("invalid_request", f"{problem}: give the fork opponents of its own")
     servers = np.searchsorted([rows.stop for rows in source.rows], envs, "right")

@@ -59,7 +59,8 @@ def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
 
 def _from_version_2(data: dict[str, Any]) -> dict[str, Any]:
     """Python then ran the episodes itself, for functions or a limit of steps. The servers take over what it kept."""
-    new = {"name": None, **data, "version": 3, "functions": [], "hide_events": data.get("unasked_events", False)}
+    new: dict[str, Any] = {"name": None, **data, "version": 3, "functions": []}
+    new["hidden"] = ["events"] if data.get("unasked_events") else []
     if "opponents" not in data:
         return new
     opponents, size = data["opponents"], len(data["ended"])

@@ -25,7 +25,7 @@ def save(batch: Batch) -> dict[str, Any]:
     servers = [{"url": shard.url, "timeout": shard.timeout} for shard in batch.shards]
     servers = [server | decode(reply) for server, reply in zip(servers, batch.get(batch.at, "snapshot"), strict=True)]
     data = {"version": VERSION, "servers": servers, "seed": batch.at.seed, "astray": batch.has_moved_on(batch.at)}
-    data |= {"name": batch.created.get("name"), "functions": batch.functions, "hide_events": batch.hide_events}
+    data |= {"name": batch.created.get("name"), "functions": batch.functions, "hidden": batch.hidden}
     return data | {"scaled": batch.observer.scaled, "dict_obs": batch.observer.dict_obs, "copy": batch.copy}
 
 
@@ -37,7 +37,7 @@ def load(data: dict[str, Any]) -> Batch:
         ({"snapshot": s["snapshot"], "hosted": s.get("hosted"), "name": data["name"]}, s["url"], None, s["timeout"])
         for s in data["servers"]
     ]
-    options = {name: data[name] for name in ("scaled", "dict_obs", "copy", "hide_events")}
+    options = {name: data[name] for name in ("scaled", "dict_obs", "copy", "hidden")}
     batch = Batch(shards, data.get("networks", {}), data["functions"], **options)
     batch.at.seed = data["seed"] if isinstance(data["seed"], str) else plain_seed(data["seed"])
     return batch

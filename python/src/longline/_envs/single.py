@@ -31,6 +31,9 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
 
     @whole
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        return self._reset(seed, options)
+
+    def _reset(self, seed: int | None, options: dict[str, Any] | None) -> tuple[Any, dict[str, Any]]:
         (instance,) = read_options(options, "instance")
         frame = self._batch.reset(self._batch.at, seed, None, instance)
         super().reset(seed=None if seed is None else int(seed))
@@ -43,7 +46,10 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
 
     @whole
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        frame = self._batch.step(self._batch.at, [action])
+        return self._step([action])
+
+    def _step(self, actions: Any, only: Array | None = None) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        frame = self._batch.step(self._batch.at, actions, only)
         reward = frame["rewards"].item(self._batch.at.movers.item())
         obs, info = self._show(frame)
         return obs, reward, frame["terminated"].item(), frame["truncated"].item(), info

@@ -1,5 +1,6 @@
 """The Gymnasium vector env."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -79,7 +80,10 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Deals new games: everywhere, or where `options["reset_mask"]` is true. `options["instance"]` chooses them."""
         only, instance = read_options(options, "reset_mask", "instance")
-        frame = self._batch.reset(self._batch.at, seed, self._some("reset_mask", only), instance)
+        return self._reset(seed, self._some("reset_mask", only), instance)
+
+    def _reset(self, seed: Seed, only: Array | None, instance: Any) -> tuple[Any, dict[str, Any]]:
+        frame = self._batch.reset(self._batch.at, seed, only, instance)
         if isinstance(seed := plain_seed(seed), int):
             super().reset(seed=seed)
         return self._show(frame)
@@ -146,20 +150,23 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         return obs, self._batch.rewards_of_movers(at, frame), frame["terminated"], frame["truncated"], info
 
     def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
-        return self._batch.observer(frame["obs"], frame["action_mask"]), _with_flags(columns(frame), self._everywhere)
+        return self._batch.observer(frame["obs"], frame["action_mask"]), with_flags(columns(frame), self._everywhere)
 
     def _finals(self, frame: Frame, movers: Array) -> dict[str, Any]:
         """Returns Gymnasium's `final_obs` and `final_info`."""
         done, final_obs = frame.done, np.empty(self.num_envs, object)  # which is full of None
         rows = np.flatnonzero(done)
-        final_obs[rows] = np.fromiter(self._batch.observer.finals(frame["final_obs"]), object, len(rows))
+        final_obs[rows] = np.fromiter(self._final_observations(frame), object, len(rows))
         final = {"action_mask": np.zeros(frame["action_mask"].shape, np.int8)}
         final["action_mask"][rows, 0] = 1
         for name, column in columns(frame).items():
-            if name not in ("action_mask", "state", "events"):
+            if name not in ("action_mask", "state", "events", "prompts", "final_prompts"):
                 final[name] = np.zeros(column.shape, column.dtype)
                 final[name][rows] = (movers if name == "player" else column)[rows]
-        return _with_flags({"final_obs": final_obs, "final_info": _with_flags(final, done)}, done)
+        return with_flags({"final_obs": final_obs, "final_info": with_flags(final, done)}, done)
+
+    def _final_observations(self, frame: Frame) -> Iterable[Any]:
+        return self._batch.observer.finals(frame["final_obs"])
 
     @alone
     def suggest(self, bot: Player = "heuristic") -> Array:
@@ -201,7 +208,9 @@ def _known_name(asked: str | AutoresetMode) -> str:
 
 
 def forked(source: Adapter, indices: Any, redraw: bool, seed: Seed, options: dict[str, Any]) -> VectorEnv:
-    envs = VectorEnv.__new__(VectorEnv)
+    envs: VectorEnv = object.__new__(source._fork_class or VectorEnv)
+    if "extras" in options:
+        options["extras"] = source._extras(options["extras"])
     envs._set_render_mode(options.pop("render_mode", source.render_mode))
     modes = options.pop("autoreset_mode", None), options.pop("autoreset", None)
     if asked := modes[0] or modes[1]:
@@ -212,7 +221,7 @@ def forked(source: Adapter, indices: Any, redraw: bool, seed: Seed, options: dic
     return envs
 
 
-def _with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
+def with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
     """Adds Gymnasium's `_key` for each key: the envs that have it."""
     info.update({"_" + key: present.copy() for key in info})
     return info

@@ -12,13 +12,17 @@ from longline._players.observer import Observer
 Policy = Callable[..., Any]
 """Takes a batch of observations and their masks, and returns one action for each.
 
-If it has the keyword parameters `env_ids`, `first` or `events`, it is told whose each row is, which begin an episode,
-and what their seats have seen since they were last asked.
+It is also told what its keyword parameters ask for. `env_ids` says whose each row is, `first` which rows begin an
+episode, and `events` what their seats have seen since they were last asked. `prompts` has each row in words, and
+`game_spec` is the game's `Spec`.
 """
+
+MEMORY = {"env_ids", "first", "events"}
+"""The keywords of a function that follows whole games."""
 
 
 def keywords(policy: Policy) -> set[str]:
-    """Returns which of those three it has."""
+    """Returns which of those keywords it has."""
     try:
         parameters = list(inspect.signature(policy).parameters.values())
     except (TypeError, ValueError):  # some built-in functions have no signature
@@ -26,15 +30,16 @@ def keywords(policy: Policy) -> set[str]:
     inner = inspect.unwrap(policy)
     if hasattr(inner, "forward") and any(p.kind == p.VAR_KEYWORD for p in parameters):  # as a PyTorch module has
         return keywords(inner.forward)
-    return {"env_ids", "first", "events"} & {
+    return {*MEMORY, "prompts", "game_spec"} & {
         p.name
         for i, p in enumerate(parameters)
         if p.kind == p.KEYWORD_ONLY or (i >= 2 and p.kind == p.POSITIONAL_OR_KEYWORD)
     }
 
 
-def listens(player: Any) -> bool:
-    return callable(player) and "events" in keywords(player)
+def extras_for(*players: Any) -> list[str]:
+    """Returns the extras that the functions among the players need."""
+    return sorted({"events", "prompts"} & {name for one in players if callable(one) for name in keywords(one)})
 
 
 def plays_from_menu(player: Any) -> bool:
@@ -51,7 +56,8 @@ class Driver:
         self._function, self._observer, self._wanted = function, observer, keywords(function)
 
     def __call__(self, rows: Frame, env_ids: Array) -> Array:
-        """The rows have the columns "obs", "action_mask", "first", and "events" if the function listens."""
-        told = {name: env_ids if name == "env_ids" else rows[name] for name in self._wanted}
+        """The rows have the columns "obs", "action_mask" and "first", and the extras that the function needs."""
+        known = {"env_ids": env_ids, "game_spec": self._observer.spec}
+        told = {name: known[name] if name in known else rows[name] for name in self._wanted}
         mask = rows["action_mask"]
         return as_actions(self._function(self._observer(rows["obs"], mask), mask, **told), len(mask))

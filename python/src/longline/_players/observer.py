@@ -16,12 +16,12 @@ class Observer:
     def __init__(self, spec: Spec, scaled: bool, dict_obs: bool) -> None:
         self.scaled, self.dict_obs = scaled, dict_obs
         self._high = spec.high.astype(np.float32) if scaled else None
-        self._spec = spec
+        self.spec = spec
         self._finished_mask = np.eye(1, len(spec.actions), dtype=np.int8)[0]
 
     @cached_property
     def space(self) -> spaces.Space[Any]:
-        spec = self._spec
+        spec = self.spec
         box = (
             spaces.Box(0, 1, (spec.obs_size,), np.float32) if self.scaled else spaces.Box(0, spec.high, dtype=np.uint8)
         )

@@ -8,7 +8,7 @@ import numpy as np
 from longline._client.errors import LonglineError
 from longline._client.numbers import check_temperature
 from longline._client.spec import Array
-from longline._players.functions import Policy, keywords, listens
+from longline._players.functions import Policy, keywords
 
 
 def as_player(module: Any, temperature: float = 0) -> Policy:
@@ -38,7 +38,7 @@ def padded(function: Policy) -> Policy:
         raise LonglineError("invalid_request", f"padded takes a function, and not {function!r}")
     if hasattr(function, "weigh"):
         raise LonglineError("invalid_request", "a module's player cannot be padded: pad a function of your own")
-    if listens(function):
+    if "events" in keywords(function):
         problem = "events have a number of rows of their own, so they cannot be padded"
         raise LonglineError("invalid_request", f"{problem}: read them in a function that calls the padded one")
     return Padded(function)
@@ -57,7 +57,8 @@ class Padded:
             raise LonglineError("invalid_request", f"the masks have the shape {mask.shape}, which is not a batch")
         rows = np.arange(1 << (count - 1).bit_length()).clip(max=count - 1)
         obs = {name: part[rows] for name, part in obs.items()} if isinstance(obs, dict) else obs[rows]
-        answer = self.__wrapped__(obs, mask[rows], **{name: column[rows] for name, column in told.items()})
+        told = {name: column if name == "game_spec" else column[rows] for name, column in told.items()}
+        answer = self.__wrapped__(obs, mask[rows], **told)
         # JAX would compile a slice of its own array for each length.
         answer = np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
         if answer.shape[:1] != rows.shape:
