@@ -14,7 +14,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
-.PHONY: run test build train bench bench-features bench-transports bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing study-balance bench-analysis bench-packing bench-boxes bench-boxes-peers dist lint profile docs help
+.PHONY: run test build train bench bench-features bench-transports bench-text bench-limits baselines curves expert bench-experts study-auctions study-equilibria study-packing study-balance bench-analysis bench-packing bench-boxes bench-boxes-peers dist lint profile docs help
 .PHONY: test-experts test-arm test-race test-browser test-system test-trainers test-oldest-trainer test-versions fuzz
 .PRECIOUS: $(VENV)/.has-%
 
@@ -31,19 +31,22 @@ build: bin/longline ## the command, as bin/longline
 train: $(VENV)/.has-train $(BUNDLED) ## longline train, which learns Fleet in five minutes; ARGS=--help lists its options
 	$(PY) -m longline train $(ARGS)
 
-bench: $(VENV)/.has-bench $(BUNDLED) bin/noop bench-features bench-transports ## measure Longline and its peers, and rewrite docs/performance.md
+bench: $(VENV)/.has-bench $(BUNDLED) bin/noop bench-features ## measure Longline and its peers, and rewrite docs/performance.md
 	$(PY) python/benchmarks/performance.py $(ARGS)
 
-bench-features: $(VENV)/.has-pettingzoo $(VENV)/.has-sb3 $(BUNDLED) ## that page's table of each feature through each interface
+bench-features: $(VENV)/.has-pettingzoo $(VENV)/.has-sb3 $(BUNDLED) ## that page's tables of each feature through each interface
 	$(PY) python/benchmarks/features.py $(ARGS)
 
-bench-transports: $(VENV)/.has-bench $(VENV)/.has-train $(BUNDLED) ## that page's part on shared memory, or some of it, as with PARTS=memory
+bench-transports: $(VENV)/.has-bench $(VENV)/.has-train $(BUNDLED) ## print what shared memory gains in training, and the memory of a long run
 	$(PY) python/benchmarks/transports.py $(PARTS)
+
+bench-text: $(VENV)/.has-base $(BUNDLED) ## time the envs that play in words, and rewrite that table of docs/text.md
+	$(PY) python/benchmarks/words.py
 
 bench-limits: $(VENV)/.has-base $(BUNDLED) ## measure neighbours and memory, and rewrite that table of docs/server.md
 	$(PY) python/benchmarks/limits.py
 
-baselines: $(VENV)/.has-studies $(BUNDLED) ## rewrite the table of bots in docs/research.md
+baselines: $(VENV)/.has-studies $(BUNDLED) ## rewrite the tables of bots in docs/players.md and docs/backpack.md
 	$(PY) python/benchmarks/baselines.py
 
 curves: $(VENV)/.has-sb3 $(VENV)/.has-train $(BUNDLED) ## time the trainer beside MaskablePPO, and redo those figures of docs/training.md
@@ -52,19 +55,19 @@ curves: $(VENV)/.has-sb3 $(VENV)/.has-train $(BUNDLED) ## time the trainer besid
 expert: $(VENV)/.has-train $(BUNDLED) ## train one of the shipped networks again, as with ARGS=fleet-2
 	$(PY) python/benchmarks/train_expert.py $(ARGS)
 
-bench-experts: $(VENV)/.has-train $(BUNDLED) ## measure the shipped networks, and rewrite docs/experts.md
+bench-experts: $(VENV)/.has-train $(BUNDLED) ## measure the shipped networks, and rewrite those tables of docs/players.md
 	$(PY) python/benchmarks/experts.py $(ARGS)
 
-study-auctions: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-auctions.md
+study-auctions: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo the part on Fleet in docs/study-auctions.md
 	$(PY) python/benchmarks/study_auctions.py
 
-study-equilibria: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo docs/study-equilibria.md
+study-equilibria: $(VENV)/.has-studies $(VENV)/.has-train $(BUNDLED) ## redo the part on equilibria in docs/study-auctions.md
 	$(PY) python/benchmarks/study_equilibria.py
 
-bench-analysis: $(VENV)/.has-base $(BUNDLED) ## measure forks, the search example and NashConv, and rewrite docs/analysis.md
+bench-analysis: $(VENV)/.has-base $(BUNDLED) ## measure forks, the search example and NashConv, and rewrite that table of docs/auction.md
 	$(PY) python/benchmarks/analysis.py $(ARGS)
 
-bench-packing: $(VENV)/.has-bench $(BUNDLED) ## measure Backpack and its solver, and rewrite their pages' tables
+bench-packing: $(VENV)/.has-bench $(BUNDLED) ## measure Backpack and its solver, and rewrite the solver's tables
 	$(PY) python/benchmarks/packing.py $(ARGS)
 
 bench-boxes: $(VENV)/.has-base $(BUNDLED) ## measure the bots of boxes, with ARGS=FOLDER of the public files
@@ -108,7 +111,7 @@ test-browser: $(VENV)/.has-dev $(BUNDLED) ## the viewer; needs Chromium and Fire
 test-system: $(VENV)/.has-dev $(BUNDLED) ## packages, TLS, limits, OpenAPI, proxies and monitoring; needs prometheus, nginx and openssl
 	$(PYTEST) tests/system
 
-test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of the trainer, the examples, SB3, TorchRL and RLlib
+test-trainers: $(VENV)/.has-trainers $(BUNDLED) ## short runs of the trainer, the examples, SB3, TorchRL, RLlib, JAX, OpenEnv and a small language model
 	$(PYTEST) tests/trainers
 
 test-oldest-trainer: $(BUNDLED) | $(PY) ## the trainer, after it has put the oldest libraries into VENV

@@ -21,6 +21,7 @@ export function drawBoard(board, scene) {
 function inPanes(svg, scene) {
   const figures = [...svg.children].map((node) => ({ node, box: node.getBBox() }));
   const blocks = [element("div", { className: "top" }, element("b", {}, scene.headline), ` ${scene.piles}`, element("p", {}, scene.prompt))];
+  if (scene.panes[0].W) blocks.push(element("section"));
   for (const pane of scene.panes) {
     if (!pane.W) {
       blocks.push(element("section", {}, ...(pane.Heading ? [element("h3", {}, pane.Heading)] : [])));

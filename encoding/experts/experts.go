@@ -1,5 +1,5 @@
 // Package experts holds the trained networks that the bot "expert" stands for, in a folder for each generation.
-// docs/experts.md says how each was made.
+// docs/players.md says how each was made.
 package experts
 
 import (

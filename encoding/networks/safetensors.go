@@ -1,4 +1,4 @@
-// Package networks reads networks from safetensors files. docs/networks.md describes them.
+// Package networks reads networks from safetensors files. docs/files.md describes them.
 package networks
 
 import (

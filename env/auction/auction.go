@@ -1,5 +1,5 @@
 // Package auction is Fleet's auction with the rest of the game taken away. It is small
-// enough to solve, so a learning method can be checked against theory. docs/auction.md has the rules.
+// enough to solve, so a learning method can be checked against theory. rules.go has the rules in words.
 package auction
 
 import (

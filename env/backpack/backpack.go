@@ -1,5 +1,5 @@
 // Package backpack is the packing problem by itself: one player, one instance an
-// episode, and a known optimum. docs/backpack.md has the rules.
+// episode, and a known optimum. rules.go has the rules in words.
 package backpack
 
 import (

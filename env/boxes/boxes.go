@@ -1,5 +1,5 @@
 // Package boxes packs rectangles or boxes into containers: bin packing, strip packing and container loading.
-// It has one player and no grid. docs/boxes.md has the rules.
+// It has one player and no grid. rules.go has the rules in words.
 package boxes
 
 import (

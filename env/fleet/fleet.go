@@ -1,5 +1,5 @@
 // Package fleet plays Fleet, the auction card game by Ben Pinchback and Matt
-// Riddle. docs/fleet.md has the rules, and each phase has a file here.
+// Riddle. rules.go has the rules in words, and each phase has a file here.
 package fleet
 
 import (

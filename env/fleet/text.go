@@ -76,7 +76,7 @@ func (s *state) lastSale() string {
 		if bid := s.Players[seat].LastBid; bid > highest {
 			buyer, highest = fmt.Sprintf("seat %d", seat), bid
 		} else if bid == highest {
-			buyer = "the earliest of equal bids"
+			buyer = "the earlier bid"
 		}
 	}
 	return fmt.Sprintf("%s, to %s for $%d", licenseNames[s.LastLot-1], buyer, s.lastPrice())

@@ -1,5 +1,5 @@
 // Package kalapaniikki plays Kalapaniikki, an ice-fishing game about packing a
-// backpack. docs/kalapaniikki.md has the rules. The content is this project's own.
+// backpack. rules.go has the rules in words. The content is this project's own.
 package kalapaniikki
 
 import (

@@ -8,7 +8,7 @@ import (
 )
 
 // Arrays gathers transcripts as NumPy arrays with a row per move, for imitation
-// and offline learning. docs/research.md describes them. The zero Arrays is empty.
+// and offline learning. docs/players.md describes them. The zero Arrays is empty.
 type Arrays struct {
 	Spec                         *env.Spec
 	Games                        int32

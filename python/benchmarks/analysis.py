@@ -14,7 +14,7 @@ from publish import ROOT, command, rate, run_parts, table, write
 
 import longline
 
-PAGE, ENVS = "analysis.md", 4096
+PAGE, ENVS = "auction.md", 4096
 
 
 def timed(call: Any, *args: Any, **options: Any) -> tuple[Any, float]:
@@ -53,7 +53,7 @@ def forks() -> None:
         "fork, in steps",
         "with set-up",
     ]
-    write(PAGE, "forks", table(head, rows))
+    print(table(head, rows))
 
 
 def search() -> None:
@@ -69,7 +69,7 @@ def search() -> None:
     results = {"win_rate": [[min(max(sum(wins) - i, 0), 1)] for i in range(2 * games)]}
     found = json.loads(subprocess.check_output(command("estimate"), input=json.dumps(results), text=True))["win_rate"]
     row = [2 * games, rate(found["mean"], found["ci95"]), f"{mean(paces):.0f}"]
-    write(PAGE, "search", table(["games", "wins against `heuristic`", "ms a move"], [row]))
+    print(table(["games", "wins against `heuristic`", "ms a move"], [row]))
 
 
 def nash_conv() -> None:

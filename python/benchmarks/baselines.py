@@ -22,13 +22,13 @@ def main() -> None:
     for game in "fleet", "fleet-auction", "kalapaniikki":
         rows.append(duel(game, "heuristic", "random", 20_000))
         rows.append(duel(game, "mcts", "heuristic", 200 if game == "fleet-auction" else 1000))
-    write("research.md", "duels", table(["game", "bot", "against", "games", "wins", "score", "CPU ms a game"], rows))
+    write("players.md", "duels", table(["game", "bot", "against", "games", "wins", "score", "CPU ms a game"], rows))
 
     bots, rows = ["random", "bottom-left", "heuristic", "mcts:sims=300", "optimal"], []
     for source in "day", "planted", "random":
         result = longline("arena", "backpack", *bots, "--games", 2000 * len(bots), "--seed", 2026, source=source)
         rows.append([f"`{source}`", *(amount(bot["mean_score"], bot["score_ci95"]) for bot in result["bots"])])
-    write("research.md", "packers", table(["source", *(f"`{bot}`" for bot in bots)], rows))
+    write("backpack.md", "packers", table(["source", *(f"`{bot}`" for bot in bots)], rows))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from publish import rate, run_parts, table, train, write
 
 import longline
 
-PAGE, SEED = "experts.md", 2026
+PAGE, SEED = "players.md", 2026
 SEARCH = "mcts:net=expert"
 
 
@@ -53,7 +53,7 @@ def thinking() -> None:
                 seconds.append(perf_counter() - start)
                 envs.step(actions)
         rows.append([f"`{game}`", *(f"{1000 * s:.1f}" for s in (np.mean(seconds), np.quantile(seconds, 0.99)))])
-    write(PAGE, "thinking", table(["game", "ms a move, on average", "99th percentile"], rows))
+    print(table(["game", "ms a move, on average", "99th percentile"], rows))
 
 
 def best_responses() -> None:
@@ -89,7 +89,7 @@ def stepping() -> None:
                 seconds[i] += perf_counter() - start
     ours, theirs = steps / seconds
     row = [f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}"]
-    write("networks.md", "stepping", table(["in the server", "as a PyTorch function", "ratio"], [row]))
+    write("own-model.md", "stepping", table(["in the server", "as a PyTorch function", "ratio"], [row]))
 
 
 if __name__ == "__main__":

@@ -34,16 +34,16 @@ def fork_once(env: Any) -> None:
 
 
 SELF_PLAY: dict[str, Any] = {"opponents": None}
-GAMES = "fleet", "fleet-auction", "auction", "kalapaniikki", "backpack", "boxes"
+GAMES = "fleet-auction", "auction", "kalapaniikki", "backpack", "boxes"
 TWO = {"config": {"players": 2}}
 FEATURES = {
     **{f"`{game}`": Feature({"game": game}) for game in GAMES},
-    **{f"reward `{reward}`": Feature({"config": {"reward": reward}}) for reward in ("score", "margin")},
+    "reward `margin`": Feature({"config": {"reward": "margin"}}),
     "`same_step`": Feature({"autoreset": "same_step"}),
     "`max_episode_steps`": Feature({"max_episode_steps": 50}),
     "`scaled`": Feature({"scaled": True}),
     "`record`": Feature({"record": 100}),
-    **{f"extra `{extra}`": Feature({"extras": [extra]}) for extra in ("winners", "state", "events")},
+    **{f"extra `{extra}`": Feature({"extras": [extra]}) for extra in ("winners", "state", "events", "prompts")},
     **{f"against `{bot}`": Feature({"opponents": bot, **TWO}) for bot in ("random", "heuristic", "expert")},
     "against a function": Feature({"opponents": first_legal, **TWO}),
     "against three functions": Feature({"opponents": first_legal}),
@@ -116,21 +116,44 @@ def contestant(loop: Loop, steps: int, ask: Callable[[Any], Any] | None) -> Cont
     return Contestant(choose, timed, 0, 0)
 
 
-def row(feature: Feature, ways: list[tuple[Any, int, dict[str, Any]]]) -> list[str]:
-    """A cell is empty where the interface has no such feature."""
-    timers = {}
+Way = tuple[Any, int, dict[str, Any]]
+"""An interface, its number of envs, and its own options."""
+
+
+def rates(features: list[Feature], way: Way) -> list[float] | None:
+    """Times the features by turns, in steps a second. It returns None if the interface lacks one."""
+    interface, envs, own = way
+    timers = []
     with ExitStack() as stack:
-        for i, (interface, envs, own) in enumerate(ways):
+        for feature in features:
             try:
                 loop = interface(envs, **{"game": "fleet", **feature.options, **own})
             except TypeError:  # which is what an unknown option raises
-                continue
+                return None
             stack.callback(loop.env.close)
-            if not feature.ask or hasattr(loop.env, "suggest"):
-                timers[i] = here(contestant(loop, envs * feature.steps, feature.ask))
-        timings = dict(zip(timers, compare([*timers.values()], 7, 0.05), strict=True))
-    rates = {i: timing.steps_per_second / 1000 for i, timing in timings.items()}
-    return [f"{rates[i]:,.{1 if rates[i] < 10 else 0}f}" if i in rates else "" for i in range(len(ways))]
+            if feature.ask and not hasattr(loop.env, "suggest"):
+                return None
+            timers.append(here(contestant(loop, envs * feature.steps, feature.ask)))
+        return [timing.steps_per_second for timing in compare(timers, 7, 0.04)]
+
+
+def cost(feature: Feature, way: Way) -> str:
+    """Returns its time, as a multiple of a plain step's."""
+    both = rates([feature, Feature({})], way)
+    return f"{both[1] / both[0]:.1f}" if both else ""
+
+
+def interfaces(ways: dict[str, Way]) -> str:
+    """Sets the plain step of each interface beside that of the headline's, which is `make_vec` with 4,096 envs."""
+    with ExitStack() as stack:
+        loops = [interface(envs, game="fleet", **own) for interface, envs, own in ways.values()]
+        for loop in loops:
+            stack.callback(loop.env.close)
+        timers = [here(contestant(loop, way[1], None)) for loop, way in zip(loops, ways.values(), strict=True)]
+        timings = dict(zip(ways, compare(timers, 15, 0.05), strict=True))
+    headline = timings.pop("`make_vec` 4,096").steps_per_second
+    rows = [[name, f"{t.call_us:,.0f}", f"{t.steps_per_second / headline:.1%}"] for name, t in timings.items()]
+    return table(["interface and envs", "µs a call", "share of the headline's rate"], rows)
 
 
 def main(only: list[str]) -> None:
@@ -139,12 +162,16 @@ def main(only: list[str]) -> None:
     with subprocess.Popen(command("serve", *flags), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout is not None
         url = server.stdout.readline().split()[-1]
-        ways: dict[str, tuple[Any, int, dict[str, Any]]] = {"`make`": (single, 1, {}), "PettingZoo": (turns, 1, {})}
+        ways: dict[str, Way] = {"`make`": (single, 1, {}), "PettingZoo": (turns, 1, {})}
         for name, interface, own in ("`make_vec`", vector, {}), ("SB3", sb3, {}), ("HTTP", vector, {"url": url}):
             ways |= {f"{name} {envs:,}": (interface, envs, own) for envs in (1, 64, 4096)}
         chosen = [name for name in FEATURES if not only or any(word in name for word in only)]
-        text = table(["", *ways], [[name, *row(FEATURES[name], [*ways.values()])] for name in chosen])
-    print(text) if only else write("performance.md", "features", text)
+        text = table(["", *ways], [[name, *(cost(FEATURES[name], w) for w in ways.values())] for name in chosen])
+        if only:
+            print(text)
+            return
+        write("performance.md", "interfaces", interfaces(ways))
+        write("performance.md", "features", text)
 
 
 if __name__ == "__main__":

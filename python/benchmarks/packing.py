@@ -23,7 +23,7 @@ from timing import apart, compare
 import longline
 from longline._client.binary import BINARY
 
-PAGE, ENVS = "solver.md", 4096
+PAGE, ENVS = "backpack.md", 4096
 Problem = tuple[int, int, list[list[int]]]
 """A sheet's length and width, and each kind's length, width, least and most copies, and value."""
 
@@ -139,7 +139,7 @@ def stepping() -> None:
     with ExitStack() as stack:
         timers = [stack.enter_context(apart(["longline_vector", "backpack", ENVS, True, c])) for c in cases.values()]
         rates = [f"{timing.steps_per_second:,.0f}" for timing in compare(timers, 21, 0.1)]
-    write("backpack.md", "stepping", table(["config", "steps a second"], zip(cases, rates, strict=True)))
+    print(table(["config", "steps a second"], zip(cases, rates, strict=True)))
 
 
 def growth() -> None:
@@ -161,9 +161,7 @@ def growth() -> None:
                 f"{frame / timing.actions:.2f}",
             ]
         )
-    write(
-        "backpack.md",
-        "growth",
+    print(
         table(["board", "actions", "ns a step, for each action", "bytes of a frame, likewise"], rows),
     )
 

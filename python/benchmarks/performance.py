@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import puffer
 from publish import BLUE, GREY, ORANGE, command, figure, longline, save, table, write
-from timing import Timer, Timing, apart, build, compare, here, together
+from timing import Timing, apart, build, compare, here, together
 
 from longline import make_vec
 
@@ -42,27 +42,11 @@ def time_ours(source: str) -> dict[str, Timing]:
     recipes: dict[str, list[Any]] = {}
     for game, row in NOOP_ROWS.items():
         recipes[f"no-op server, {row} bytes"] = ["noop", row, ENVS]
-        recipes[f"Longline {game}, copy=False"] = ["longline_vector", game, ENVS, False]
         recipes[f"Longline {game}"] = ["longline_vector", game, ENVS, True]
-        recipes[f"one {game} row"] = ["noop", row, 1]
-        recipes[f"one {game} env"] = ["longline_vector", game, 1, False]
     timers = {name: here(build(*recipe)) for name, recipe in recipes.items()}
     with apart(["triple_triad", source, ENVS, 0]) as one, apart(["triple_triad", source, ENVS, 0]) as other:
         timers |= {TRIAD: one, f"{TRIAD}, two independent processes": together(one, other)}
         return dict(zip(timers, compare([*timers.values()], 31, 0.1), strict=True))
-
-
-def batch_alone(game: str, envs: int, threads: int = 2) -> Timer:
-    def timer(seconds: float) -> Timing:
-        flags = "--layers=batch", f"--envs={envs}", f"--threads={threads}", f"--seconds={seconds}"
-        return Timing(longline("bench", game, *flags)["results"][0]["steps_per_second"], 0, 0, 0, 0)
-
-    return timer
-
-
-def ratio(first: Timer, second: Timer) -> float:
-    above, below = compare([first, second], 5, 0.4)
-    return above.steps_per_second / below.steps_per_second
 
 
 def memory(game: str) -> tuple[float, float]:
@@ -82,35 +66,25 @@ def memory(game: str) -> tuple[float, float]:
 
 
 def ratios(game: str, ours: dict[str, Timing], peers: dict[str, Timing]) -> list[str]:
-    fast, default = ours[f"Longline {game}, copy=False"].steps_per_second, ours[f"Longline {game}"].steps_per_second
-    noop = ours[f"no-op server, {NOOP_ROWS[game]} bytes"].steps_per_second
-    one, trip = ours[f"one {game} env"].call_us, ours[f"one {game} row"].call_us
-    per_env, growth = memory(game)
+    own, noop = ours[f"Longline {game}"], ours[f"no-op server, {NOOP_ROWS[game]} bytes"]
+    rate, (per_env, growth) = own.steps_per_second, memory(game)
     return [
-        f"{fast / noop:.2f} ({default / noop:.2f})",
-        f"{fast / max(t.steps_per_second for t in peers.values() if t.actions >= 50):.2f}",
-        f"{fast / max(t.steps_per_second for t in peers.values()):.2f}",
-        f"{ours[f'Longline {game}'].whole_loop / max(t.whole_loop for t in peers.values()):.2f}",
-        f"{fast / peers['OpenSpiel hearts'].steps_per_second:.0f}",
-        f"{one / trip:.2f} ({one:.0f} µs to {trip:.0f} µs)",
-        f"{ratio(batch_alone(game, ENVS), together(*[batch_alone(game, ENVS, 1)] * 2)):.2f}",
-        f"{ratio(batch_alone(game, ENVS), batch_alone(game, 65_536)):.2f}",
+        f"{rate / noop.steps_per_second:.2f}",
+        f"{rate / max(t.steps_per_second for t in peers.values() if t.actions >= 50):.2f}",
+        f"{rate / max(t.steps_per_second for t in peers.values()):.2f}",
+        f"{own.whole_loop / max(t.whole_loop for t in peers.values()):.2f}",
         f"{per_env:,.0f}",
         f"{growth:.2f}",
     ]
 
 
 RATIOS = [
-    "rate to the no-op server's, with `copy=False` (and by default)",
-    "rate to that of the fastest peer with 50 or more actions",
-    "rate to that of the fastest peer in one process",
-    "the whole loop to that of the fastest peer in one process",
-    "rate to OpenSpiel's Hearts",
-    "one env's step to the no-op round trip",
-    "batch alone: two threads to two one-thread processes",
-    "batch alone: time a step at 65,536 envs to that at 4,096",
-    "the whole server's resident bytes for each of 65,536 envs",
-    "resident memory after 100 million steps to that before",
+    "its rate, divided by the no-op server's",
+    "its rate, divided by that of the fastest peer with 50 or more actions",
+    "its rate, divided by that of the fastest peer in one process",
+    "the same for the whole loop",
+    "the server's memory for each of 65,536 envs, in bytes",
+    "its memory after 100 million steps, divided by that before",
 ]
 
 
@@ -129,7 +103,7 @@ def main() -> None:
     peers[f"{TRIAD}, vectorised"] = time_peer([["triple_triad", source, ENVS, 2, h] for h in (False, True)])
     ours = time_ours(source)
     peers[TRIAD] = ours[TRIAD]
-    everyone = {name: timing for name, timing in ours.items() if not name.startswith("one ")} | peers
+    everyone = ours | peers
     everyone = dict(sorted(everyone.items(), key=lambda item: -item[1].steps_per_second))
     rows = [
         [name, f"{t.steps_per_second:,.0f}", f"{t.whole_loop:,.0f}", t.actions or "", f"{t.obs_bytes:,}"]

@@ -17,14 +17,9 @@ def game_tables(game: str) -> Iterator[tuple[str, str, str]]:
         starts = [column.start() for column in re.finditer(r"\S+( \S+)*", head)]
         ends = [*starts[1:], None]
         rows = [[line[a:b].strip() for a, b in zip(starts, ends, strict=True)] for line in [head, *lines]]
-        # Each other seat's fields repeat the viewer's.
-        yield f"{game}.md", name, table(rows[0], [row for row in rows[1:] if not re.match("p[1-9]_", row[0])])
-
-
-def event_table(game: str) -> tuple[str, str, str]:
-    events = longline("games", game)["spec"]["events"]
-    rows = zip(range(len(events["kinds"])), events["kinds"], events["texts"], events["seen_by"], strict=True)
-    return f"{game}.md", "events", table(["kind", "name", "in words", "seen by"], rows)
+        if f"<!-- {name} -->" in (DOCS / f"{game}.md").read_text("utf-8"):  # the pages leave some to the command
+            # Each other seat's fields repeat the viewer's.
+            yield f"{game}.md", name, table(rows[0], [row for row in rows[1:] if not re.match("p[1-9]_", row[0])])
 
 
 def flag_table() -> tuple[str, str, str]:
@@ -42,12 +37,12 @@ def trainer_table() -> tuple[str, str, str]:
         for name, usual in vars(Settings()).items()
         if {*(cells := [recipe.get(name, "") for recipe in columns.values()])} != {""}
     ]
-    return "training.md", "settings", table(["flag", "Fleet, and where a cell is empty", *columns], rows)
+    return "training.md", "settings", table(["flag", "`fleet`", *columns], rows)
 
 
 def main() -> None:
     games = [game["name"] for game in longline("games")["games"] if (DOCS / f"{game['name']}.md").exists()]
-    tables = [*(t for game in games for t in (*game_tables(game), event_table(game))), flag_table(), trainer_table()]
+    tables = [*(t for game in games for t in game_tables(game)), flag_table(), trainer_table()]
     for page, name, text in tables:
         if (current := filled(page, name, text)) != (DOCS / page).read_text("utf-8"):
             if "--check" in sys.argv:

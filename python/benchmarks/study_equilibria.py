@@ -12,7 +12,7 @@ from publish import BLUE, ORANGE, ROOT, figure, save, table, train, write
 
 import longline
 
-PAGE, SEEDS, STEPS, DEALS = "study-equilibria.md", range(3), 20_000_000, 50_000
+PAGE, SEEDS, STEPS, DEALS = "study-auctions.md", range(3), 20_000_000, 50_000
 SETTINGS: dict[str, dict[str, Any]] = {
     "first price": {},
     "risk aversion": {"risk": 0.5},

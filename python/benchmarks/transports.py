@@ -10,12 +10,12 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-from publish import run_parts, table, train, write
+from publish import run_parts, table, train
 
 from longline import make_vec
 from longline._client import server
 
-PAGE, ENVS = "performance.md", 4096
+ENVS = 4096
 
 
 def training() -> None:
@@ -28,7 +28,7 @@ def training() -> None:
     ratios = [local / http for http, local in rounds]
     row = [f"{median(rates):,}" for rates in zip(*rounds, strict=True)]
     row.append(f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
-    write(PAGE, "training", table(["HTTP", "shared memory", "ratio (least to most)"], [row]))
+    print(table(["HTTP", "shared memory", "ratio (least to most)"], [row]))
 
 
 def memory() -> None:
@@ -39,7 +39,7 @@ def memory() -> None:
             envs.step(envs.suggest("random"))
         sizes = [int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024 for pid in processes]
         rows.append([f"{millions} million steps", *(f"{size:.1f}" for size in sizes)])
-    write(PAGE, "memory", table(["resident MiB after", "Python", "the server"], rows))
+    print(table(["resident MiB after", "Python", "the server"], rows))
 
 
 if __name__ == "__main__":

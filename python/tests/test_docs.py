@@ -1,5 +1,6 @@
 """Runs the manual's examples: `python` blocks, and the lines of `console` blocks."""
 
+import inspect
 import os
 import re
 import sys
@@ -7,7 +8,9 @@ import sys
 import pytest
 from support import ROOT, run
 
+import longline
 from longline._client.binary import BINARY
+from longline._envs.create import create
 
 PAGES = [ROOT / "README.md", ROOT / "python" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -36,9 +39,34 @@ def test_commands_run(code, serve, tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings], name
 
 
 def test_the_tables_from_the_code_are_current():
     assert "tables are current" in run(sys.executable, ROOT / "python" / "benchmarks" / "reference.py", "--check")
+
+
+def public_functions():
+    for module in longline, longline.text, longline.pettingzoo:
+        for name in module.__all__:
+            value = getattr(module, name)
+            members = inspect.getmembers(value, inspect.isroutine) if inspect.isclass(value) else []
+            for one in value, *(member for key, member in members if not key.startswith("_")):
+                if inspect.isroutine(one) and (getattr(one, "__module__", None) or "").startswith("longline"):
+                    yield one
+
+
+def test_help_names_every_argument_of_every_public_function():
+    lacking = [
+        f"{function.__qualname__}({name})"
+        for function in public_functions()
+        for name in inspect.signature(function).parameters
+        if not re.search(r"\S" if name == "self" else rf"`{name}`|\b{name}:", function.__doc__ or "")
+    ]
+    assert lacking == []
+    assert [name for name in create.__kwdefaults__ if f" {name}: " not in longline.make_vec.__doc__] == []

@@ -48,13 +48,13 @@ class GameEnvironment(Environment[Reply, Prompt, State]):
     def reset(
         self, seed: int | None = None, episode_id: str | None = None, instance: int | None = None, **unused: Any
     ) -> Prompt:
-        """Deals the game of that `seed`, or of the config's `instance`. `episode_id` names it in `state`."""
+        """Deals the game of that `seed` and `instance`. `episode_id` names it in `state`. Other keys are `unused`."""
         observation, info = self._env.reset(seed=seed, options={"instance": instance})
         self._state, self._playing = State(episode_id=episode_id or str(uuid.uuid4())), True
         return _prompt(f"{self._env.game_spec.rules}\n{observation}", info, 0, False)
 
     def step(self, action: Reply, timeout_s: float | None = None, **unused: Any) -> Prompt:
-        """Plays the move that `action` names. It takes far less than any `timeout_s`."""
+        """Plays the move that `action` names. It is too quick for a `timeout_s`, and other keys are `unused`."""
         if not self._playing:
             raise LonglineError("invalid_request", "no game is under way: call reset first, on the same WebSocket")
         observation, reward, terminated, truncated, info = self._env.step(action.message)

@@ -120,5 +120,10 @@ globals()["_TurnEnv"] = _TurnEnv  # pickles of version 1 use this name, whatever
 
 
 def env(game: str, **options: Any) -> _TurnEnv:
-    """Returns a game whose agents are `player_0`, `player_1` and so on. docs/python.md lists the options."""
+    """Returns a game as a PettingZoo AEC env, whose agents are `player_0`, `player_1` and so on.
+
+    Args:
+        game: A name from `longline games`.
+        **options: Those of `longline.make`, but not opponents, seat or max_episode_steps. dict_obs is on by default.
+    """
     return _TurnEnv(game, **options)

@@ -152,5 +152,12 @@ globals()["_VecEnv"] = _VecEnv  # pickles of version 1 use this name, whatever t
 
 
 def make_vec(game: str, num_envs: int = 1, *, scaled: bool = True, **options: Any) -> _VecEnv:
-    """Returns an SB3 `VecEnv`. Observations are scaled unless told otherwise, since SB3 would not scale them."""
+    """Returns many games as a Stable-Baselines3 `VecEnv`, which has the `action_masks` that MaskablePPO asks for.
+
+    Args:
+        game: A name from `longline games`.
+        num_envs: How many games are played at once.
+        scaled: Gives observations as floats from 0 to 1. It is the default here, since SB3 would not scale them.
+        **options: Those of `longline.make_vec`, but not autoreset.
+    """
     return _VecEnv(game, num_envs, scaled=scaled, **options)

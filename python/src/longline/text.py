@@ -31,6 +31,7 @@ class AnyText(gymnasium.spaces.Text):
         super().__init__(max_length=16, min_length=0)
 
     def contains(self, x: Any) -> bool:
+        """Tells whether `x` is a string."""
         return isinstance(x, str)
 
 
@@ -89,7 +90,7 @@ class TextEnv(_InWords, Env, made_by="longline.text.make"):
 
     @whole
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
-        """Deals a new game, and returns its first prompt and info. The arguments are those of `Env.reset`."""
+        """Deals a new game, and returns its first prompt and info. `seed` and `options` are as for `Env.reset`."""
         self._restart(None)
         return self._reset(seed, options)
 
@@ -122,7 +123,7 @@ class TextVectorEnv(_InWords, VectorEnv, made_by="longline.text.make_vec"):
 
     @whole
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """Deals new games, and returns their prompts and info. The arguments are those of `VectorEnv.reset`."""
+        """Deals new games, and returns their prompts and info. `seed` and `options` are as for `VectorEnv.reset`."""
         only, instance = read_options(options, "reset_mask", "instance")
         self._restart(only := self._some("reset_mask", only))
         return self._reset(seed, only, instance)
@@ -136,7 +137,7 @@ class TextVectorEnv(_InWords, VectorEnv, made_by="longline.text.make_vec"):
 
     @whole
     def step_async(self, actions: Iterable[str], only: Any = None) -> None:
-        """Starts a step with the arguments of `step`, which the server works on until `step_wait`."""
+        """Starts a step with the `actions` and `only` of `step`. The server works on it until `step_wait`."""
         heard = self._hear(actions, self._some("only", only))
         self._batch.at = self._batch.step_async(self._batch.at, *heard)
 
@@ -154,7 +155,7 @@ class TextVectorEnv(_InWords, VectorEnv, made_by="longline.text.make_vec"):
         return self._suggestions(bot)
 
     def rollout(self, *args: Any, **options: Any) -> NoReturn:
-        """Is refused, since a rollout holds only numbers."""
+        """Is refused with any `args` and `options`, since a rollout holds only numbers."""
         raise LonglineError("invalid_request", "a rollout holds only numbers: make the envs with longline.make_vec")
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import shlex
 import socket
 import subprocess
 import sys
@@ -25,8 +26,8 @@ def openenv_url():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    flags = "fleet", "--port", str(port), "--config", '{"players": 2}', "--opponents", "heuristic"
-    with subprocess.Popen([sys.executable, "-m", "longline.openenv", *flags]) as server:
+    command = re.search("```sh\npython (.*)", (ROOT / "docs" / "text.md").read_text("utf-8"))[1]
+    with subprocess.Popen([sys.executable, *shlex.split(command), "--port", str(port)]) as server:
         while server.poll() is None:
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", port)) == 0:

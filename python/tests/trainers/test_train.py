@@ -237,7 +237,7 @@ def test_a_packer_is_tested_on_other_instances_by_its_gap():
 
 
 # The manual's blocks that need PyTorch are marked `py`.
-EXAMPLE = re.search("```py\n(.*?)```", (ROOT / "docs" / "training.md").read_text("utf-8"), re.DOTALL)[1]
+EXAMPLE = re.findall("```py\n(.*?)```", (ROOT / "docs" / "own-model.md").read_text("utf-8"), re.DOTALL)[1]
 
 
 def test_the_manuals_attention_model_learns_and_resumes():

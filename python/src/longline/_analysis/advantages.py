@@ -12,11 +12,19 @@ from longline._client.spec import Array
 def advantages(
     rewards: Any, values: Any, player: Any, done: Any, gamma: float = 1, lam: float = 0.95, free: Any = None
 ) -> Array:
-    """Returns float32[T,N]: GAE along each seat's own moves.
+    """Returns the advantage of each move as float32[T,N], by generalised advantage estimation (GAE).
 
-    `rewards` is [T,N,P], `done` is [T,N], and `values`, `player` and `free` are [T+1,N]. A move is credited with all
-    that its seat is paid until that seat's next move or the episode's end. One whose sequel lies beyond the arrays
-    gets 0. So does a row that is not `free`, which counts as no move.
+    A move is credited with all that its seat is paid until that seat's next move or the episode's end. If neither
+    lies within the arrays, the move gets 0.
+
+    Args:
+        rewards: [T,N,P] What each of T steps in N envs paid each of P seats.
+        values: [T+1,N] The value for the seat to move.
+        player: [T+1,N] The seat to move.
+        done: [T,N] Whether the step ended the episode.
+        gamma: The discount for each move of a seat.
+        lam: GAE's lambda, which also counts once for each move of a seat.
+        free: [T+1,N] Whether the seat had a choice. A row without one counts as no move, and gets 0.
     """
     rewards, values, player = np.asarray(rewards, np.float32), np.asarray(values, np.float32), np.asarray(player)
     done, free = np.asarray(done, bool), np.ones(values.shape, bool) if free is None else np.asarray(free, bool)

@@ -39,10 +39,19 @@ def arena(
     scaled: bool = False,
     dict_obs: bool = False,
 ) -> Standings:
-    """Plays the tournament of `longline arena` between bots, networks and functions, given by name.
+    """Plays a tournament in which all players meet the same deals from every seat, and returns its `Standings`.
 
-    `games` is by default 1,000, or each of the config's instances once. After Ctrl-C, the whole deals so far are in
-    `out`, and their results in the `standings` of the KeyboardInterrupt.
+    After Ctrl-C, the results so far are the attribute `standings` of the KeyboardInterrupt.
+
+    Args:
+        game: A name from `longline games`.
+        players: A dict with a bot's name, a network or a function for each name that the results are to show.
+        games: How many to play. The default is 1,000, or each of the config's instances once.
+        seed: Decides the deals.
+        config: The game's settings that differ from its defaults, or the path of a file with them.
+        out: A file for the games' transcripts. It is gzipped if its name ends in .gz.
+        scaled: Gives functions their observations as floats from 0 to 1.
+        dict_obs: Gives them a dict with the observations and the masks.
     """
     if not isinstance(players, Mapping) or not players:
         raise LonglineError("invalid_request", "players must be a dict, with a bot, network or function for each name")

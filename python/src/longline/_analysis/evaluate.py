@@ -24,7 +24,16 @@ _USUAL_GAMES = 1000
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Means over all games, and 95% intervals. They are taken over deals, or over the config's instances."""
+    """What `evaluate` has found. It prints as a sentence. Intervals are 95%, and are taken over deals or instances.
+
+    Attributes:
+        games, forfeits: How many games were played, and how many of them the player forfeited.
+        win_rate, ci95: The share of the games that it won, where a win that k players share counts 1/k.
+        by_seat, by_seat_ci95: The win rate from each seat.
+        mean_score, score_ci95: Its score.
+        reward, mean_reward, reward_ci95: What the config pays for, and the sum of the player's rewards in a game.
+        gap, gap_ci95: How far its score is below the optimum, in a game that knows one.
+    """
 
     games: int
     win_rate: float
@@ -73,7 +82,19 @@ def evaluate(
     dict_obs: bool = False,
     **options: Any,
 ) -> Evaluation:
-    """Plays a policy, a bot or a network from every seat of each deal. docs/research.md lists the options."""
+    """Rates one player against fixed opponents, from every seat of each deal, and returns an `Evaluation`.
+
+    Args:
+        policy: A bot's name, a network, or a function from a batch of observations and masks to actions.
+        game: A name from `longline games`.
+        opponents: Such a player for every other seat, or a list with one for each.
+        games: How many to play. The default is 1,000, or each of the config's instances once.
+        seed: Decides the deals, which are never those of a training run.
+        config: The game's settings that differ from its defaults, or the path of a file with them.
+        scaled: Gives functions their observations as floats from 0 to 1.
+        dict_obs: Gives them a dict with the observations and the masks.
+        **options: The on_illegal, url, token and timeout of `make_vec`.
+    """
     check_options(options, without=["seat", "autoreset", "extras", "record", "render_mode", "max_episode_steps"])
     if opponents is None:
         raise LonglineError("invalid_request", "evaluate needs opponents")

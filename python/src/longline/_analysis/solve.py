@@ -17,9 +17,13 @@ def solve(
     number: int | None = None,
     budget: int | None = None,
 ) -> dict[str, Any]:
-    """Returns what `longline solve --json` prints, for an instance or a file's path.
+    """Returns the best packing of a Backpack instance, with its `value`, `placements`, `board`, `bound` and `proved`.
 
-    `number` is the command's `--instance`, which counts from 1, and `budget` is in nodes.
+    Args:
+        instance: A dict with a "board" and "pieces", or the path of a file.
+        count: Returns the `count` of the ways to place all the pieces instead.
+        number: Takes this instance of the file, counted from 1.
+        budget: The most nodes to search. If they do not suffice, `proved` is false.
     """
     flags = ["--count"] if count else []
     if number is not None:

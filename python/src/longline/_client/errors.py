@@ -44,5 +44,5 @@ def extra(name: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        advice = f"pip install './python[{name}]' in a clone of Longline"
+        advice = f"pip install './python[{name}]' in a clone of Longline, or with the wheel's path for ./python"
         raise ModuleNotFoundError(f"{error.name} is missing: install the extra longline[{name}] ({advice})") from None

@@ -15,7 +15,18 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class Spec:
-    """A configured game's actions and observation fields."""
+    """A game as it is configured. Every env has one, as `game_spec`.
+
+    Attributes:
+        game, players, config: The game's name, its number of seats, and all its settings.
+        rules: The goal, the course of play and the meaning of each kind of move, in words.
+        actions: The name of each action, by its index.
+        obs_size, fields: The bytes of an observation, and the name, offset, shape, max and doc of each part of it.
+        max_score: No score is further from 0.
+        extras: The names of the game's own extras.
+        version: Rises whenever the same seed and actions would give other results.
+        menu, state, events: Describe the game's menu for networks, and the extras "state" and "events".
+    """
 
     game: str
     version: int
@@ -40,23 +51,23 @@ class Spec:
     """The goal, the course of play and the meaning of each kind of move, in words."""
 
     def action(self, name: str) -> int:
-        """Returns the index of an action, such as "bid 5"."""
+        """Returns the index of the action with that `name`, such as "bid 5"."""
         if name not in self.actions:
             raise LonglineError("invalid_action", f"{self.game} has no action {name!r}; `actions` lists them")
         return self.actions.index(name)
 
     def legal(self, mask: Array) -> list[str]:
-        """Returns the names of the actions that one mask allows."""
+        """Returns the names of the actions that one env's `mask` allows."""
         if np.shape(mask) != (len(self.actions),):
             raise LonglineError("invalid_request", f"give one env's mask, not an array of shape {np.shape(mask)}")
         return [self.actions[action] for action in np.flatnonzero(mask)]
 
     def unpack(self, obs: Array | dict[str, Array]) -> dict[str, Array]:
-        """Returns views of one observation, or of a batch of them, by field name."""
+        """Returns the parts of `obs`, one observation or a batch of them, by their fields' names."""
         return _unpack(obs["observation"] if isinstance(obs, dict) else obs, self.fields)
 
     def unpack_state(self, state: Array) -> dict[str, Array]:
-        """Does the same for the extra "state"."""
+        """Returns the parts of `state`, which is the extra of that name, by names such as "seat1_hand"."""
         return _unpack(state, self.state["fields"])
 
     @property

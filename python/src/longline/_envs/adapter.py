@@ -101,7 +101,13 @@ class Adapter:
 
     @alone
     def draw(self, format: str = "text", env: int = 0, player: int | None = None) -> str | bytes:
-        """Returns one env as a seat sees it: "text" and "svg" as text, "png" as bytes."""
+        """Returns a drawing of one game.
+
+        Args:
+            format: "text" and "svg" give a string, and "png" gives bytes.
+            env: The index of the env.
+            player: The seat whose view it is. By default it is that of the last observation.
+        """
         data = self._batch.render(self._batch.at, env, player, format)
         return data if format == "png" else data.decode()
 
@@ -134,7 +140,10 @@ class GymnasiumAdapter(Adapter):
 
     @whole
     def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
-        """Returns the server's current observation and info, and goes on from there; or else that seat's view."""
+        """Returns the current observation and info, or with `player` those of that seat. No game moves.
+
+        After an interrupted call, `observe()` makes the env go on from wherever the server is.
+        """
         if player is None:
             return self._show(self._batch.catch_up(self._batch.at))
         return self._spell(self._batch.view(self._batch.at, player))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from longline._client.errors import LonglineError
-from longline._client.frames import RESIGN, as_actions, check_actions, join, pick
+from longline._client.frames import RESIGN, Frame, as_actions, check_actions, join
 from longline._client.spec import Array
 from longline._envs.batch import Batch
 from longline._envs.place import Place
@@ -24,7 +24,7 @@ class Analysis:
     probabilities: Array
     """[N,A]: the chance of each action. A search's are its improved policy."""
     value: Array
-    """[N]: what the seat to move has yet to gain, or NaN if the player cannot say. docs/analysis.md has the scale."""
+    """[N]: what the seat to move has yet to gain, or NaN if the player cannot say. A network has its own scale."""
     action_values: Array | None = None
     """[N,A]: a search's value of each action, or NaN where it has not tried the action."""
     visits: Array | None = None
@@ -72,7 +72,8 @@ def _of_function(batch: Batch, at: Place, function: Policy, only_actions: bool =
     else:
         obs, mask = frame["obs"][rows], legal[rows]
         stand_for = np.broadcast_to(np.arange(mask.shape[1]), mask.shape)
-        a.action[rows] = batch.turns.aside(Driver(function, batch.observer), pick(frame, live), rows)
+        own = Frame({name: frame[name][rows] for name in ("obs", "action_mask", "prompts") if name in frame})
+        a.action[rows] = batch.turns.aside(Driver(function, batch.observer), own, rows)
     check_actions(batch.spec, a.action, legal, live, strict=True)
     if only_actions or not hasattr(function, "weigh"):
         rows = rows[a.action[rows] != RESIGN]

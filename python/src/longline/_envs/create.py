@@ -38,7 +38,7 @@ def create(
     max_episode_steps: int | None = None,
     name: str | None = None,
 ) -> Batch:
-    """docs/python.md describes the arguments."""
+    """`longline.make_vec` describes the arguments."""
     num_envs, timeout = whole_number("num_envs", num_envs, 1), seconds("timeout", timeout)
     urls: list[str | None] = [url] if url is None or isinstance(url, str) else [*url]
     if not urls:

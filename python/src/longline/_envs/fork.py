@@ -15,7 +15,7 @@ _FIXED = ["config", "record", "url", "token", "timeout"]
 
 
 def fork(source: Batch, indices: Any, redraw: bool, seed: Any, options: dict[str, Any]) -> Batch:
-    """docs/analysis.md describes the arguments."""
+    """`VectorEnv.fork` describes the arguments."""
     check_options(options, without=_FIXED)
     envs, seqs = _indices(indices, source.num_envs), [seq for _, seq in source.each(source.at)]
     kept, same_turns = "opponents" not in options, not options.keys() & {"opponents", "seat", "autoreset"}

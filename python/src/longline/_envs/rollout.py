@@ -22,7 +22,20 @@ _CHOICES = "action", "played", "log_prob", "taught"
 
 
 class Rollout(SimpleNamespace):
-    """T steps of N envs. docs/training.md lists its arrays."""
+    """T steps of N envs with P seats. An array with T + 1 rows ends with where the envs now stand.
+
+    Attributes:
+        obs, mask: [T+1,N,...] What the seat to move saw, as bytes, and its legal actions, as bools.
+        player: [T+1,N] The seat to move.
+        free: [T+1,N] Whether that seat had a choice.
+        value: [T+1,N] The network's value for that seat. It is 0 without a choice, and for a player that has none.
+        action, log_prob: [T,N] The choice, and the logarithm of its probability.
+        played: [T,N] The game's action. It differs from `action` for a network that plays from a menu.
+        taught: [T,N] What the teacher would have chosen, if there is one, or -1 if the menu does not offer that.
+        rewards, score: [T,N,P] Those of every seat.
+        terminated, truncated, done: [T,N] Whether the step ended the episode.
+        winners: [T,N] Bit i is set if seat i has just won.
+    """
 
     @property
     def done(self) -> Array:

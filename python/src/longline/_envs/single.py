@@ -18,7 +18,7 @@ from longline._envs.vector import VectorEnv, forked
 
 
 class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
-    """One game. It takes the options of `make_vec`, but for `autoreset`."""
+    """One game. `longline.make` describes the arguments."""
 
     metadata = METADATA
     _derived = ("_mask",)
@@ -31,6 +31,7 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
 
     @whole
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Deals the game of that `seed`, and returns its observation and info. `options` may choose an "instance"."""
         return self._reset(seed, options)
 
     def _reset(self, seed: int | None, options: dict[str, Any] | None) -> tuple[Any, dict[str, Any]]:
@@ -41,11 +42,19 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
 
     @alone
     def fork(self, copies: int = 1, *, redraw: bool = False, seed: Seed = None, **options: Any) -> VectorEnv:
-        """Returns so many copies of this env. docs/analysis.md describes the arguments."""
+        """Returns a vector env of copies, for a search to play on in. Its `observe` gives their observations.
+
+        Args:
+            copies: How many to make.
+            redraw: Shuffles again all that the seat to move cannot see. Otherwise a copy has its source's future.
+            seed: Decides that shuffle. Copy i gets seed + i, or a list gives each its own.
+            **options: Those of `make_vec` that are to differ, but for config, record, url, token and timeout.
+        """
         return forked(self, np.zeros(whole_number("copies", copies, 1, 1 << 24), np.int64), redraw, seed, options)
 
     @whole
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Takes `action`, which is an index, and returns (observation, reward, terminated, truncated, info)."""
         return self._step([action])
 
     def _step(self, actions: Any, only: Array | None = None) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -71,18 +80,18 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
 
     @alone
     def suggest(self, bot: Player = "heuristic") -> int:
-        """Returns the action that a bot, a network or a function would take. It changes nothing."""
+        """Returns the action that `bot`, a bot's name, a network or a function, would take."""
         return int(advice.suggest(self._batch, self._batch.at, bot)[0])
 
     @alone
     def probabilities(self, network: Player) -> Array:
-        """Returns a network's chance of each action, or any other player's. It changes nothing."""
+        """Returns the chance that `network`, or any other player, gives each action."""
         chances: Array = advice.probabilities(self._batch, self._batch.at, network)[0]
         return chances
 
     @alone
     def analyze(self, player: Player) -> Analysis:
-        """Returns a player's action, with each action's probability and the position's value. It changes nothing."""
+        """Returns what `player`, a bot, a network or a function, thinks of the position, as an `Analysis`."""
         parts = vars(advice.analyze(self._batch, self._batch.at, player))
         return Analysis(**{name: rows[0] for name, rows in parts.items() if rows is not None})
 
@@ -93,12 +102,19 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         return features[0], actions[0]
 
     def render(self) -> Any:
+        """Returns a text or an RGB array, as `render_mode` says."""
         return self._render(0)
 
     def close(self) -> None:
+        """Ends the session on the server."""
         self._batch.close()
 
 
 def make(game: str, **options: Any) -> Env:
-    """Returns one game as a `gymnasium.Env`. docs/python.md lists the options."""
+    """Returns one game as a `gymnasium.Env`.
+
+    Args:
+        game: A name from `longline games`, such as "fleet".
+        **options: Those of `longline.make_vec`, such as config, opponents and seed, but not autoreset.
+    """
     return Env(game, **options)

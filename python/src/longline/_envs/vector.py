@@ -30,7 +30,7 @@ Step = tuple[Any, Array, Array, Array, dict[str, Any]]
 
 
 class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], made_by="longline.make_vec"):
-    """Many games stepped as one. docs/python.md lists the options."""
+    """Many games that are stepped as one. `longline.make_vec` describes the arguments."""
 
     metadata = METADATA
     _derived = ("_everywhere",)
@@ -78,7 +78,13 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
 
     @whole
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """Deals new games: everywhere, or where `options["reset_mask"]` is true. `options["instance"]` chooses them."""
+        """Deals new games, and returns their observations and info.
+
+        Args:
+            seed: Env i gets seed + i, or a list gives each env its own.
+            options: "reset_mask" has a bool for each env, and resets only those. "instance" chooses among the config's
+                `instances`, by one index for all envs or a list.
+        """
         only, instance = read_options(options, "reset_mask", "instance")
         return self._reset(seed, self._some("reset_mask", only), instance)
 
@@ -96,18 +102,30 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
 
     @alone
     def fork(self, indices: Any = None, *, redraw: bool = False, seed: Seed = None, **options: Any) -> "VectorEnv":
-        """Returns copies of those envs, or of all. docs/analysis.md describes the arguments."""
+        """Returns a new vector env of copies, for a search to play on in. Its `observe` gives their observations.
+
+        Args:
+            indices: The envs to copy, in any order and with repeats. By default all are copied.
+            redraw: Shuffles again all that the seat to move cannot see. Otherwise a copy has its source's future.
+            seed: Decides that shuffle. Copy i gets seed + i, or a list gives each its own.
+            **options: Those of `make_vec` that are to differ, but for config, record, url, token and timeout.
+        """
         return forked(self, indices, redraw, seed, options)
 
     @whole
     def step(self, actions: Any, only: Any = None) -> Step:
-        """Takes an action in each env, or where `only` is true. The others stay as they are, and pay 0."""
+        """Takes an action in each env, and returns (observations, rewards, terminated, truncated, info).
+
+        Args:
+            actions: An action's index for each env. `longline.RESIGN` forfeits that game.
+            only: A bool for each env. Those where it is false stay as they are, and pay 0.
+        """
         at = self._batch.at
         return self._stepped(at, self._batch.step(at, actions, None if only is None else self._some("only", only)))
 
     @whole
     def step_async(self, actions: Any, only: Any = None) -> None:
-        """Starts a step, which the server works on until `step_wait`."""
+        """Starts a step with the `actions` and `only` of `step`. The server works on it until `step_wait`."""
         self._batch.at = self._batch.step_async(self._batch.at, actions, self._some("only", only))
 
     @whole
@@ -117,7 +135,14 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         return self._stepped(at, self._batch.step_wait(at))
 
     def rollout(self, player: Any, steps: int, temperature: float = 1, teacher: Bot | None = None) -> Rollout:
-        """Has a bot, a network, a PyTorch module or a function play so many steps of each env. See docs/training.md."""
+        """Plays many steps of every env, and returns them as a `Rollout`. It needs autoreset="same_step".
+
+        Args:
+            player: The bot, network, PyTorch module or function that takes your seats.
+            steps: How many steps each env takes.
+            temperature: At 1 a network or module samples its actions, and at 0 it takes the likeliest.
+            teacher: A bot or network whose own choices are returned as `taught`.
+        """
         steps, temperature = whole_number("steps", steps, 1), check_temperature(temperature)
         if is_bot(player) and not self._batch.functions:
             return Rollout(**self._roll(player, steps, temperature, teacher))
@@ -170,17 +195,17 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
 
     @alone
     def suggest(self, bot: Player = "heuristic") -> Array:
-        """Returns the actions that a bot, a network or a function would take. It changes nothing."""
+        """Returns the action that `bot`, a bot's name, a network or a function, would take in each env."""
         return advice.suggest(self._batch, self._batch.at, bot)
 
     @alone
     def probabilities(self, network: Player) -> Array:
-        """Returns a network's chance of each action in each env, or any other player's. It changes nothing."""
+        """Returns the chance that `network`, or any other player, gives each action in each env."""
         return advice.probabilities(self._batch, self._batch.at, network)
 
     @alone
     def analyze(self, player: Player) -> Analysis:
-        """Returns a player's actions, with their probabilities and each position's value. It changes nothing."""
+        """Returns what `player`, a bot, a network or a function, thinks of each position, as an `Analysis`."""
         return advice.analyze(self._batch, self._batch.at, player)
 
     @alone
@@ -189,9 +214,11 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         return self._batch.menu(self._batch.at)
 
     def render(self) -> Any:
+        """Returns a text or an RGB array for each env, as `render_mode` says."""
         return tuple(map(self._render, range(self.num_envs))) if self.render_mode else None
 
     def close_extras(self, **kwargs: Any) -> None:
+        """Ends the session on the server. `close` calls it, and any `kwargs` are ignored."""
         if hasattr(self, "_batch"):
             self._batch.close()
 
@@ -228,5 +255,33 @@ def with_flags(info: dict[str, Any], present: Array) -> dict[str, Any]:
 
 
 def make_vec(game: str, num_envs: int = 1, **options: Any) -> VectorEnv:
-    """Returns `num_envs` games as a `gymnasium.vector.VectorEnv`. docs/python.md lists the options."""
+    """Returns many games as one `gymnasium.vector.VectorEnv`.
+
+    Each step's `info` has `action_mask` (1 where an action is legal), `player` (whose view the observation is), every
+    seat's `rewards` and `score`, and `illegal` (the episode was forfeited).
+
+    Args:
+        game: A name from `longline games`, such as "fleet".
+        num_envs: How many games are played at once.
+        **options: Any of the following.
+
+            config: A dict of the game's settings that differ from its defaults, or the path of a file with them.
+            opponents: A bot's name ("random" by default), a `Network` or its path, a function of (obs, mask), or a
+                list with one of those for each other seat. With None, you play every seat.
+            seat: Your seat among the opponents, from 0.
+            seed: Decides the first games. Env i gets seed + i, or a list gives each env its own.
+            autoreset: When a finished game is dealt again: "next_step" (the default), "same_step" or "disabled".
+            max_episode_steps: Truncates an episode after so many of your steps.
+            on_illegal: With "error", the default, an illegal action refuses the step. With "forfeit" it loses the game.
+            scaled: Gives observations as float32 from 0 to 1, and not as uint8.
+            dict_obs: Gives observations as a dict with "observation" and "action_mask".
+            extras: More keys for `info`: "winners", "events", "state", "prompts", or those of `game_spec.extras`.
+            record: How many finished games to keep for `transcripts()`.
+            name: What the server's page calls this run.
+            render_mode: "ansi" or "rgb_array".
+            copy: With False, a step may overwrite the observations that the one before returned.
+            url: A server's address, or a list of several that share the envs. By default the package starts its own.
+            token: That server's token. By default it is the variable LONGLINE_TOKEN.
+            timeout: Seconds to wait for that server.
+    """
     return VectorEnv(game, num_envs, **options)

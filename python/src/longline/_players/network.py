@@ -26,7 +26,20 @@ _PATH = re.compile(r"(\s*mcts\s*:(?:.*?,)??\s*net\s*=\s*)?(.*\.safetensors)([:,]
 
 
 class Network:
-    """Dense layers that stand wherever a bot's name does. docs/networks.md describes the arguments."""
+    """A stack of dense layers that the server plays. It stands wherever a bot's name does.
+
+    Args:
+        game: The name of the game that it plays.
+        layers: Pairs of a weight [outputs, inputs] and a bias, as arrays or tensors. The last layer has an output for
+            each action, and may have one more for the value.
+        input: How it takes the observation's bytes: "raw", "scaled" by their maxima, or as their "log1p".
+        mask_input: The mask follows the observation among its inputs.
+        activation: "relu" or "tanh", which follows every layer but the last.
+        menu: It plays from the game's menu, and not from its observations and actions.
+        points_per_win: Above 0, it says that the value is the seat's share of the win less an even share, plus the
+            lead that the seat has yet to gain divided by this number. A search can then use the value.
+        content: The `game_spec.content_hash` of the cards that it was trained on. It is then refused on any others.
+    """
 
     def __init__(
         self,
@@ -68,7 +81,7 @@ class Network:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Network":
-        """Reads a safetensors file. Its layers are checked when it first plays."""
+        """Reads the safetensors file at `path`. Its layers are checked when it first plays."""
         try:
             with Path(path).expanduser().open("rb") as file:
                 data = file.read(_MAX_SIZE + 1)
@@ -82,7 +95,7 @@ class Network:
 
     @classmethod
     def expert(cls, game: str, config: Config = None, name: str = "expert") -> "Network":
-        """Returns the network that the bot `expert` is for the game with this config, or one such as `expert-1`."""
+        """Returns the shipped network of that `name`, such as "expert-1", for the `game` with this `config`."""
         return cls._of(run("unknown_bot", "expert", "--config=-", "--", game, name, stdin=_config_text(game, config)))
 
     @classmethod
@@ -122,7 +135,7 @@ class Network:
         return NetworkModule(own, high)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a safetensors file in one step, so that a reader never sees half of it."""
+        """Writes a safetensors file to `path` in one step, so that a reader never sees half of it."""
         write_whole(path, self._file)
 
     def __getstate__(self) -> dict[str, bytes]:

@@ -11,7 +11,7 @@ _PLACES = np.argsort(1 - _BITS, 1, kind="stable")  # by byte: where those are
 
 
 def random_actions(mask: Array, rng: np.random.Generator | int | None = None) -> Array:
-    """Returns a uniformly random legal action for each row of a batch of masks."""
+    """Returns a uniformly random legal action for each row of `mask`. `rng` is a NumPy generator or a seed."""
     mask = np.asarray(mask)
     legal = (mask if mask.dtype == np.int8 else mask != 0).reshape(-1, width := mask.shape[-1])
     # A row for each eight actions and a column for each env, since NumPy is slow along short rows.

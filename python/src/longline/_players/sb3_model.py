@@ -26,7 +26,7 @@ _HARMLESS = wrappers.DtypeObservation, wrappers.FlattenObservation
 
 
 def network(model: Any, game: str | None = None, config: Config = None) -> Network:
-    """Returns the policy of a PPO, A2C or MaskablePPO model, or says why no network can play as it does.
+    """Returns the policy of a PPO, A2C or MaskablePPO `model`, or says why no network can play as it does.
 
     The two are compared on real positions. A model without a Longline env needs the `game`, and the `config` too if
     more than the number of players differed from the default.

@@ -30,7 +30,7 @@ def as_player(module: Any, temperature: float = 0) -> Policy:
 
 
 def padded(function: Policy) -> Policy:
-    """Returns a player that calls the function with a power of two of rows, so that it is compiled only a few times.
+    """Returns a player that calls `function` with a power of two of rows, so that it is compiled only a few times.
 
     The rows that are added repeat the last one, also in `env_ids` and `first`, and their actions are dropped.
     """
