@@ -17,8 +17,8 @@ type BotFunc func(s State, legal Mask, r *Rand) int
 // Act calls f.
 func (f BotFunc) Act(_ context.Context, s State, legal Mask, r *Rand) int { return f(s, legal, r) }
 
-// Simul is a bot that is quicker in many games at once than in one after another.
-type Simul interface {
+// BatchedBot is a bot that is quicker in many games at once than in one after another.
+type BatchedBot interface {
 	Bot
 	// ActAll writes its action in each match. There may be [MostAtOnce].
 	ActAll(ctx context.Context, matches []*Match, actions []int16)
@@ -26,13 +26,13 @@ type Simul interface {
 	Heavy() bool
 }
 
-// MostAtOnce is how many games a [Simul] takes.
+// MostAtOnce is how many games a [BatchedBot] takes.
 const MostAtOnce = 64
 
 // AskAll writes the bot's action in each match, and changes nothing.
 func AskAll(ctx context.Context, bot Bot, matches []*Match, actions []int16) {
-	if simul, is := bot.(Simul); is {
-		simul.ActAll(ctx, matches, actions)
+	if batched, is := bot.(BatchedBot); is {
+		batched.ActAll(ctx, matches, actions)
 		return
 	}
 	for i, m := range matches {
@@ -91,7 +91,7 @@ func Searches(b Bot) bool {
 	switch b := b.(type) {
 	case nil, BotFunc:
 		return false
-	case Simul:
+	case BatchedBot:
 		return b.Heavy()
 	}
 	return true

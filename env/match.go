@@ -188,6 +188,9 @@ func (m *Match) Returns() (returns [MaxPlayers]float32) {
 	scores := m.State.Scores()
 	end, outcome := m.Result()
 	m.Game.Pay(returns[:m.Game.Players], &Scores{}, &scores, end, outcome)
+	if end == Forfeit {
+		m.Game.AddEarnings(returns[:m.Game.Players], &Scores{}, &scores)
+	}
 	return returns
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const howToReply = "End your reply with a line that has only your move.\n"
+
 // Prompt is what a player in words is told on its turn: those of the events that the seat saw, the position as it may
 // know it, and its legal moves. If the episode has ended, it says how, in place of the moves.
 func (m *Match) Prompt(events []Event, seat int, ended bool) string {
@@ -24,12 +26,15 @@ func (m *Match) Prompt(events []Event, seat int, ended bool) string {
 	}
 	b.WriteString(text)
 	switch {
-	case ended || m.Over():
+	case ended:
 		m.writeEnding(&b)
+	case m.Over(): // before the seat's first move, so that its one step is a pass
+		m.writeEnding(&b)
+		b.WriteString("Legal moves: pass\n" + howToReply)
 	case m.Seat == seat:
 		b.WriteString("Legal moves: ")
 		m.Game.writeMoves(&b, m.Legal)
-		b.WriteString("\nEnd your reply with a line that has only your move.\n")
+		b.WriteString("\n" + howToReply)
 	}
 	return b.String()
 }

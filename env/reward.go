@@ -49,6 +49,15 @@ func (g *Game) Pay(out []float32, before, after *Scores, end End, outcome Outcom
 	}
 }
 
+// AddEarnings adds to out what moves have earned that did not end the game. The pay of a forfeit leaves that out.
+func (g *Game) AddEarnings(out []float32, before, after *Scores) {
+	var earned [MaxPlayers]float32
+	g.Pay(earned[:len(out)], before, after, Running, Outcome{})
+	for seat := range out {
+		out[seat] += earned[seat]
+	}
+}
+
 func (g *Game) forfeitPay(offender bool) float32 {
 	switch {
 	case g.Reward == RewardWin && offender:

@@ -22,13 +22,13 @@ export function forgetHint() {
 }
 
 /** Shows the server's hint for the scene. A click on one of its moves points that out, and does not make it. */
-export function showHint({ moves, outlook }, scene, placer) {
+export function showHint({ moves, outlook }, scene, currentPlacer) {
   const rated = moves.filter(({ rating }) => rating).map(({ action, rating }) =>
-    element("button", { onclick: () => pointOut(action, placer) }, scene.labels[scene.legal.indexOf(action)], element("small", {}, ` ${rating}`)));
+    element("button", { onclick: () => pointOut(action, currentPlacer()) }, scene.labels[scene.legal.indexOf(action)], element("small", {}, ` ${rating}`)));
   $("#likeliest").replaceChildren(...rated);
   say("#outlook", outlook);
   $("#advice").hidden = !rated.length && !outlook;
-  pointOut(moves[0].action, placer);
+  pointOut(moves[0].action, currentPlacer());
 }
 
 function pointOut(action, placer) {

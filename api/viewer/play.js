@@ -166,7 +166,7 @@ function makeClickable(places) {
 }
 
 const askForHint = () => persist("Thinking of a hint…", "GET", `viewer/${path()}/hint?bot=${$("#adviser").value}&seq=${scene.seq}`);
-const advise = exclusive(() => onShown(async () => showHint(await askForHint(), scene, placer)));
+const advise = exclusive(() => onShown(async () => showHint(await askForHint(), scene, () => placer))); // a redraw makes a new placer
 
 let undos = 0; // that are asked for, and not yet done
 const undoAll = exclusive(async () => {

@@ -104,7 +104,7 @@ async function catchUp() {
 
 /** Fills in the form from a game that was begun elsewhere, or before a reload. */
 export function showSettings(session) {
-  if (session.game !== game.name) keep(null);
+  if (chosen) return; // the form is that of the file, which is for the next game
   choose(session.game);
   for (const input of fields()) input.value = session.spec.config[input.name];
   offerOpponents(session.opponents);

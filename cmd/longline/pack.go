@@ -80,6 +80,9 @@ func (p *packCommand) pack(c *console, g *env.Game, packer []arena.Entrant) (pac
 	defer picture.Discard()
 	bar, m := c.progress(boxes.MostMoves(g), "moves"), env.NewMatch(g)
 	_, stopped := tournament.Run(c.ctx, arena.Options{Deals: len(g.Instances), Moved: func() { _ = bar.Add(1) }, Keep: func(r *env.Record, _ []string) error {
+		if r.End == env.Forfeit {
+			return env.Errorf(env.InvalidAction, "the player has given up instance %d after %s, so there is no packing of it", len(packings)+1, prose.Count(len(r.Moves), "move"))
+		}
 		m.DealInstance(0, len(packings))
 		for _, move := range r.Moves {
 			m.Step(int(move.Action))

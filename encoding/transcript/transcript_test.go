@@ -93,7 +93,7 @@ func TestTheFirstDisagreementIsNamed(t *testing.T) {
 func TestACutFileIsReportedByLine(t *testing.T) {
 	line := firstGame(t)
 	_, err := check(filetest.Save(t, "cut.jsonl", line+"\n"+line[:100]))
-	require.ErrorContains(t, err, "line 2, game 2: broken JSON")
+	require.ErrorContains(t, err, "line 2, game 2: the file is cut off in the middle of this game")
 
 	zipped, err := os.ReadFile("../../testdata/fleet.jsonl.gz")
 	require.NoError(t, err)

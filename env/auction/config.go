@@ -32,7 +32,7 @@ type Config struct {
 	Values  int        `json:"values" min:"2" max:"100" doc:"the highest value"`
 	Lots    int        `json:"lots" min:"1" max:"3" doc:"sold one after another; fewer than the players"`
 	Format  string     `json:"format" enum:"first_price,second_price,all_pay,english" doc:"who pays what, and whether bids are sealed"`
-	Reserve int        `json:"reserve" min:"0" max:"250" doc:"the lowest bid; at most the highest"`
+	Reserve int        `json:"reserve" min:"0" max:"250" doc:"the lowest bid that is allowed"`
 	Overbid bool       `json:"overbid" doc:"false keeps bids below the bidder's value, and forbids a sealed pass by one who can bid"`
 	Reward  env.Reward `json:"reward" enum:"win,score,margin" doc:"what a step pays"`
 	Model   string     `json:"model" enum:"private,wallet,mineral" doc:"a lot is worth the bidder's own value, the sum of all signals, or a hidden worth behind the signals"`

@@ -11,7 +11,7 @@ import (
 func (r *rules) explain() string {
 	lots := "One lot is for sale."
 	if r.Lots > 1 {
-		lots = fmt.Sprintf("%d like lots are sold, one after another. Whoever has won one bids no more.", r.Lots)
+		lots = fmt.Sprintf("%d identical lots are sold, one after another. Whoever has won one bids no more.", r.Lots)
 	}
 	return prose.Paragraphs(
 		fmt.Sprintf("This is an auction with %d bidders. %s", r.Players, lots),

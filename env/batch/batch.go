@@ -130,7 +130,7 @@ func (b *Batch) StartAt(ctx context.Context, m *env.Match) error {
 		if m.Over() && b.Options.Autoreset != SameStep {
 			b.end(s)
 		}
-		b.playSimuls(p, b.handOver(s))
+		b.playBatchedBots(p, b.handOver(s))
 	})
 	return ctx.Err()
 }

@@ -31,16 +31,16 @@ func (b *Batch) TakeUp(source *Batch, envs []int) {
 // seat to move cannot see, and the luck to come.
 func (b *Batch) Branch(ctx context.Context, seeds Seeds) error {
 	b.play(ctx, Change{}, nil, func(b *Batch, p part) {
-		simuls := uint64(0)
+		batched := uint64(0)
 		for k, s := range p.envs {
 			if seeds != nil {
 				seed, _ := seeds(s.index)
 				b.redraw(s, seed)
 			}
 			b.resume(s)
-			simuls |= b.handOver(s) << k
+			batched |= b.handOver(s) << k
 		}
-		b.playSimuls(p, simuls)
+		b.playBatchedBots(p, batched)
 	})
 	return ctx.Err()
 }

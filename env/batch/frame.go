@@ -32,7 +32,7 @@ type Frame struct {
 	Extras       [][]int16 `column:"extras" doc:"those asked for, of the episode that reward belongs to"`
 	State        []uint8   `column:"state" group:"extras" width:"state" view:"true" doc:"each seat's obs, in the order of the seats"`
 	Events       []int16   `column:"events" group:"extras" width:"event" rows:"events" view:"true" guests:"too" doc:"what player has seen since its last frame"`
-	Prompts      []string  `column:"prompts" group:"extras" rows:"texts" view:"true" guests:"too" doc:"those events, the position and the legal moves, in words"`
+	Prompts      []string  `column:"prompts" group:"extras" rows:"texts" view:"true" guests:"too" doc:"what player has seen since its last move, the position and the legal moves, in words"`
 	FinalPrompts []string  `column:"final_prompts" group:"extras" rows:"texts" view:"true" doc:"with prompts under same_step, the last of each env that just finished, and else an empty text"`
 	FinalObs     []uint8   `column:"final_obs" width:"obs" rows:"finished" doc:"under same_step, the last observation of each env that just finished"`
 	Obs          []uint8   `column:"obs" width:"obs" view:"true" guests:"too" doc:"all that player may know"`

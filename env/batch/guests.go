@@ -42,7 +42,7 @@ func (b *Batch) showGuests(p part) {
 			*events = b.Game.AppendRows(*events, h.Log[max(h.Told[s.Seat], h.Start):], s.Seat, i, false)
 		}
 		if f.Prompts != nil {
-			f.Prompts[i] = s.prompt(s.Seat, s.history.Told[s.Seat])
+			f.Prompts[i] = s.prompt(s.Seat)
 		}
 	}
 }
@@ -62,16 +62,17 @@ func (b *Batch) checkAnswer(actions []int64) error {
 
 // moveGuests takes the guests' actions, and then the bots'.
 func (b *Batch) moveGuests(p part) {
-	simuls := uint64(0)
+	batched := uint64(0)
 	for k, s := range p.envs {
 		if h := s.history; h != nil {
 			h.Told[s.Seat] = len(h.Log)
 		}
 		s.Asked |= 1 << s.Seat
+		s.noteMove()
 		s.Answer(int(b.call.Actions[p.first+k]))
-		simuls |= b.handOver(s) << k
+		batched |= b.handOver(s) << k
 	}
-	b.playSimuls(p, simuls)
+	b.playBatchedBots(p, batched)
 }
 
 // findGuests makes their rows again, for a batch whose envs were copied or loaded.

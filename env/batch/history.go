@@ -16,8 +16,8 @@ type History struct {
 	From int
 	// Episode counts the deals since the history began.
 	Episode int
-	// Retold is where prompts take up at the earliest. After a redraw the rows of events start again, but prompts do not.
-	Retold int
+	// Moved is where the log stood at each seat's last move. Its prompts take up there.
+	Moved [env.MaxPlayers]int
 
 	// rows is room for the events of a part that begins at this env's index.
 	rows []int16
@@ -34,11 +34,11 @@ func (s *slot) keepHistory() {
 }
 
 func (h *History) copyFrom(other *History) {
-	*h = History{append(h.Log[:0], other.Log...), other.Start, other.Told, other.From, other.Episode, other.Retold, h.rows}
+	*h = History{append(h.Log[:0], other.Log...), other.Start, other.Told, other.From, other.Episode, other.Moved, h.rows}
 }
 
-// turnPage begins an episode, and keeps the last one's events if the seats are still to be told of them.
-func (h *History) turnPage(keep bool) {
+// beginEpisode begins an episode, and keeps the last one's events if the seats are still to be told of them.
+func (h *History) beginEpisode(keep bool) {
 	drop := len(h.Log)
 	if keep {
 		drop = h.Start
@@ -47,38 +47,42 @@ func (h *History) turnPage(keep bool) {
 	for seat := range h.Told {
 		h.Told[seat] = max(h.Told[seat]-drop, 0)
 	}
-	h.Start, h.From, h.Episode, h.Retold = len(h.Log), max(h.From-drop, 0), h.Episode+1, 0
+	h.Start, h.From, h.Episode = len(h.Log), max(h.From-drop, 0), h.Episode+1
+	clear(h.Moved[:])
 }
 
 // keepSeen forgets all but what the seat has seen of this episode. Every seat is then told that from its start.
 func (h *History) keepSeen(g *env.Game, seat int) {
-	news := max(h.From, h.Start, h.Retold)
+	news := max(h.Moved[seat], h.Start)
 	old := slices.AppendSeq(h.Log[:0], g.Seen(h.Log[h.Start:news], seat))
-	*h = History{Log: slices.AppendSeq(old, g.Seen(h.Log[news:], seat)), Retold: len(old)}
+	*h = History{Log: slices.AppendSeq(old, g.Seen(h.Log[news:], seat))}
+	h.Moved[seat] = len(old) // so its prompt stays as it was
 }
 
 func (h *History) fits(g *env.Game) bool {
-	marks := append([]int{h.Start, h.From, h.Retold}, h.Told[:]...)
+	marks := slices.Concat([]int{h.Start, h.From}, h.Told[:], h.Moved[:])
 	return h.Log.Fits(g) && slices.Min(marks) >= 0 && slices.Max(marks) <= len(h.Log)
 }
 
-// newsFor is where the events of the viewer's frame begin. For another seat, it is where those of its next frame will.
-func (s *slot) newsFor(seat int) int {
-	if seat == int(s.Viewer) {
-		return s.history.From
+// noteMove is called just before the seat to move does.
+func (s *slot) noteMove() {
+	if h := s.history; h != nil && !s.Over() {
+		h.Moved[s.Seat] = len(h.Log)
 	}
-	return s.history.Told[seat]
 }
 
-// prompt tells the seat of this episode's events from there on, and of the position.
-func (s *slot) prompt(seat, from int) string {
+// prompt tells the seat of this episode's events since its last move, and of the position.
+func (s *slot) prompt(seat int) string {
 	h := s.history
-	return s.Prompt(h.Log[max(from, h.Start, h.Retold):], seat, s.End != env.Running)
+	return s.Prompt(h.Log[max(h.Moved[seat], h.Start):], seat, s.End != env.Running)
 }
 
-// appendEvents adds the rows of the seat's frame.
+// appendEvents adds the rows of the viewer's frame. For another seat, they are those that its next frame will bring.
 func (s *slot) appendEvents(rows []int16, seat int) []int16 {
-	h, from := s.history, s.newsFor(seat)
+	h, from := s.history, s.history.From
+	if seat != int(s.Viewer) {
+		from = h.Told[seat]
+	}
 	if from < h.Start {
 		rows = s.Game.AppendRows(rows, h.Log[from:h.Start], seat, s.index, true)
 	}

@@ -115,7 +115,8 @@ func (b *Batch) Roll(ctx context.Context, p Plan) (r *Rollout, counts Counts, er
 		r.Tracks[i].Data = make([]byte, (p.Steps+1)*r.Envs*r.Tracks[i].RowSize)
 	}
 	var before *Batch
-	if b.Current(nil); p.Steps > 0 {
+	b.Current(nil)
+	if p.Steps > 0 {
 		before = b.Clone()
 	}
 	actions := make([]int64, r.Envs)
@@ -171,7 +172,7 @@ func (m moment) rows(name string) []byte {
 	return nil
 }
 
-// note writes a moment from the frame, and the actions that the player takes there.
+// note copies one time step from the frame into the rollout, and the actions that the player takes there.
 func (b *Batch) note(ctx context.Context, m moment, p part, actions []int64) {
 	f, menu, mask := &b.Frame, m.menu(b.Game), m.rows(Mask)
 	for i := range f.Columns {
@@ -221,7 +222,7 @@ func (m moment) ask(ctx context.Context, matches []*env.Match, places []int) {
 	copy(m.rows("action"), m.rows("played"))
 }
 
-// evaluate is ask for a network. It also turns what is taught into the network's choices.
+// evaluate records a network's actions, log-probabilities and values. With a menu, it also turns the teacher's actions into choices.
 func (m moment) evaluate(player *network.Player, matches []*env.Match, places []int, taught []int16) {
 	action, played, free := raw.Slice[int16](m.rows("action")), raw.Slice[int16](m.rows("played")), raw.Slice[bool](m.rows("free"))
 	value, logProb, obs, mask := raw.Slice[float32](m.rows("value")), raw.Slice[float32](m.rows("log_prob")), m.rows("obs"), m.rows(Mask)

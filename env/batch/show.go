@@ -75,7 +75,7 @@ func (b *Batch) report(p part) {
 	}
 }
 
-// reportEpisodes leaves the rows of those that were reported as they ended.
+// reportEpisodes writes each env's flags, scores and extras, but skips those that reportEnding has written.
 func (b *Batch) reportEpisodes(first int, envs []*slot) {
 	f, n, players := &b.Frame, len(envs), b.Game.Players
 	terminated, truncated, illegal := f.Terminated[first:][:n], f.Truncated[first:][:n], f.Illegal[first:][:n]
@@ -98,12 +98,12 @@ func (b *Batch) reportEpisodes(first int, envs []*slot) {
 	raw.CopyRows(raw.Bytes(f.Score[first*players:][:n*players]), raw.Bytes(scores[:n]), n)
 }
 
-// reportEnding writes what is left of an episode that is about to give way to the next.
+// reportEnding writes an episode's result and last observation, before SameStep deals again.
 func (b *Batch) reportEnding(s *slot) {
 	b.reportEpisodes(s.index, b.all[s.index:][:1])
 	s.State.Observe(int(s.Viewer), row(b.Frame.FinalObs, s.index, b.Game.ObsSize))
 	if b.Frame.FinalPrompts != nil {
-		b.Frame.FinalPrompts[s.index] = s.prompt(int(s.Viewer), s.history.Told[s.Viewer])
+		b.Frame.FinalPrompts[s.index] = s.prompt(int(s.Viewer))
 	}
 }
 
@@ -146,8 +146,7 @@ func (b *Batch) show(p part) {
 		*events = p.envs[k].appendEvents(*events, int(viewers[k]))
 	}
 	for k := 0; f.Prompts != nil && k < len(p.envs); k++ {
-		s, seat := p.envs[k], int(viewers[k])
-		f.Prompts[p.first+k] = s.prompt(seat, s.newsFor(seat))
+		f.Prompts[p.first+k] = p.envs[k].prompt(int(viewers[k]))
 	}
 	if v.sink != nil {
 		v.sink.Take(f, p.first, last)

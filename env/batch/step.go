@@ -52,7 +52,7 @@ func (b *Batch) play(ctx context.Context, c Change, sink Sink, first stage) (cou
 
 // move takes the caller's actions, and then the bots'.
 func (b *Batch) move(p part) {
-	c, simuls, steps := &b.call, uint64(0), 0
+	c, batched, steps := &b.call, uint64(0), 0
 	b.clearRewards(p)
 	for k, action := range c.Actions[p.first:][:len(p.envs)] {
 		s, action := p.envs[k], int(action)
@@ -66,23 +66,25 @@ func (b *Batch) move(p part) {
 			continue
 		case s.Legal.Has(action):
 			s.Phase = moved
+			s.noteMove()
 			s.Step(action)
-			simuls |= b.handOver(s) << k
-		default: // or the others have ended the game, and the step only says so
+			batched |= b.handOver(s) << k
+		default: // an illegal action or a resignation, or the opponents have ended the game before the caller's first move
 			s.Phase = forfeited
+			s.noteMove()
 		}
 		s.Steps++
 		steps++
 	}
 	p.counts.Steps += steps
-	b.playSimuls(p, simuls)
+	b.playBatchedBots(p, batched)
 }
 
 func (b *Batch) reset(p part) {
-	simuls := uint64(0)
+	batched := uint64(0)
 	for k, s := range p.envs {
 		chosen := b.call.selects(s.index)
-		if chosen || !b.Waits() { // or else this frame tells what the unfinished step has settled
+		if chosen || !b.Waits() { // an env that is not reset keeps the rewards of a step that was waiting for guests
 			clear(row(b.Frame.Reward, s.index, b.Game.Players))
 		}
 		if chosen || s.Phase != redealt {
@@ -92,16 +94,16 @@ func (b *Batch) reset(p part) {
 			b.deal(s)
 			s.shrink()
 		}
-		simuls |= b.handOver(s) << k
+		batched |= b.handOver(s) << k
 	}
-	b.playSimuls(p, simuls)
+	b.playBatchedBots(p, batched)
 }
 
 func (b *Batch) clearRewards(p part) {
 	clear(b.Frame.Reward[p.first*b.Game.Players:][:len(p.envs)*b.Game.Players])
 }
 
-// handOver lets the bots move until it is the turn of the caller, a guest or an [env.Simul]. It returns 1 for the last.
+// handOver lets the bots move until it is the turn of the caller, a guest or an [env.BatchedBot]. It returns 1 if that is to move, and else 0.
 func (b *Batch) handOver(s *slot) uint64 {
 	for !s.Over() && !s.done() {
 		switch bot := b.Bots[s.Seat]; bot.(type) {
@@ -112,7 +114,7 @@ func (b *Batch) handOver(s *slot) uint64 {
 				s.Viewer = uint8(s.Seat)
 			}
 			return 0
-		case env.Simul:
+		case env.BatchedBot:
 			return 1
 		default:
 			s.Step(s.Ask(b.call.ctx, bot))
@@ -121,8 +123,8 @@ func (b *Batch) handOver(s *slot) uint64 {
 	return 0
 }
 
-// playSimuls plays on in a set of the part's envs for as long as such bots are to move. Each is asked about all its envs at once.
-func (b *Batch) playSimuls(p part, set uint64) {
+// playBatchedBots plays on in a set of the part's envs for as long as such bots are to move. Each is asked about all its envs at once.
+func (b *Batch) playBatchedBots(p part, set uint64) {
 	for set != 0 {
 		seat, asked := p.envs[bits.TrailingZeros64(set)].Seat, uint64(0)
 		matches, actions := b.matches[p.first:p.first], b.actions[p.first:]
@@ -143,7 +145,7 @@ func (b *Batch) playSimuls(p part, set uint64) {
 
 // settle pays for the moves, ends the episodes that are over, and deals those that are due.
 func (b *Batch) settle(p part) {
-	simuls, limit, eachStep := uint64(0), uint32(b.Options.MaxEpisodeSteps), b.Game.Reward != env.RewardWin
+	batched, limit, eachStep := uint64(0), uint32(b.Options.MaxEpisodeSteps), b.Game.Reward != env.RewardWin
 	for k, s := range p.envs {
 		if s.Phase == moved || s.Phase == forfeited {
 			s.Cut = limit > 0 && s.Steps >= limit
@@ -164,9 +166,9 @@ func (b *Batch) settle(p part) {
 			continue
 		}
 		b.deal(s)
-		simuls |= b.handOver(s) << k
+		batched |= b.handOver(s) << k
 	}
-	b.playSimuls(p, simuls)
+	b.playBatchedBots(p, batched)
 }
 
 func (b *Batch) pay(s *slot, counts *Counts) {
@@ -181,6 +183,9 @@ func (b *Batch) pay(s *slot, counts *Counts) {
 	counts.Illegal += int(bitset.Bit(s.End == env.Forfeit))
 	if scores := s.State.Scores(); scores != s.Paid || s.End != env.Running {
 		b.Game.Pay(row(b.Frame.Reward, s.index, b.Game.Players), &s.Paid, &scores, s.End, outcome)
+		if s.Resigned != 0 { // a guest has resigned, after other moves of this step
+			b.Game.AddEarnings(row(b.Frame.Reward, s.index, b.Game.Players), &s.Paid, &scores)
+		}
 		s.Paid = scores
 	}
 }
@@ -204,7 +209,7 @@ func (b *Batch) deal(s *slot) {
 		}
 	}
 	if s.history != nil {
-		s.history.turnPage(follows)
+		s.history.beginEpisode(follows)
 	}
 	if c.Instances != nil && c.Instances[s.index] != anyInstance {
 		s.DealInstance(seed, int(c.Instances[s.index]))

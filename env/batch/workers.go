@@ -30,7 +30,7 @@ var (
 func grainOf(bots ...env.Bot) grain {
 	found := forRules
 	for _, bot := range bots {
-		if _, simul := bot.(env.Simul); simul {
+		if _, batched := bot.(env.BatchedBot); batched {
 			found = forNetworks
 		} else if env.Searches(bot) {
 			return forSearches

@@ -8,7 +8,7 @@ import (
 )
 
 var heuristicKind = env.Plain("heuristic", "takes the move that touches most, and in free order prefers large items",
-	taste(0).act)
+	variant(0).act)
 
 var lowestCornerKind = env.Plain("lowest-corner", "takes the lowest corner that fits, and in free order the largest item",
 	func(st env.State, legal env.Mask, _ *env.Rand) int {
@@ -43,12 +43,12 @@ type move struct {
 	rating float64
 }
 
-// Beside the share of an item's surface that touches, a stack gains by these: the share
+// Beside the share of an item's surface that touches, the rating of a stacked item has these weights for the share
 // of the item's base that rests on something, and how low it lies in the container.
 const forSupport, forDepth = 0.4, 0.2
 
-// rank fills the room of an empty list with the best moves, the best first. A pick counts as its best placement.
-func (s *state) rank(t taste, best []move) []move {
+// rank fills the empty slice, up to its capacity, with the best moves, the best first. A pick counts as its best placement.
+func (s *state) rank(t variant, best []move) []move {
 	if !s.picking() {
 		return s.rankPlaces(t, s.inHand(), best, math.Inf(-1))
 	}
@@ -64,7 +64,7 @@ func (s *state) rank(t taste, best []move) []move {
 }
 
 // rankPlaces leaves out what is not rated above the floor.
-func (s *state) rankPlaces(t taste, kind int, best []move, floor float64) []move {
+func (s *state) rankPlaces(t variant, kind int, best []move, floor float64) []move {
 	volume, bonus := float64(s.sizes[kind].volume())/float64(s.Container.volume()), 0.0
 	if s.stacks() {
 		bonus = forSupport
@@ -77,7 +77,7 @@ func (s *state) rankPlaces(t taste, kind int, best []move, floor float64) []move
 		return best
 	}
 	for way := range bitset.Ones(uint64(s.allowed[kind])) {
-		item, liked := s.sizes[kind].turned(way), volume*t.liking(kind, way)
+		item, liked := s.sizes[kind].turned(way), volume*t.orientationWeight(kind, way)
 		for i, space := range s.spaces() {
 			if !item.within(space.size()) {
 				continue
@@ -142,7 +142,7 @@ func toBeat(best []move, floor float64) float64 {
 	return best[len(best)-1].rating
 }
 
-// enter puts a move that beats the last in its place, unless another action has the same result.
+// enter inserts a move into the sorted list, and drops the worst if the list is full. It skips a move to a place that the list has.
 func enter(best []move, m move) []move {
 	for _, other := range best {
 		if other.at == m.at {

@@ -166,12 +166,12 @@ func TestAnItemIsDrawnAfterThoseThatItHides(t *testing.T) {
 	assert.Equal(t, []int{2, 1, 0}, camera{}.backToFront(items))
 }
 
-func TestATasteFinishesABlockBeforeItTakesAnotherKind(t *testing.T) {
+func TestAVariantFinishesABlockBeforeItTakesAnotherKind(t *testing.T) {
 	// A wall takes six of the first kind. The seventh would begin a layer that cannot be finished, so the larger item comes next.
 	in := Instance{Container: []int{20, 6, 4}, Items: []Item{{Size: []int{2, 2, 2}, Count: new(7)}, {Size: []int{3, 3, 3}}}}
 	m, s := play(t, in, "pick 0, place 0 0", func(c *Config) { c.Order, c.Lookahead = "free", "all" })
 	for s.Placed < 7 {
-		m.Step(taste(1).act(s, m.Legal, nil))
+		m.Step(variant(1).act(s, m.Legal, nil))
 	}
 	corners := prose.Each(s.boxes[:6], func(at box) string { return s.spell(at.lo) })
 	assert.Equal(t, []string{"0×0×0", "0×0×2", "0×2×0", "0×2×2", "0×4×0", "0×4×2"}, corners)

@@ -37,7 +37,7 @@ type Config struct {
 	Support   float64    `json:"support" min:"0" max:"1" doc:"the share of an item's base that must rest on something"`
 	Spaces    int        `json:"spaces" min:"1" max:"256" doc:"how many empty spaces are kept"`
 	Instances []Instance `json:"instances" single:"true" wrapped:"instances" doc:"your own instances, in place of a source"`
-	Among     *Bounds    `json:"among,omitempty" doc:"in a transcript: the bounds of all that its instance was dealt among"`
+	Among     *Bounds    `json:"among,omitempty" doc:"only in transcripts: the size limits of the original config, so that a replay gives the same observations"`
 }
 
 // Bounds hold over all that a config can deal. The observation and the list of spaces depend on them.

@@ -69,7 +69,7 @@ func offer(st env.State, _ env.Mask, actions []int16, row []byte) {
 	rest[0], rest[1], rest[2] = share(volume, s.frame().volume()), uint8(min(s.Items-s.Placed, 255)), bitset.Bit(s.picking())
 }
 
-// frame is the container, or of a strip as much as it is wide beyond the length that is used.
+// frame is the container. A strip is cut off at its used length plus its width.
 func (s *state) frame() vec {
 	if s.goal == Strip {
 		return s.Container.with(x, min(int(s.Length)+s.Container.at(y), longest))

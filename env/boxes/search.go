@@ -17,7 +17,7 @@ func (r *rules) search() env.Search {
 	search, rivals := env.Search{Judge: judge}, fewRivals
 	held, work := r.effort()
 	if r.ahead >= r.mostItems-1 {
-		search.Variant = func(n int) env.Bot { return env.BotFunc(taste(n).act) }
+		search.Variant = func(n int) env.Bot { return env.BotFunc(variant(n).act) }
 		search.Sims, rivals = int(min(max(workOffline/work, 1), 32)), manyRivals
 	} else {
 		search.Sims = int(min(max(workOnline/(held*held), 2*fewRivals), 400))
@@ -82,7 +82,7 @@ func judge(st env.State, _ int) float64 {
 		for _, at := range s.inside() {
 			fraction -= float64(at.size().volume()) * float64(at.hi.at(x)) / float64(s.Volume) / float64(s.Length)
 		}
-	default: // most containers are full, so that the emptiest is nearly saved
+	default: // the mean squared fill, which favours packings whose emptiest container is nearly empty
 		fill := 0.0
 		for i, at := range s.boxes[:s.Placed] {
 			fill += float64(at.size().volume()) / container

@@ -163,7 +163,7 @@ func (s *state) Label(action int) string {
 	case action == actPayCrate:
 		return "Pay with a crate ($1)"
 	case action < actHire:
-		return fmt.Sprintf("Launch %s for $%d", boatNames[action-actLaunch], s.boats[action-actLaunch].Cost)
+		return fmt.Sprintf("Launch %s for $%d", boatNames[action-actLaunch], max(s.boats[action-actLaunch].Cost-int(s.mover().Licenses[shrimp]), 0))
 	case action < actProcess:
 		return "Make " + boatNames[action-actHire] + " a captain"
 	case action < actTrade:

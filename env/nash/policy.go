@@ -11,7 +11,7 @@ import (
 	"longline/env/bot/network"
 )
 
-// Positions yields some, each with its legal actions. Each lasts until the next.
+// Positions yields states with their legal actions. Each is valid until the next is yielded.
 type Positions = iter.Seq2[env.State, env.Mask]
 
 // Policy returns how likely a player takes each legal action, position after position. A position's

@@ -6,7 +6,7 @@ import (
 
 // history is a sequence of actions and draws.
 type history struct {
-	// state has any types.
+	// The types in state, which are the private values, are placeholders.
 	state env.State
 	mover int
 	// chance is that of the draws, and mixes has the types with which each seat's policy takes its actions.
@@ -37,7 +37,7 @@ func (m *measurement) newWalker(responder int) *walker {
 	return w
 }
 
-// take visits each history that the mover's action may lead to. It lasts only for that call.
+// take visits each history that the mover's action may lead to. A history is valid only during visit.
 func (w *walker) take(from *history, b branch, visit func(*history)) {
 	h := w.borrow()
 	h.mixes, h.chance = from.mixes, from.chance

@@ -59,5 +59,5 @@ func (p *Piece) DrawPoses(free Set) string {
 // Label says in plain words where the nth of the grid's actions puts a piece.
 func (g Grid) Label(n int) string {
 	turn := [...]string{"", ", turned right", ", upside down", ", turned left"}[n/g.Area()%4]
-	return "Row " + strconv.Itoa(n/g.Cols%g.Rows+1) + ", column " + strconv.Itoa(n%g.Cols+1) + prose.If(n/g.Area() >= 4, ", mirrored") + turn
+	return "Row " + strconv.Itoa(n/g.Cols%g.Rows) + ", column " + strconv.Itoa(n%g.Cols) + prose.If(n/g.Area() >= 4, ", mirrored") + turn
 }

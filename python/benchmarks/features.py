@@ -153,7 +153,7 @@ def interfaces(ways: dict[str, Way]) -> str:
         timings = dict(zip(ways, compare(timers, 15, 0.05), strict=True))
     headline = timings.pop("`make_vec` 4,096").steps_per_second
     rows = [[name, f"{t.call_us:,.0f}", f"{t.steps_per_second / headline:.1%}"] for name, t in timings.items()]
-    return table(["interface and envs", "µs a call", "share of the headline's rate"], rows)
+    return table(["interface and envs", "µs a call", "share of that rate"], rows)
 
 
 def main(only: list[str]) -> None:

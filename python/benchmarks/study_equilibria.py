@@ -86,7 +86,15 @@ def main() -> None:
         rows.append([setting, f"`{json.dumps(SETTINGS[setting])}`", *gaps, ", ".join(revenues[:-1]), revenues[-1]])
     panels[0].legend(frameon=False)
     save(panels[0], "equilibrium-bids.png")
-    head = ["setting", "config", "NashConv, by seed", "when it samples", "textbook's", "revenue, by seed", "textbook's"]
+    head = [
+        "setting",
+        "config",
+        "NashConv, by seed",
+        "NashConv if it samples its actions",
+        "textbook's NashConv",
+        "revenue, by seed",
+        "textbook's revenue",
+    ]
     write(PAGE, "results", table(head, rows))
 
 

@@ -115,6 +115,7 @@ def bidding():
         ("bid 3, yes, bid 3", "bid 3"),
         ("bid 4 (2 less than my value)", "bid 4"),
         ("bid 4\nA by-pass, passing, would be a pass-over.", "bid 4"),
+        ("pass\nI chose not to bid. 7 is above my value.", "pass"),
         ("\\boxed{\\text{bid}~\\mathbf{7}}", "bid 7"),
         ("<move>bid <n>7</n></move>", "bid 7"),
     ],
@@ -140,6 +141,7 @@ def test_an_unreadable_reply_moves_nothing_and_the_third_forfeits(reply, reason)
         assert (reward, over, info["unreadable"]) == (0, False, True)
         assert reason in prompt.splitlines()[0]
         assert prompt.endswith(first)
+    assert env.fork().observe()[0] == (first,)
     twin = pickle.loads(pickle.dumps(env))
     assert twin.observe()[0] == prompt
     for one in env, twin:
@@ -243,12 +245,58 @@ def test_an_opponents_resignation_before_the_first_step_survives_a_pickle():
     env.reset(seed=0)
     for one in pickle.loads(pickle.dumps(env)), env:
         assert one.step(0)[1:3] == (1, True)
+    player = text.player(last_listed)
+    assert longline.evaluate(player, "auction", opponents=resign, games=4).win_rate == 1
+    assert player.unreadable == 0
+
+
+def resign_late(obs, mask, *, game_spec):
+    return np.where(game_spec.unpack(obs)["round"][:, 0] > 4, longline.RESIGN, highest(obs, mask))
+
+
+def test_what_was_earned_before_a_resignation_is_paid():
+    options = {"games": 8, "config": {"players": 2, "reward": "score"}}
+    result = longline.evaluate("heuristic", "fleet", opponents=resign_late, **options)
+    assert result.mean_reward == result.mean_score > 10
+    stayed, resigned = longline.arena("fleet", {"a": "heuristic", "b": resign_late}, **options)["bots"]
+    assert stayed["mean_reward"] == stayed["mean_score"] > 10
+    assert resigned["forfeits"] == 8
+
+
+def test_a_step_that_was_interrupted_leaves_no_complaint_behind():
+    troubles = [ZeroDivisionError]
+
+    def rival(obs, mask):
+        if troubles:
+            raise troubles.pop()
+        return highest(obs, mask)
+
+    env = text.make("auction", opponents=rival, config={"format": "english", "players": 3, "lots": 2})
+    env.reset(seed=0)
+    env.step("?")
+    with pytest.raises(ZeroDivisionError):
+        env.step("bid 1")
+    prompt, info = env.observe()
+    assert prompt.startswith("What has happened:\n- Seat 0 (you) bids 1")
+    assert ([*listed(prompt)], info["unreadable"]) == (info["legal"], False)
+
+
+def test_a_forfeit_is_not_held_against_the_next_game():
+    envs = text.make_vec("auction", 2, autoreset="same_step")
+    envs.reset(seed=0)
+    for _ in range(3):
+        prompts, *_, info = envs.step(["pass", "?"])
+    assert "you forfeit" in info["final_obs"][1]
+    assert prompts[1].startswith("What has happened")
+    assert envs.reset(options={"reset_mask": np.array([True, False])})[0][1] == prompts[1]
 
 
 def test_a_forfeit_never_scores_better_than_a_packing():
     config = {"goal": "bins", "items": 30}
     assert longline.evaluate(resign, "boxes", config=config, games=4).mean_score == -30
     assert longline.arena("boxes", {"it": resign}, config=config, games=4)["bots"][0]["mean_score"] == -30
+    with pytest.raises(LonglineError, match="has given up instance 1 after 0 moves"):
+        longline.pack({"container": [5, 5], "items": [{"size": [1, 1]}]}, resign, {"goal": "bins"})
 
 
 def test_prompts_are_an_extra_like_any_other():
@@ -263,3 +311,10 @@ def test_prompts_are_an_extra_like_any_other():
     assert all(f"Seat {seat} (you" in table.infos[agent]["prompts"] for seat, agent in enumerate(table.agents))
     with pytest.raises(LonglineError, match="needs extras"):
         longline.make("fleet").suggest(player)
+
+
+def test_nash_conv_gives_a_function_the_spec_that_it_asks_for():
+    def truthful(obs, mask, *, game_spec):
+        return 1 + game_spec.unpack(obs)["value"][:, 0]
+
+    assert longline.nash_conv(truthful, "auction") == longline.nash_conv("truthful", "auction") > 0

@@ -76,7 +76,7 @@ func (p *Player) checkSizes(g *env.Game, obsSize int) error {
 // mostLightWeights take some 20 µs a move.
 const mostLightWeights = 1 << 19
 
-// Heavy is for an [env.Simul].
+// Heavy is for an [env.BatchedBot].
 func (p *Player) Heavy() bool { return p.Weights() > mostLightWeights }
 
 // HasValue reports whether the network gives a value, and says what it means.
@@ -93,7 +93,7 @@ func (p *Player) Act(ctx context.Context, s env.State, legal env.Mask, r *env.Ra
 	return action
 }
 
-// ActAll is for an [env.Simul].
+// ActAll is for an [env.BatchedBot].
 func (p *Player) ActAll(ctx context.Context, matches []*env.Match, actions []int16) {
 	done := p.inTurn(ctx, func() {
 		p.Evaluate(matches, Logits, func(i int, e *Evaluation) { actions[i] = int16(e.Choose(matches[i].Luck())) })

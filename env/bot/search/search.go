@@ -138,7 +138,8 @@ func (a *arm) noise() float64 {
 func (b *Searcher) simulate(ctx context.Context, turn *pace.Turn, player env.Bot, m *env.Match, world env.State, seat, action int, luck uint64) float64 {
 	m.State.CopyFrom(world)
 	m.Chance, m.BotKey, m.Moves = env.Chance{Key: luck}, luck, 0
-	for m.Step(action); ; m.Step(m.Ask(ctx, player)) {
+	for ; ; action = m.Ask(ctx, player) {
+		m.Step(action)
 		if b.slow && turn.Next() != nil {
 			return 0
 		}

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from longline._client.errors import extra
 from longline._client.frames import ENDED, Frame
 from longline._envs.adapter import METADATA, RENDER_MODES, Adapter, read_options
-from longline._envs.turns import alone, whole
+from longline._envs.turns import atomic, locked
 
 with extra("pettingzoo"):
     from pettingzoo import AECEnv
@@ -36,19 +36,19 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
     def action_space(self, agent: str) -> Any:
         return self.action_spaces[agent]
 
-    @whole
+    @atomic
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         (instance,) = read_options(options, "instance")
         self._begin(self._batch.reset(self._batch.at, seed, None, instance))
         if self.render_mode == "human":
-            self._batch.turns.aside(self.render)
+            self._batch.turns.call_user_code(self.render)
 
     def _begin(self, frame: Frame) -> None:
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._accept(frame)
 
-    @whole
+    @atomic
     def step(self, action: Any) -> None:
         if self._frame.done[0]:
             for name in "agents", "rewards", "_cumulative_rewards", "terminations", "truncations", "infos":
@@ -60,7 +60,7 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
         self._accept(frame)
         self._accumulate_rewards()
         if self.render_mode == "human":
-            self._batch.turns.aside(self.render)
+            self._batch.turns.call_user_code(self.render)
 
     def _show(self, frame: Frame) -> None:
         self._batch.at, self._frame = frame.place, frame
@@ -87,7 +87,7 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
             return frame[name][(frame[name][:, ENDED] == 0) | frame.done[0]]
         return self._batch.view(self._batch.at, seat)[name] if frame.done[0] else frame[name][:0]
 
-    @alone
+    @locked
     def state(self) -> Any:
         """Returns all that any seat knows: each seat's observation, as bytes, in the order of the seats."""
         if "state" in self._frame:
@@ -103,7 +103,7 @@ class _TurnEnv(Adapter, AECEnv, made_by="longline.pettingzoo.env"):  # type: ign
         frame = self._frame
         return frame["action_mask"][0] * bool(seat == frame["player"][0] and not frame.done[0])
 
-    @alone
+    @locked
     def observe(self, agent: str) -> Any:
         seat = self.possible_agents.index(agent)
         frame = self._frame if seat == self._frame["player"][0] else self._batch.view(self._batch.at, seat)

@@ -13,7 +13,7 @@ from longline._client.numbers import whole_number
 from longline._client.spec import Array, has_winners
 from longline._envs.adapter import METADATA, Adapter, read_options
 from longline._envs.arguments import plain_seed
-from longline._envs.turns import whole
+from longline._envs.turns import atomic
 
 with extra("sb3"):
     from stable_baselines3.common.vec_env import VecEnv
@@ -41,7 +41,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
     def seed(self, seed: Any = None) -> Any:
         return super().seed(plain_seed(seed))
 
-    @whole
+    @atomic
     def reset(self) -> Any:
         (chosen,) = read_options({name: True for options in self._options for name in options}, "instance")
         instances = [options.get("instance") for options in self._options] if chosen else None
@@ -51,15 +51,15 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
         self._reset_options()
         return self._show(frame)
 
-    @whole
+    @atomic
     def step(self, actions: Array) -> Any:
-        return self._batch.turns.aside(super().step, actions)
+        return self._batch.turns.call_user_code(super().step, actions)
 
-    @whole
+    @atomic
     def step_async(self, actions: Array) -> None:
         self._batch.at = self._batch.step_async(self._batch.at, actions)
 
-    @whole
+    @atomic
     def step_wait(self) -> Any:
         at = self._batch.at
         frame = self._batch.step_wait(at)
@@ -106,7 +106,7 @@ class _VecEnv(Adapter, VecEnv, made_by="longline.sb3.make_vec"):
                 "invalid_request", f"{what} acts on the whole batch, so it cannot take only some indices"
             )
 
-    @whole
+    @atomic
     def _reset_some(self, rows: list[int], seed: Any = None, options: Any = None) -> Any:
         (instance,) = read_options(options, "instance")
         only, seeds = np.isin(np.arange(self.num_envs), rows), None if seed is None else [seed] * self.num_envs

@@ -17,7 +17,7 @@ from longline._envs.arguments import Seed
 from longline._envs.create import list_extras
 from longline._envs.dialogue import Dialogue, follow, legal_names
 from longline._envs.single import Env
-from longline._envs.turns import alone, whole
+from longline._envs.turns import atomic, locked
 from longline._envs.vector import Step, VectorEnv, with_flags
 from longline._players.text import TextPlayer
 
@@ -43,22 +43,22 @@ class _InWords(GymnasiumAdapter):
     def _extras(self, extras: Any) -> list[Any]:
         return list_extras(extras, also=["prompts"])
 
-    def _hear(self, replies: Any, only: Array | None = None) -> tuple[Array, Array]:
+    def _read_replies(self, replies: Any, only: Array | None = None) -> tuple[Array, Array]:
         """Returns the actions, and the envs that take them."""
         if self._dialogue is None:
             self._show(self._batch.catch_up(self._batch.at))
         assert self._dialogue is not None
-        self._dialogue, actions = self._dialogue.hear(self.game_spec, replies, only)
-        return actions, ~self._dialogue.waiting
+        self._dialogue, actions, moving = self._dialogue.read(self.game_spec, replies, only)
+        return actions, moving
 
     def _restart(self, only: Array | None) -> None:
-        self._dialogue = self._dialogue and self._dialogue.restart(only)
+        self._dialogue = self._dialogue and self._dialogue.leave(only)
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         deals_at_once = self._batch.created["autoreset"] == "same_step"
         self._dialogue = now = follow(self._dialogue, frame, deals_at_once)
         ended = frame.done & deals_at_once
-        frame["prompts"], frame["unreadable"] = now.observations(now.prompts, ~ended), now.unreadable()
+        frame["prompts"], frame["unreadable"] = now.observations(frame["prompts"], ~ended), now.unreadable()
         if deals_at_once:
             frame["final_prompts"] = now.observations(frame["final_prompts"], ended)
         return super()._show(frame)
@@ -88,23 +88,23 @@ class TextEnv(_InWords, Env, made_by="longline.text.make"):
         super().__init__(game, **options)
         self.observation_space, self.action_space = AnyText(), AnyText()
 
-    @whole
+    @atomic
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
         """Deals a new game, and returns its first prompt and info. `seed` and `options` are as for `Env.reset`."""
         self._restart(None)
         return self._reset(seed, options)
 
-    @whole
+    @atomic
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
         """Plays the move that `action`, a reply in words, names. An unreadable one moves nothing, and pays 0."""
-        return self._step(*self._hear([action]))
+        return self._step(*self._read_replies([action]))
 
-    def _spell(self, frame: Frame) -> tuple[str, dict[str, Any]]:
+    def _obs_and_info(self, frame: Frame) -> tuple[str, dict[str, Any]]:
         prompts, info = self._words(frame)
         own = {name: rows if name == "events" else rows[0] for name, rows in info.items()}
         return prompts[0], own | {"illegal": bool(own["illegal"]), "unreadable": bool(own["unreadable"])}
 
-    @alone
+    @locked
     def suggest(self, bot: Player = "heuristic") -> str:  # type: ignore[override]
         """Returns the name of the move that `bot`, a bot's name, a network or a function, would make."""
         return self._suggestions(bot)[0]
@@ -121,27 +121,27 @@ class TextVectorEnv(_InWords, VectorEnv, made_by="longline.text.make_vec"):
     def single_action_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
         return AnyText()
 
-    @whole
+    @atomic
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Deals new games, and returns their prompts and info. `seed` and `options` are as for `VectorEnv.reset`."""
         only, instance = read_options(options, "reset_mask", "instance")
         self._restart(only := self._some("reset_mask", only))
         return self._reset(seed, only, instance)
 
-    @whole
+    @atomic
     def step(self, actions: Iterable[str], only: Any = None) -> Step:
         """Plays the moves that `actions`, one reply for each env, name. With `only`, it reads where that is true."""
-        heard = self._hear(actions, self._some("only", only))
+        heard = self._read_replies(actions, self._some("only", only))
         at = self._batch.at
         return self._stepped(at, self._batch.step(at, *heard))
 
-    @whole
+    @atomic
     def step_async(self, actions: Iterable[str], only: Any = None) -> None:
         """Starts a step with the `actions` and `only` of `step`. The server works on it until `step_wait`."""
-        heard = self._hear(actions, self._some("only", only))
+        heard = self._read_replies(actions, self._some("only", only))
         self._batch.at = self._batch.step_async(self._batch.at, *heard)
 
-    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+    def _obs_and_info(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         prompts, info = self._words(frame)
         return tuple(prompts.tolist()), with_flags(info, self._everywhere)
 
@@ -149,7 +149,7 @@ class TextVectorEnv(_InWords, VectorEnv, made_by="longline.text.make_vec"):
         final: Array = frame["final_prompts"][frame.done]
         return final
 
-    @alone
+    @locked
     def suggest(self, bot: Player = "heuristic") -> list[str]:  # type: ignore[override]
         """Returns the names of the moves that `bot`, a bot's name, a network or a function, would make."""
         return self._suggestions(bot)

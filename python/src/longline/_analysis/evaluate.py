@@ -59,8 +59,8 @@ class Evaluation:
         if not np.isnan(self.win_rate):  # what the reward pays for comes first
             wins = f"wins {self.win_rate:.1%} ({self.ci95[0]:.1%} to {self.ci95[1]:.1%})"
             parts.insert(self.reward == "score", wins)
-        bent = self.reward == "score" and self.mean_reward != self.mean_score  # as by an auction's risk
-        if bent and (ends := self.reward_ci95):
+        differs = self.reward == "score" and self.mean_reward != self.mean_score  # as by an auction's risk
+        if differs and (ends := self.reward_ci95):
             parts.insert(0, f"mean reward {self.mean_reward:.2f} ({ends[0]:.2f} to {ends[1]:.2f})")
         if self.gap_ci95 is not None:
             parts.append(f"{self.gap:.3f} below the optimum ({self.gap_ci95[0]:.3f} to {self.gap_ci95[1]:.3f})")
@@ -171,7 +171,7 @@ def _play(policy: Policy | Bot, batch: Batch, frame: Frame) -> tuple[Frame, Arra
 
 
 def _intervals(samples: dict[str, Array], clusters: int) -> dict[str, tuple[float, float]]:
-    """Asks the arena's own formulas. Each sample has so many independent runs of values."""
+    """Returns the arena's 95% intervals. Each sample is split into `clusters` independent groups."""
     text = json.dumps({name: values.reshape(clusters, -1).tolist() for name, values in samples.items()})
     found = {name: one["ci95"] for name, one in json.loads(run("internal", "estimate", stdin=text)).items()}
     return {name: (-np.inf, np.inf) if low is None else (low, high) for name, (low, high) in found.items()}

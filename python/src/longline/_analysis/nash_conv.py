@@ -63,7 +63,7 @@ def nash_conv(
     """
     players: list[Any] = [*player] if isinstance(player, list | tuple) else [player]
     for one in players:
-        if callable(one) and (wanted := keywords(one)):
+        if callable(one) and (wanted := keywords(one) - {"game_spec"}):
             problem = f"the function takes {', '.join(sorted(wanted))}, but nash_conv asks about positions in any order"
             raise LonglineError("invalid_request", f"{problem}: it must play from its observation alone")
 
@@ -71,8 +71,10 @@ def nash_conv(
 
     def answer(request: dict[str, Any], spec: Spec, obs: Array, mask: Array) -> Array:
         def ask() -> Array:
-            given = mask.copy()
-            return _chances(players[index](Observer(spec, scaled, dict_obs)(obs.copy(), given), given), spec, mask)
+            given, told = mask.copy(), dict.fromkeys(keywords(players[index]), spec)
+            return _chances(
+                players[index](Observer(spec, scaled, dict_obs)(obs.copy(), given), given, **told), spec, mask
+            )
 
         index, first = request["guest"], request["guest"] not in checked
         chances = ask()

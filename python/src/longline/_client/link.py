@@ -40,7 +40,7 @@ class Link:
         _links.add(self)
 
     def send(self, verb: str, body: dict[str, Any], reuse: bool) -> None:
-        """With `reuse`, the observations overwrite the last that were asked for so."""
+        """With `reuse`, the observations go into one fixed buffer, which the next such request overwrites."""
         if self._waiting:
             self.settle()
         data, buffers = encode(body), self._buffers
@@ -104,7 +104,7 @@ class Link:
         return (self._memory, self._memory.copy(held)) if self._memory and held else None
 
     def close(self) -> None:
-        """What is still held becomes private, so that it keeps no more memory than its own."""
+        """Copies the arrays that the user still holds into private memory, so that the shared memory can be freed."""
         if self._owner == os.getpid() and (held := self.copy_held()):
             Memory.adopt(*held)
         for end in (self._signals, self._replies):

@@ -13,7 +13,7 @@ from longline._client.spec import Array, Spec
 from longline._envs import old_pickles, pickles
 from longline._envs.batch import Batch
 from longline._envs.create import check_options, create
-from longline._envs.turns import alone, whole
+from longline._envs.turns import atomic, locked
 
 RENDER_MODES = ["ansi", "rgb_array"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
@@ -60,7 +60,7 @@ class Adapter:
         ids = [shard.created["id"] for shard in self._batch.shards]
         return ids if len(ids) > 1 else str(ids[0])
 
-    @alone
+    @locked
     def watch(self) -> str:
         """Returns the address of a page that shows this env's run. For the bundled server, it has the page's token."""
         return self._batch.shards[0].watch()
@@ -85,7 +85,7 @@ class Adapter:
             return pickles.blank, (kinds[0],), self.__getstate__()
         return object.__new__, (type(self),), self.__getstate__()  # a user's subclass
 
-    @alone
+    @locked
     def __getstate__(self) -> dict[str, Any]:
         """Keeps the attributes of the library and the user as they are, beside the batch as plain data."""
         ours = {"_batch", "game_spec", *self._derived}
@@ -97,9 +97,9 @@ class Adapter:
         self._batch = pickles.load(data := state.pop(pickles.KEY))
         vars(self).update(state, game_spec=self._batch.spec)
         self._resume()
-        self._batch.at.astray = data.get("astray", False)
+        self._batch.at.copied_mid_call = data.get("astray", False)
 
-    @alone
+    @locked
     def draw(self, format: str = "text", env: int = 0, player: int | None = None) -> str | bytes:
         """Returns a drawing of one game.
 
@@ -111,7 +111,7 @@ class Adapter:
         data = self._batch.render(self._batch.at, env, player, format)
         return data if format == "png" else data.decode()
 
-    @alone
+    @locked
     def transcripts(self) -> list[dict[str, Any]]:
         """Returns the last `record` finished games of each server, oldest first."""
         return self._batch.transcripts(self._batch.at)
@@ -138,7 +138,7 @@ def columns(frame: Frame) -> dict[str, Array]:
 class GymnasiumAdapter(Adapter):
     """What the Gymnasium env and vector env share."""
 
-    @whole
+    @atomic
     def observe(self, player: int | None = None) -> tuple[Any, dict[str, Any]]:
         """Returns the current observation and info, or with `player` those of that seat. No game moves.
 
@@ -146,13 +146,13 @@ class GymnasiumAdapter(Adapter):
         """
         if player is None:
             return self._show(self._batch.catch_up(self._batch.at))
-        return self._spell(self._batch.view(self._batch.at, player))
+        return self._obs_and_info(self._batch.view(self._batch.at, player))
 
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         self._batch.at = frame.place
-        return self._spell(frame)
+        return self._obs_and_info(frame)
 
-    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+    def _obs_and_info(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         """Returns the frame's observation and info, and stays where it is."""
         raise NotImplementedError
 

@@ -54,7 +54,7 @@ def _of_function(batch: Batch, at: Place, function: Policy, only_actions: bool =
         raise LonglineError("invalid_request", f"{problem}: seat it as an opponent, or call it yourself")
     if "prompts" in keywords(function) and "prompts" not in batch.created["extras"]:
         raise LonglineError("invalid_request", 'the function takes prompts, so the env needs extras=["prompts"]')
-    batch.come_to_turn(at)
+    batch.play_opening_opponents(at)
     frames = [shard.observe(seq=seq) for shard, seq in batch.each(at)]
     if any("guests" in frame for frame in frames):
         raise LonglineError("invalid_request", "an opponent is to move: repeat the interrupted call first")
@@ -68,18 +68,20 @@ def _of_function(batch: Batch, at: Place, function: Policy, only_actions: bool =
     if plays_from_menu(function):
         obs, stand_for = (array[rows] for array in batch.menu(at))
         mask = stand_for >= 0
-        a.action[rows] = stand_for[range(len(rows)), as_actions(batch.turns.aside(function, obs, mask), len(rows))]
+        a.action[rows] = stand_for[
+            range(len(rows)), as_actions(batch.turns.call_user_code(function, obs, mask), len(rows))
+        ]
     else:
         obs, mask = frame["obs"][rows], legal[rows]
         stand_for = np.broadcast_to(np.arange(mask.shape[1]), mask.shape)
         own = Frame({name: frame[name][rows] for name in ("obs", "action_mask", "prompts") if name in frame})
-        a.action[rows] = batch.turns.aside(Driver(function, batch.observer), own, rows)
+        a.action[rows] = batch.turns.call_user_code(Driver(function, batch.observer), own, rows)
     check_actions(batch.spec, a.action, legal, live, strict=True)
     if only_actions or not hasattr(function, "weigh"):
         rows = rows[a.action[rows] != RESIGN]
         a.probabilities[rows, a.action[rows]] = 1
         return a
-    chances, a.value[rows] = batch.turns.aside(function.weigh, obs, mask)
+    chances, a.value[rows] = batch.turns.call_user_code(function.weigh, obs, mask)
     row, choice = mask.nonzero()
     a.probabilities[rows[row], stand_for[row, choice]] = chances[row, choice]
     return a

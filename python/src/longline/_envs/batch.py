@@ -95,7 +95,7 @@ class Batch:
         return self._finish(at, call, False)
 
     def catch_up(self, at: Place) -> Frame:
-        """Goes on from the servers' frame, whichever that is. A reset of no env ends a step that waits for guests."""
+        """Fetches each server's current frame. If one waits for guests, a reset of no env finishes that step."""
         at.under_way, call = False, Call([], [])
         for shard, rows in zip(self.shards, self.rows, strict=True):
             frame, none = shard.observe(), tensor(np.zeros(self.num_envs, bool), rows)
@@ -113,11 +113,11 @@ class Batch:
         return rewards
 
     def _begin_step(self, at: Place, actions: Any, only: Array | None) -> Call:
-        if at.under_way or at.astray:
+        if at.under_way or at.copied_mid_call:
             refuse_to_step(at)
         actions = as_actions(actions, self.num_envs)
         if at.movers is None:
-            self.take_first_look(at)
+            self.fetch_first_frame(at)
         if at.legal is not None:
             (mask, live), strict = at.legal, self.created["on_illegal"] == "error"
             check_actions(self.spec, actions, mask, live if only is None else live & only, strict)
@@ -128,14 +128,14 @@ class Batch:
                 body["only"] = tensor(only, rows)
         return at.begin(requests)
 
-    def take_first_look(self, at: Place) -> None:
+    def fetch_first_frame(self, at: Place) -> None:
         now = self.catch_up(at).place
         at.seqs, at.legal, at.call, at.movers = now.seqs, now.legal, None, now.movers
 
-    def come_to_turn(self, at: Place) -> None:
+    def play_opening_opponents(self, at: Place) -> None:
         """In a new batch, functions may have to move before it is the caller's turn."""
         if self.functions and at.movers is None and at.call is None:
-            self.take_first_look(at)
+            self.fetch_first_frame(at)
 
     def _send(self, call: Call, reuse: bool) -> None:
         for i, part in enumerate(call.parts):
@@ -154,7 +154,7 @@ class Batch:
                     call.parts[i] = None if i in asking else reply
             if not asking:
                 return self._arrive(cast("list[Frame]", call.parts))
-            answers = self.turns.aside(self._answer, asking)
+            answers = self.turns.call_user_code(self._answer, asking)
             call.parts = [answers.get(i, part) for i, part in enumerate(call.parts)]
             self._send(call, reuse)
 
@@ -207,14 +207,17 @@ class Batch:
         return frame
 
     def each(self, at: Place) -> Iterator[tuple[Shard, int | None]]:
-        """Yields each shard and its seq, for a request that changes nothing. One may be ahead amid a call."""
+        """Yields each shard and its seq, for a request that changes nothing.
+
+        The seq is None, and so is not checked, for a server that an unfinished call may have moved on.
+        """
         refuse_under_way(at)
         for shard, seq in zip(self.shards, at.seqs, strict=True):
             yield shard, None if at.call and shard.seq() >= seq else seq
 
     def has_moved_on(self, at: Place) -> bool:
         """Tells whether a server has taken some of an interrupted call."""
-        return at.astray or (at.call is not None and [shard.seq() for shard in self.shards] != at.seqs)
+        return at.copied_mid_call or (at.call is not None and [shard.seq() for shard in self.shards] != at.seqs)
 
     def get(self, at: Place, route: str, **query: Any) -> list[memoryview]:
         return [shard.get(route, seq=seq, **query) for shard, seq in self.each(at)]
@@ -225,7 +228,7 @@ class Batch:
 
     def ask(self, at: Place, route: str, bot: Bot, **query: str) -> dict[str, Array]:
         """Returns the tensors of a route that asks a bot."""
-        self.come_to_turn(at)
+        self.play_opening_opponents(at)
         files = self.networks.copy()
         name = bot_name(bot, files)
         replies = [shard.ask(route, name, files, seq=seq, **query) for shard, seq in self.each(at)]
@@ -235,7 +238,7 @@ class Batch:
         }
 
     def menu(self, at: Place) -> tuple[Array, Array]:
-        self.come_to_turn(at)
+        self.play_opening_opponents(at)
         replies = [read_tensors(reply) for reply in self.get(at, "menu")]
         return _joined([r["features"] for r in replies], np.uint8), _joined([r["actions"] for r in replies], np.int64)
 
@@ -266,6 +269,6 @@ def refuse_under_way(at: Place) -> None:
 
 def refuse_to_step(at: Place) -> None:
     refuse_under_way(at)
-    if at.astray:
+    if at.copied_mid_call:
         problem = "this env was copied amid an interrupted call, and is part of the way through it"
         raise LonglineError("seq_conflict", f"{problem}: call observe() or reset() first")

@@ -12,57 +12,53 @@ from longline._players.text import as_replies
 
 
 class Dialogue(NamedTuple):
-    """It never changes, so that an interrupted step can go back to the one before."""
+    """What it takes to read each env's next reply. It is immutable, so an interrupted step can restore the last one."""
 
-    prompts: Array
     masks: Array
     asked: Array
     """The envs whose replies are read. One that is finished takes any."""
     unread: Mapping[int, tuple[int, str]]
     """By env: how many replies in a row were unreadable, and why the last one was."""
-    waiting: Array
-    """The envs that the step or reset under way leaves alone. They keep their prompts."""
+    seqs: list[int] | None
+    """Those of the frame that it is of, or None while a step or reset is under way."""
 
-    def hear(self, spec: Spec, replies: Any, only: Array | None) -> tuple["Dialogue", Array]:
-        """Returns the dialogue during a step with these replies, and its actions."""
-        replies, read = as_replies(replies, len(self.prompts)), reader_of(tuple(spec.actions)).read
-        waiting = np.zeros(len(replies), bool) if only is None else ~only
-        actions = np.zeros(len(replies), np.int64)
-        unread = {env: slip for env, slip in self.unread.items() if waiting[env] and slip[0] < MOST_TRIES}
-        for env in np.flatnonzero(self.asked & ~waiting).tolist():
+    def read(self, spec: Spec, replies: Any, only: Array | None) -> tuple["Dialogue", Array, Array]:
+        """Returns the dialogue during a step with these replies, its actions, and the envs that take them."""
+        replies, read = as_replies(replies, len(self.masks)), reader_of(tuple(spec.actions)).read
+        moving = np.ones(len(replies), bool) if only is None else only.copy()
+        actions, unread = np.zeros(len(replies), np.int64), dict(self.leave(only).unread)
+        for env in np.flatnonzero(self.asked & moving).tolist():
             if isinstance(found := read(replies[env], self.masks[env]), str):
                 tries = self.unread.get(env, (0, ""))[0] % MOST_TRIES + 1
-                unread[env], actions[env], waiting[env] = (tries, found), RESIGN, tries < MOST_TRIES
+                unread[env], actions[env], moving[env] = (tries, found), RESIGN, tries == MOST_TRIES
             else:
                 actions[env] = found
-        return self._replace(unread=unread, waiting=waiting), actions
+        return self._replace(unread=unread, seqs=None), actions, moving
 
-    def restart(self, only: Array | None) -> "Dialogue":
-        """Returns the dialogue during a reset."""
-        waiting = np.zeros(len(self.prompts), bool) if only is None else ~only
-        return self._replace(unread={env: slip for env, slip in self.unread.items() if waiting[env]}, waiting=waiting)
+    def leave(self, only: Array | None) -> "Dialogue":
+        """Returns the dialogue during a step or reset of those envs. The others keep counts below a forfeit."""
+        left_out = {} if only is None else {env: slip for env, slip in self.unread.items() if not only[env]}
+        return self._replace(unread={env: slip for env, slip in left_out.items() if slip[0] < MOST_TRIES}, seqs=None)
 
     def unreadable(self) -> Array:
-        flags = np.zeros(len(self.prompts), bool)
+        flags = np.zeros(len(self.masks), bool)
         flags[[*self.unread]] = True
         return flags
 
-    def observations(self, texts: Array, envs: Array) -> Array:
-        """Returns the texts, with the complaints of those envs before them."""
-        texts = texts.copy()
+    def observations(self, prompts: Array, envs: Array) -> Array:
+        """Returns the prompts, with the complaints of those envs before them."""
+        prompts = prompts.copy()
         for env, (tries, reason) in self.unread.items():
             if envs[env]:
-                texts[env] = complaint(reason, tries) + texts[env]
-        return texts
+                prompts[env] = complaint(reason, tries) + prompts[env]
+        return prompts
 
 
 def follow(before: Dialogue | None, frame: Frame, deals_at_once: bool) -> Dialogue:
-    """Returns the dialogue at a frame. Each event is told once, so an env that has not moved keeps its prompt."""
-    prompts, masks, asked = frame["prompts"].copy(), frame["action_mask"].copy(), ~frame.done | deals_at_once
-    if before is None:
-        return Dialogue(prompts, masks, asked, {}, np.zeros(len(prompts), bool))
-    prompts[before.waiting] = before.prompts[before.waiting]
-    return before._replace(prompts=prompts, masks=masks, asked=asked)
+    """Returns the dialogue at a frame. If an interrupted call has led there, the counts start again."""
+    seqs = [*frame.place.seqs]
+    unread = before.unread if before and before.seqs in (None, seqs) else {}
+    return Dialogue(frame["action_mask"].copy(), ~frame.done | deals_at_once, unread, seqs)
 
 
 def legal_names(names: Sequence[str], masks: Array) -> Array:

@@ -36,7 +36,7 @@ def fork(source: Batch, indices: Any, redraw: bool, seed: Any, options: dict[str
             yield source.shards[i].forked(body | asked, seqs[i])
 
     batch, at = assemble(shards, source.networks.copy(), **options), source.at
-    if same_turns and len(runs) == 1 and at.movers is not None and not (at.call or at.astray):
+    if same_turns and len(runs) == 1 and at.movers is not None and not (at.call or at.copied_mid_call):
         batch.at.movers = at.movers[envs]  # which spares its first step a request
     return batch
 

@@ -1,8 +1,7 @@
-"""Where a caller stands in a batch, and how far its next call has come.
+"""The client's state for a batch, and how far its next call has come.
 
-A call leads from one place to a new one, and the adapter moves there only as the call returns. So a call that is
-interrupted leaves the caller where it was. Made again, it sends the requests that have no reply yet, with the same
-seq, and a server applies each of those once.
+The state is committed only when a call returns, so an interrupted call can be repeated. The repeat sends the requests
+that have no reply yet again, with the same seq, and a server applies each of those once.
 """
 
 from dataclasses import dataclass
@@ -29,14 +28,14 @@ class Call:
 @dataclass(slots=True)
 class Place:
     seqs: list[int]
-    """Each server's."""
+    """The seq of the last frame from each server."""
     movers: Any = None
     """Each env's seat to move, or None until a frame has been seen."""
     seed: Any = None
-    """Of the first games, which the first reset deals again unless they were played. Else FRESH or None."""
+    """What a first reset without a seed uses. It is FRESH if none was given, and None after a step or reset."""
     legal: tuple[Array, Array] | None = None
     """The masks, and the envs that take an action, for a split batch to check actions against."""
-    astray: bool = False
+    copied_mid_call: bool = False
     """This is a copy that was made amid an interrupted call, which it cannot repeat."""
     call: Call | None = None
     """The call that has set out from here, and has not returned."""

@@ -35,6 +35,8 @@ class Rollout(SimpleNamespace):
         rewards, score: [T,N,P] Those of every seat.
         terminated, truncated, done: [T,N] Whether the step ended the episode.
         winners: [T,N] Bit i is set if seat i has just won.
+
+    For a network that plays from a menu, `obs`, `mask`, `action` and `taught` are the menu's.
     """
 
     @property
@@ -44,10 +46,10 @@ class Rollout(SimpleNamespace):
 
 
 def ask(batch: Batch, player: Bot, steps: int, temperature: float, teacher: Bot | None) -> Tracks:
-    """Has the servers play, all at once. With no steps they only look, and each track has one moment."""
+    """Has the servers play, all at once. With 0 steps nothing moves, and each array has one time step."""
     refuse_to_step(at := batch.at)
     if at.movers is None and at.call is None:
-        batch.take_first_look(at)
+        batch.fetch_first_frame(at)
     files = batch.networks.copy()
     body = {"player": bot_name(player, files), "steps": steps, "temperature": temperature}
     body["teacher"] = None if teacher is None else bot_name(teacher, files)
@@ -86,7 +88,7 @@ def _joined(parts: list[dict[str, Array]], batch: Batch) -> Tracks:
 
 
 def drive(look: Callable[[], Tracks], step: Callable[[Array], Any], steps: int) -> Tracks:
-    """Takes the steps one by one, with a look before each and after the last."""
+    """Takes the steps one by one. `look` gives a rollout of 0 steps, before each step and after the last."""
     looks = [look()]
     for _ in range(steps):
         step(looks[-1]["played"][0])
@@ -99,7 +101,7 @@ def drive(look: Callable[[], Tracks], step: Callable[[Array], Any], steps: int) 
 
 
 def with_module(look: Tracks, module: Any, temperature: float, menu: Callable[[], tuple[Array, Array]]) -> Tracks:
-    """Returns the look with a PyTorch module as its player."""
+    """Returns a rollout of 0 steps with the module's actions, log-probabilities and values."""
     from longline._training.modules import choose  # only its callers have PyTorch
 
     obs, mask = look["obs"][0], look["mask"][0]

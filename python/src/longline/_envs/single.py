@@ -13,7 +13,7 @@ from longline._envs import advice
 from longline._envs.adapter import METADATA, GymnasiumAdapter, columns, read_options
 from longline._envs.advice import Analysis, Player
 from longline._envs.arguments import Seed
-from longline._envs.turns import alone, whole
+from longline._envs.turns import atomic, locked
 from longline._envs.vector import VectorEnv, forked
 
 
@@ -29,7 +29,7 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         self.action_space = gymnasium.spaces.Discrete(len(self.game_spec.actions))
         self._resume()
 
-    @whole
+    @atomic
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Deals the game of that `seed`, and returns its observation and info. `options` may choose an "instance"."""
         return self._reset(seed, options)
@@ -40,7 +40,7 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         super().reset(seed=None if seed is None else int(seed))
         return self._show(frame)
 
-    @alone
+    @locked
     def fork(self, copies: int = 1, *, redraw: bool = False, seed: Seed = None, **options: Any) -> VectorEnv:
         """Returns a vector env of copies, for a search to play on in. Its `observe` gives their observations.
 
@@ -52,7 +52,7 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         """
         return forked(self, np.zeros(whole_number("copies", copies, 1, 1 << 24), np.int64), redraw, seed, options)
 
-    @whole
+    @atomic
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Takes `action`, which is an index, and returns (observation, reward, terminated, truncated, info)."""
         return self._step([action])
@@ -66,9 +66,9 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
     def _show(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         self._batch.at = frame.place
         self._mask: Array = frame["action_mask"][0] != 0
-        return self._spell(frame)
+        return self._obs_and_info(frame)
 
-    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+    def _obs_and_info(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         info: dict[str, Any] = {name: rows if name == "events" else rows[0] for name, rows in columns(frame).items()}
         # Gymnasium would batch NumPy's bool as an object, and TorchRL cannot read Python's. Both take an array.
         info["illegal"] = frame["illegal"].reshape(()) if "torchrl" in sys.modules else frame["illegal"].item()
@@ -78,24 +78,24 @@ class Env(GymnasiumAdapter, gymnasium.Env[Any, Any], made_by="longline.make"):
         """Returns the legal actions as bools, as MaskablePPO asks for them."""
         return self._mask
 
-    @alone
+    @locked
     def suggest(self, bot: Player = "heuristic") -> int:
         """Returns the action that `bot`, a bot's name, a network or a function, would take."""
         return int(advice.suggest(self._batch, self._batch.at, bot)[0])
 
-    @alone
+    @locked
     def probabilities(self, network: Player) -> Array:
         """Returns the chance that `network`, or any other player, gives each action."""
         chances: Array = advice.probabilities(self._batch, self._batch.at, network)[0]
         return chances
 
-    @alone
+    @locked
     def analyze(self, player: Player) -> Analysis:
         """Returns what `player`, a bot, a network or a function, thinks of the position, as an `Analysis`."""
         parts = vars(advice.analyze(self._batch, self._batch.at, player))
         return Analysis(**{name: rows[0] for name, rows in parts.items() if rows is not None})
 
-    @alone
+    @locked
     def menu(self) -> tuple[Array, Array]:
         """Returns the features, and the action that each choice stands for or -1. It changes nothing."""
         features, actions = self._batch.menu(self._batch.at)

@@ -21,7 +21,7 @@ class Turns:
         self.changing, self.talking, self.busy = threading.RLock(), threading.RLock(), False
         _all.add(self)
 
-    def aside(self, work: Callable[..., Any], *args: Any) -> Any:
+    def call_user_code(self, work: Callable[..., Any], *args: Any) -> Any:
         """Does the user's work amid a call. Meanwhile any thread may ask the env something."""
         if not self.busy:
             return work(*args)
@@ -34,8 +34,8 @@ class Turns:
             self.busy = True
 
 
-def alone(method: Method) -> Method:
-    """For an adapter's method that asks the servers something."""
+def locked(method: Method) -> Method:
+    """Locks a method that only asks the servers something."""
 
     @wraps(method)
     def in_turn(self: Any, /, *args: Any, **options: Any) -> Any:
@@ -52,8 +52,8 @@ def alone(method: Method) -> Method:
     return cast(Method, in_turn)
 
 
-def whole(method: Method) -> Method:
-    """For one that moves its envs. If it does not return, all that it assigned is undone."""
+def atomic(method: Method) -> Method:
+    """Locks a method that steps or resets. If it raises, the adapter's attributes and place are restored."""
 
     @wraps(method)
     def guarded(self: Any, /, *args: Any, **options: Any) -> Any:

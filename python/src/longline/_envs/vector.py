@@ -21,7 +21,7 @@ from longline._envs.arguments import Seed, plain_seed
 from longline._envs.fork import fork
 from longline._envs.place import Place
 from longline._envs.rollout import Rollout
-from longline._envs.turns import alone, whole
+from longline._envs.turns import atomic, locked
 from longline._players.network import Bot, is_bot
 
 _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
@@ -74,9 +74,9 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         return batch_space(self.single_action_space, self.num_envs)
 
     def _resume(self) -> None:
-        self._everywhere = np.ones(self.num_envs, bool)  # and the first step looks at the batch for itself
+        self._everywhere = np.ones(self.num_envs, bool)  # no frame is fetched here, since the first step fetches one
 
-    @whole
+    @atomic
     def reset(self, *, seed: Seed = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Deals new games, and returns their observations and info.
 
@@ -100,7 +100,7 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
             raise LonglineError("invalid_request", f"{name} must be {self.num_envs} bools")
         return only
 
-    @alone
+    @locked
     def fork(self, indices: Any = None, *, redraw: bool = False, seed: Seed = None, **options: Any) -> "VectorEnv":
         """Returns a new vector env of copies, for a search to play on in. Its `observe` gives their observations.
 
@@ -112,7 +112,7 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         """
         return forked(self, indices, redraw, seed, options)
 
-    @whole
+    @atomic
     def step(self, actions: Any, only: Any = None) -> Step:
         """Takes an action in each env, and returns (observations, rewards, terminated, truncated, info).
 
@@ -123,12 +123,12 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
         at = self._batch.at
         return self._stepped(at, self._batch.step(at, actions, None if only is None else self._some("only", only)))
 
-    @whole
+    @atomic
     def step_async(self, actions: Any, only: Any = None) -> None:
         """Starts a step with the `actions` and `only` of `step`. The server works on it until `step_wait`."""
         self._batch.at = self._batch.step_async(self._batch.at, actions, self._some("only", only))
 
-    @whole
+    @atomic
     def step_wait(self) -> Step:
         """Returns what `step` would have."""
         at = self._batch.at
@@ -164,7 +164,7 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
 
         return Rollout(**rollouts.drive(look, self.step, steps))
 
-    @whole
+    @atomic
     def _roll(self, player: Bot, steps: int, temperature: float, teacher: Bot | None) -> rollouts.Tracks:
         return rollouts.ask(self._batch, player, steps, temperature, teacher)
 
@@ -174,7 +174,7 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
             info |= self._finals(frame, at.movers)
         return obs, self._batch.rewards_of_movers(at, frame), frame["terminated"], frame["truncated"], info
 
-    def _spell(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
+    def _obs_and_info(self, frame: Frame) -> tuple[Any, dict[str, Any]]:
         return self._batch.observer(frame["obs"], frame["action_mask"]), with_flags(columns(frame), self._everywhere)
 
     def _finals(self, frame: Frame, movers: Array) -> dict[str, Any]:
@@ -193,22 +193,22 @@ class VectorEnv(GymnasiumAdapter, gymnasium.vector.VectorEnv[Any, Any, Any], mad
     def _final_observations(self, frame: Frame) -> Iterable[Any]:
         return self._batch.observer.finals(frame["final_obs"])
 
-    @alone
+    @locked
     def suggest(self, bot: Player = "heuristic") -> Array:
         """Returns the action that `bot`, a bot's name, a network or a function, would take in each env."""
         return advice.suggest(self._batch, self._batch.at, bot)
 
-    @alone
+    @locked
     def probabilities(self, network: Player) -> Array:
         """Returns the chance that `network`, or any other player, gives each action in each env."""
         return advice.probabilities(self._batch, self._batch.at, network)
 
-    @alone
+    @locked
     def analyze(self, player: Player) -> Analysis:
         """Returns what `player`, a bot, a network or a function, thinks of each position, as an `Analysis`."""
         return advice.analyze(self._batch, self._batch.at, player)
 
-    @alone
+    @locked
     def menu(self) -> tuple[Array, Array]:
         """Returns each env's features, and the action that each choice stands for or -1. It changes nothing."""
         return self._batch.menu(self._batch.at)

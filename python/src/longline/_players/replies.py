@@ -13,6 +13,7 @@ MOST_TRIES = 3
 
 _WORD = re.compile(r"(?<!\S)-\d+|\d+(?:\.\d+)?|[^\W\d_]+")
 _MARKUP = re.compile(r"\\[a-z]+|</\w+>")  # LaTeX's commands, and closing tags
+_SENTENCE_END = re.compile(r"[.!?;]")
 _OPENING_TAG = re.compile(r"<(\w+)>")
 # What would make a name part of a longer one, as in "trade-off", "bid 5th" or "bid 1,000".
 _LEADS_IN = re.compile(r"[^\W_]-?$")
@@ -58,8 +59,10 @@ class Reader:
                 continue
             for last in range(min(first + self._longest, len(words)), first, -1):
                 alike = self._by_words.get(words[first:last], ())
-                if len(alike) > 1:  # names of a user's content that differ only in their punctuation
-                    alike = [action for action in alike if _plain(self._names[action]) in line] or alike
+                broken = alike and _SENTENCE_END.search(line, start, found[last - 1].end())
+                if broken or len(alike) > 1:  # the names of a user's content may have any punctuation
+                    exact = [action for action in alike if _plain(self._names[action]) in line]
+                    alike = exact if broken else exact or alike
                 if alike and not _GOES_ON.match(line, found[last - 1].end()):
                     yield from alike
                     end = last

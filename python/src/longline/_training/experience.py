@@ -18,7 +18,7 @@ class Experience:
     moves: dict[str, Array]
     """A row for each move: `obs`, `mask`, `action`, `log_prob`, `advantage`, the value's `target`, and a `weight`."""
     imitating: bool
-    """The actions are the teacher's. The pupil has played its own, and so learns the way back from its mistakes."""
+    """The actions are the teacher's. The network chose the moves, as in DAgger."""
     figures: Figures
 
 

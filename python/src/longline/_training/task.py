@@ -40,12 +40,12 @@ class Task:
 
     @property
     def config_to_keep(self) -> dict[str, Any]:
-        """Given as a config again, it sets the same task. For that it must not name a reward that the user did not."""
+        """The config for run-config.json. It omits a reward that is shaped, since naming one turns shaping off."""
         return {key: value for key, value in self.spec.config.items() if key != "reward" or not self.shaped}
 
     @property
     def unit(self) -> float:
-        """So much of an unshaped reward counts as 1, since a value in the thousands would take long to learn."""
+        """The divisor of an unshaped reward, since a value in the thousands would take long to learn."""
         return self.spec.max_score / 10 if self.spec.max_score > _LARGE_SCORE else 1
 
     @property

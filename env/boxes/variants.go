@@ -2,28 +2,28 @@ package boxes
 
 import "longline/env"
 
-// taste is a variant of the rule of thumb, for a search to play on with. Taste 0 is the rule itself. Each other one likes
+// variant is a version of the rule of thumb, for a search to play on with. Variant 0 is the rule itself. Each other one likes
 // each kind a little more in some orientations than in others, and builds blocks of like items in its own order of the axes.
-type taste uint64
+type variant uint64
 
-// whim is the most by which a taste likes an orientation less. Much more makes it a poor packer, and much less makes all tastes alike.
-const whim = 0.2
+// orientationNoise is the most by which a variant likes an orientation less. Much more makes it a poor packer, and much less makes all variants alike.
+const orientationNoise = 0.2
 
-func (t taste) liking(kind, way int) float64 {
+func (t variant) orientationWeight(kind, way int) float64 {
 	if t == 0 {
 		return 1
 	}
-	return 1 - float64(whim*float64(env.Hash(uint64(t), uint64(len(orders)*kind+way))>>56)/256)
+	return 1 - float64(orientationNoise*float64(env.Hash(uint64(t), uint64(len(orders)*kind+way))>>56)/256)
 }
 
-// buildsBlocks is never so in a strip, which a block would make longer.
-func (t taste) buildsBlocks(r *rules) bool { return t != 0 && r.goal != Strip }
+// buildsBlocks reports whether the variant packs like items as blocks. It never does in a strip, which a block would make longer.
+func (t variant) buildsBlocks(r *rules) bool { return t != 0 && r.goal != Strip }
 
-// axes are those of a block's rows, of the rows in a layer, and of its layers. The first tastes build walls across the length.
-func (t taste) axes() [3]int { return orders[len(orders)-1-int(t-1)%len(orders)] }
+// axes are those of a block's rows, of the rows in a layer, and of its layers. The first variants build walls across the length.
+func (t variant) axes() [3]int { return orders[len(orders)-1-int(t-1)%len(orders)] }
 
 // block returns the size of the block that at most so many items make in the room, and how many it has.
-func (t taste) block(item, room vec, most int) (size vec, items int) {
+func (t variant) block(item, room vec, most int) (size vec, items int) {
 	size, items = item, 1
 	for _, axis := range t.axes() {
 		n := min(room.at(axis)/item.at(axis), most/items)
@@ -32,7 +32,7 @@ func (t taste) block(item, room vec, most int) (size vec, items int) {
 	return size, items
 }
 
-func (t taste) act(st env.State, legal env.Mask, _ *env.Rand) int {
+func (t variant) act(st env.State, legal env.Mask, _ *env.Rand) int {
 	s := st.(*state)
 	if t.buildsBlocks(s.rules) {
 		if action := s.buildOn(t.axes()); action != env.Pass && legal.Has(action) {

@@ -27,7 +27,7 @@ func TestNetworksThatMoveTogetherPlayAsTheyDoOneByOne(t *testing.T) {
 			o.Opponents, o.Seat, o.OnIllegal, o.Resources.Networks = opponents, 1, Forfeit, anyNetwork(g)
 		}
 		together, apart := start(t, g, n, From(0), options), start(t, g, n, From(0), options)
-		require.Implements(t, (*env.Simul)(nil), together.Bots[0])
+		require.Implements(t, (*env.BatchedBot)(nil), together.Bots[0])
 		for seat, bot := range apart.Bots {
 			if bot != nil {
 				apart.Bots[seat] = struct{ env.Bot }{bot}
