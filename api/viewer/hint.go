@@ -35,10 +35,12 @@ func NewHint(m *env.Match, player bot.Player, a *batch.Analysis) Hint {
 	switch {
 	case a.Visits != nil && a.Visits[chosen] > 0:
 		others = slices.DeleteFunc(others, func(action int) bool { return a.Visits[action] == 0 })
-		// One that dropped out early has only a rough value.
+		// The best few are those that were simulated most, since one that dropped out early has only a rough value.
 		slices.SortStableFunc(others, func(x, y int) int {
 			return cmp.Or(cmp.Compare(a.Visits[y], a.Visits[x]), cmp.Compare(a.ActionValues[y], a.ActionValues[x]))
 		})
+		others = others[:min(len(others), mostRated-1)]
+		slices.SortStableFunc(others, func(x, y int) int { return cmp.Compare(a.ActionValues[y], a.ActionValues[x]) })
 		rate = func(action int) string {
 			return shortfall(action == chosen, a.ActionValues[chosen]-a.ActionValues[action])
 		}
@@ -57,9 +59,9 @@ func NewHint(m *env.Match, player bot.Player, a *batch.Analysis) Hint {
 
 func percent(chance float32) string {
 	if chance < 0.005 {
-		return "<1%"
+		return "<1% likely"
 	}
-	return fmt.Sprintf("%.0f%%", 100*chance)
+	return fmt.Sprintf("%.0f%% likely", 100*chance)
 }
 
 func shortfall(chosen bool, points float32) string {

@@ -138,19 +138,34 @@ async function refresh() {
   const names = Array.from({ length: session.players }, (_, seat) => (seat ? (others[seat - 1] ?? others[0]) : "you"));
   const places = scene.legal.filter((action) => actions[action].startsWith("place "));
   const buttons = scene.legal.map((action, i) => element("button", { value: action, onclick: () => move(action) }, scene.labels[i]));
+  const scoring = (button) => actions[button.value].startsWith("quest "); // these come first, where a phone shows them
+  buttons.sort((a, b) => scoring(b) - scoring(a));
   $("#moves").replaceChildren(...buttons.filter((button) => !places.includes(Number(button.value))));
   $(".choices").scrollTop = 0;
   $("#status").textContent = scene.ending ? verdict(scene.ending, names) : scene.prompt.replace(/^Seat \d to /, "Your move: ");
   $("#rivals").textContent = names.slice(1).map((name, i) => `Seat ${i + 1} is ${name}.`).join(" ");
+  $("#scores").textContent = scene.scores.map((score, seat) => `${seat ? `Seat\u00a0${seat}` : "Your score"}:\u00a0${score}`).join(" · ");
   $("#placer").hidden = !places.length;
   $("#hint").hidden = $("#adviser").hidden = Boolean(scene.ending);
-  $("#save").hidden = !scene.ending;
+  $("#save").hidden = $("#again").hidden = !scene.ending;
   Object.assign($("#undo"), { disabled: !scene.earlier, hidden: !canUndo() });
   $("#turn").hidden = false;
   forgetHint();
-  showScene("#play", scene, names, () => makeClickable(places));
+  showScene("#play", scene, names, () => {
+    makeClickable(places);
+    reveal();
+  });
   if (!document.activeElement.matches(".log ol")) $("#turn").focus({ preventScroll: true });
-  if (narrow.matches) $(scene.ending ? "#play .ending" : "#play .grid, #play .legal")?.scrollIntoView({ block: "nearest" });
+  reveal();
+}
+
+/** On a phone, scrolls what the decision is about into the part of the screen that the buttons leave free. */
+function reveal() {
+  if (!narrow.matches) return;
+  const covered = getComputedStyle($("#turn")).position === "sticky" ? $("#turn").offsetHeight : 0;
+  document.documentElement.style.scrollPaddingBottom = `${covered + 8}px`;
+  const target = scene.ending ? $("#play .ending") : ($("#play .grid") ?? $("#play .hinted") ?? $("#play .legal"));
+  target?.scrollIntoView({ block: "nearest" });
 }
 
 function makeClickable(places) {
@@ -166,7 +181,10 @@ function makeClickable(places) {
 }
 
 const askForHint = () => persist("Thinking of a hint…", "GET", `viewer/${path()}/hint?bot=${$("#adviser").value}&seq=${scene.seq}`);
-const advise = exclusive(() => onShown(async () => showHint(await askForHint(), scene, () => placer))); // a redraw makes a new placer
+const advise = exclusive(() => onShown(async () => {
+  showHint(await askForHint(), scene, () => placer); // a redraw makes a new placer
+  reveal();
+}));
 
 let undos = 0; // that are asked for, and not yet done
 const undoAll = exclusive(async () => {
@@ -183,6 +201,7 @@ function undo() {
   return undoAll();
 }
 
+$("#again").onclick = () => $("#setup").requestSubmit();
 $("#hint").onclick = advise;
 $("#undo").onclick = undo;
 $("#place").onclick = () => placer.place();

@@ -27,6 +27,7 @@ type Scene struct {
 	// Legal is empty unless the seat is to move. Labels has the words for each.
 	Legal  []int       `json:"legal"`
 	Labels []string    `json:"labels"`
+	Scores []int16     `json:"scores"`
 	Rules  string      `json:"rules"`
 	Ending *env.Ending `json:"ending"`
 	Seq    uint64      `json:"seq"`
@@ -47,5 +48,7 @@ func NewScene(m, earlier *env.Match, seat int, story batch.Story, ended bool) Sc
 		s.Legal = slices.AppendSeq(s.Legal, m.Legal.All())
 	}
 	s.Labels, s.Rules = prose.Each(s.Legal, m.State.(env.Texter).Label), m.Game.Rules
+	scores := m.State.Scores()
+	s.Scores = scores[:m.Game.Players]
 	return s
 }

@@ -16,7 +16,8 @@ function field(key, schema, value) {
     ? element("select", {}, ...choices.map((choice) => new Option(choice)))
     : element("input", schema.type ? { type: "number", min: schema.minimum, max: schema.maximum, step: schema.type === "number" ? "any" : 1, required: true } : {});
   Object.assign(input, { name: key, value });
-  return element("label", { title: schema.description }, key[0].toUpperCase() + key.slice(1).replaceAll("_", " "), input);
+  const name = element("span", {}, key[0].toUpperCase() + key.slice(1).replaceAll("_", " "), element("small", {}, schema.description ?? ""));
+  return element("label", {}, name, input);
 }
 
 function valueOf({ type, value }) {

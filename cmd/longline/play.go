@@ -132,7 +132,7 @@ func (c *console) ask(m *env.Match, lines <-chan string) (int, error) {
 		case !more || strings.EqualFold(line, "quit"):
 			fmt.Fprintln(c.out)
 			return 0, errQuit
-		case strings.EqualFold(line, "rules"):
+		case prose.Find([]string{"rules", "help", "?"}, line) >= 0:
 			fmt.Fprintf(c.out, "\n%s\n", g.Rules)
 			continue
 		case line == "":

@@ -42,6 +42,8 @@ func TestASheetAsPeopleSaveIt(t *testing.T) {
 		",,,\n length , width_mm , height [mm] ,name,count\n 30.0 ,20,10,\"tea, black\",4\n\n5,6,7\n",
 		"2027 parcels,,\nBy: me\n\nLength [mm],Width [mm],Height [mm],Item,Name,Pcs.\n30,20,10,,\"tea, black\",4\n5,6,7",
 		"#,Length,Width,Height,Item,Qty.\n1,30,20,10,\"tea, black\",4\n2,5,6,7",
+		"Product,L,W,H,Amount\n\"tea, black\",30,20,10,4\n,5,6,7",
+		"Description,Width,Depth,Height,Qty,This side up\n\"tea, black\",20,30,10,4,No\n,6,5,7",
 		"name\tlength\twidth\theight\tquantity\ntea, black\t30\t20\t10\t4\t\n\t5\t6\t7\t\n",
 	} {
 		assert.Equal(t, want, read(t, text), text)
@@ -54,6 +56,15 @@ func TestAColumnThatMayBeTheQuantityIsNotIgnoredSilently(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, warnings, 1)
 	assert.Contains(t, warnings[0], `ignored: "Anzahl"`)
+}
+
+func TestThisSideUpIsKeptAndAWeightIsNotIgnoredSilently(t *testing.T) {
+	var warnings []string
+	sheet := "length,width,height,qty,This Side Up,Weight\n1,2,3,1,YES,9"
+	instances, _, err := Reader{Warn: func(text string) { warnings = append(warnings, text) }}.Read([]byte(sheet))
+	require.NoError(t, err)
+	assert.Equal(t, []any{object{"items": []any{object{"name": "", "size": list(1, 2, 3), "count": int64(1), "turn": "upright"}}}}, instances)
+	assert.Equal(t, []string{`these columns are ignored: "Weight"`}, warnings)
 }
 
 func TestJSONAndYAMLAreLeftAlone(t *testing.T) {
@@ -80,6 +91,8 @@ func TestABadFileGetsItsLineAndTheCause(t *testing.T) {
 		head + "\"1,000\",1":                       `the length is "1,000"`,
 		"title\nname,length,width\nTotal,1,1":      "line 3: it looks like a row of totals",
 		"length,width,turn\n1,1,no":                `line 2: the turn is "no"`,
+		"length,width,upright\n1,1,maybe":          `line 2: "upright" is "maybe", but must be yes or no`,
+		"length,width,height,depth\n1,1,1,1":       "unclear which side the depth is",
 		head + "1,0":                               `the width is "0", but must be 1 to 32767`,
 		head + "1,2,3,4":                           "it has 4 cells, but there are 3 headings",
 		head + "1,1,2000\n1,1,1":                   "line 3: it brings the items to 2001",

@@ -19,7 +19,9 @@ import (
 // meanings has what each heading stands for. Any other column is ignored.
 var meanings = map[string]string{
 	"length": "length", "width": "width", "height": "height", "turn": "turn", "name": "name", "item name": "name", "item": "item",
-	"quantity": "quantity", "qty": "quantity", "count": "quantity", "pcs": "quantity", "pieces": "quantity",
+	"quantity": "quantity", "qty": "quantity", "count": "quantity", "pcs": "quantity", "pieces": "quantity", "amount": "quantity",
+	"l": "length", "w": "width", "h": "height", "depth": "depth", "product": "product", "description": "description",
+	"this side up": "upright", "upright": "upright",
 }
 
 var (
@@ -64,8 +66,8 @@ func (r Reader) readSheet(text []byte, start int) ([]any, error) {
 	if s.items == nil {
 		return nil, errors.New("as a CSV file: it has no items")
 	}
-	if _, counted := s.columns["quantity"]; !counted && s.ignored != nil {
-		r.Warn(fmt.Sprintf("there is no column quantity, so each row is one item; these columns are ignored: %s", prose.List(s.ignored)))
+	if _, counted := s.columns["quantity"]; s.ignored != nil {
+		r.Warn(prose.If(!counted, "there is no column quantity, so each row is one item; ") + "these columns are ignored: " + prose.List(s.ignored))
 	}
 	return []any{map[string]any{"items": s.items}}, nil
 }
@@ -94,9 +96,12 @@ func (s *sheet) readHeadings(row []string) error {
 		case len(words) > 0:
 			s.ignored = append(s.ignored, prose.Quote(heading))
 		}
-		if unit != "" && slices.Contains(sides, meaning) {
+		if unit != "" && (slices.Contains(sides, meaning) || meaning == "depth") {
 			units[unit] = true
 		}
+	}
+	if err := s.placeDepth(); err != nil {
+		return err
 	}
 	for _, needed := range sides[:2] {
 		if _, found := s.columns[needed]; !found {
@@ -109,6 +114,34 @@ func (s *sheet) readHeadings(row []string) error {
 	return nil
 }
 
+// placeDepth takes a column depth for the one side that has no column.
+func (s *sheet) placeDepth() error {
+	column, found := s.columns["depth"]
+	if !found {
+		return nil
+	}
+	lacking := slices.DeleteFunc(slices.Clone(sides), func(side string) bool { _, has := s.columns[side]; return has })
+	if len(lacking) != 1 {
+		return errors.New("it is unclear which side the depth is: name the sides length, width and height")
+	}
+	s.columns[lacking[0]] = column
+	return nil
+}
+
+// turnOf reads the column turn, or else one that says whether the item must stay upright.
+func (s *sheet) turnOf(row []string) (string, error) {
+	turn, upright := s.cell(row, "turn"), s.cell(row, "upright")
+	switch {
+	case turn != "" && prose.Find(boxes.Turns, turn) < 0:
+		return "", fmt.Errorf("the turn is %s, but must be one of %s", prose.Quote(turn), prose.List(boxes.Turns))
+	case turn != "" || prose.Find([]string{"", "no", "n", "false", "0", "-"}, upright) >= 0:
+		return turn, nil
+	case prose.Find([]string{"yes", "y", "true", "1", "x"}, upright) >= 0:
+		return "upright", nil
+	}
+	return "", fmt.Errorf("%s is %s, but must be yes or no", prose.Quote(s.headings[s.columns["upright"]]), prose.Quote(upright))
+}
+
 // cell is empty if the row or the sheet lacks it.
 func (s *sheet) cell(row []string, meaning string) string {
 	if column, found := s.columns[meaning]; found && column < len(row) {
@@ -118,14 +151,15 @@ func (s *sheet) cell(row []string, meaning string) string {
 }
 
 func (s *sheet) readItem(row []string) error {
-	name, turn := cmp.Or(s.cell(row, "name"), s.cell(row, "item")), s.cell(row, "turn")
+	name := cmp.Or(s.cell(row, "name"), s.cell(row, "item"), s.cell(row, "product"), s.cell(row, "description"))
+	turn, err := s.turnOf(row)
 	switch {
 	case !isBlank(row[min(len(s.headings), len(row)):]):
 		return fmt.Errorf("it has %d cells, but there are %d headings: put a name or a number that has the separator in it in quotes", len(row), len(s.headings))
 	case totalText.MatchString(name) || totalText.MatchString(row[0]):
 		return errors.New("it looks like a row of totals: delete it, or give the item another name")
-	case turn != "" && prose.Find(boxes.Turns, turn) < 0:
-		return fmt.Errorf("the turn is %s, but must be one of %s", prose.Quote(turn), prose.List(boxes.Turns))
+	case err != nil:
+		return err
 	}
 	var size []int
 	for _, side := range sides {
@@ -156,7 +190,8 @@ func (s *sheet) readItem(row []string) error {
 func wholeNumber(what, text string, least, most int) (int, error) {
 	parts := wholeText.FindStringSubmatch(text)
 	if parts == nil {
-		return 0, fmt.Errorf("the %s is %s, but must be a whole number in digits alone", what, prose.Quote(text))
+		return 0, fmt.Errorf("the %s is %s, but must be a whole number in digits alone%s", what, prose.Quote(text),
+			prose.If(what != "quantity", ": round it up, or give all sides in a smaller unit"))
 	}
 	n, err := strconv.Atoi(parts[1])
 	if err != nil || n < least || n > most {

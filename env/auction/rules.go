@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"longline/env"
 	"longline/env/prose"
 )
 
@@ -13,11 +14,15 @@ func (r *rules) explain() string {
 	if r.Lots > 1 {
 		lots = fmt.Sprintf("%d identical lots are sold, one after another. Whoever has won one bids no more.", r.Lots)
 	}
+	goal := "The highest score wins. " + r.Reward.Goal()
+	if r.Reward == env.RewardScore {
+		goal = "Make your own score as high as you can. The others' scores do not matter to you."
+	}
 	return prose.Paragraphs(
 		fmt.Sprintf("This is an auction with %d bidders. %s", r.Players, lots),
-		r.explainWorth(),
-		"Your score is what the lot is worth to you if you win one, less all that you pay. It can be below 0. The highest score wins. "+r.Reward.Goal()+
+		"Your score is what the lot is worth to you if you win one, less all that you pay. It can be below 0. "+goal+
 			prose.If(r.Risk != 1, fmt.Sprintf(" You are averse to risk: a gain or loss of x counts as x to the power %g.", r.Risk)),
+		r.explainWorth(),
 		fmt.Sprintf(`Bidders act in the order of their seats. A bid is a whole number from %d to %d, as in "bid %[1]d", and "pass" stays out of this lot. If all pass, the lot is not sold.`, r.Reserve, r.highestBid)+
 			prose.If(!r.Overbid, " Your bid must be below your value."+prose.If(r.sealed, " You may pass only if you have no such bid.")),
 		r.explainFormat(),

@@ -13,6 +13,9 @@ func (r *rules) explain() string {
 	if r.ahead < r.mostPieces-1 {
 		view = fmt.Sprintf("Beside the next piece you see %d more, and the rest are hidden.", r.ahead)
 	}
+	if r.ahead == 0 && r.mostPieces > 1 {
+		view = "You see only the next piece, and any that are required."
+	}
 	return prose.Paragraphs(
 		"Backpack is a packing puzzle for one player. You put pieces on a board, and each one that you pack adds its worth to your score. Score as much as you can.",
 		`The pieces are decided one at a time. Pack a piece on free squares ("place"), or leave it out for good ("pass"). Nothing that is packed can be moved. The game ends when every piece is decided. `+view,

@@ -29,7 +29,7 @@ func seat(g *env.Game, file *network.File, temperature float64, r Resources) (*n
 	unrecorded := file.Content == network.Unrecorded
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%w; %s", err, howToTrain(g))
+		return nil, fmt.Errorf("%w; give the game and config that it was trained with (as with --set players=2), or %s", err, howToTrain(g))
 	case r.Stored || file.Content == "" || file.Content == g.ContentHash:
 		return player, nil
 	case g.First != nil && (file.Content == g.First.Hash || unrecorded && g.First.Replaced):

@@ -21,6 +21,9 @@ func (r *rules) explain() string {
 	if r.ahead < r.mostItems-1 {
 		view = fmt.Sprintf("Beside the next item you see %d more, and the rest are hidden.", r.ahead)
 	}
+	if r.ahead == 0 && r.mostItems > 1 {
+		view = "You see only the next item."
+	}
 	order := " The items come in a fixed order, and none can be skipped."
 	if r.picks {
 		order = ` You choose the order: before each placement, pick a kind of item by its number in the list ("pick 0").`

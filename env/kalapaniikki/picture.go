@@ -152,7 +152,7 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 		drawPiece(p, Rect{X: card.X + 20, Y: card.Y + 5, W: card.W - 40, H: 28}, piece, Hue(t.species(i)))
 		name := r.fishNames[t.species(i)]
 		if decided := !s.fishing() || seat != int(s.Seat) || s.Decision > placingFish+decision(i); decided && t.Packed[firstFish+i] == 0 {
-			name += ", left"
+			name += ", let go"
 		}
 		p.Text(card.X+card.W/2, card.Y+47, card.W-8, name, Body.Centered())
 		if piece.Arrow {
@@ -162,7 +162,7 @@ func (s *state) drawPlayer(p *Picture, in Rect, viewer, seat int) {
 	}
 	p.Text(x, in.Y+246, width, "GEAR", Note)
 	r.drawGearRow(p, Rect{X: x, Y: in.Y + 254, W: width, H: 80}, seat, player.Owned, &t, seat == viewer)
-	p.Text(x, in.Y+356, narrow, "STATE BOARD: fish spoil after slot 5", Note)
+	p.Text(x, in.Y+356, narrow, "FISH KEPT, by day: they spoil after 5", Note)
 	s.drawBoard(p, Rect{X: x, Y: in.Y + 364, W: narrow, H: 102}, seat, seat == viewer)
 	p.Pane(Rect{X: x, Y: in.Y + 342, W: narrow, H: 126})
 }

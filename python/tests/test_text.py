@@ -318,3 +318,8 @@ def test_nash_conv_gives_a_function_the_spec_that_it_asks_for():
         return 1 + game_spec.unpack(obs)["value"][:, 0]
 
     assert longline.nash_conv(truthful, "auction") == longline.nash_conv("truthful", "auction") > 0
+
+
+def test_a_model_that_is_not_wrapped_is_told_so():
+    with pytest.raises(LonglineError, match=r"wrap it in longline\.text\.player"):
+        longline.evaluate(last_listed, "auction")

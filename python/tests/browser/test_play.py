@@ -130,7 +130,7 @@ def test_networks_play_and_show_their_chances(page, server, tmp_path):
     env = longline.make("fleet", config={"players": 2}, opponents="expert", seed=1)
     chances = np.sort(env.probabilities("expert"))[::-1]
     rated = page.locator("#likeliest small").all_text_contents()
-    assert rated == [f" {chance:.0%}" if chance >= 0.005 else " <1%" for chance in chances[: len(rated)]]
+    assert rated == [f" {chance:.0%} likely" if chance >= 0.005 else " <1% likely" for chance in chances[: len(rated)]]
     assert len(rated) == min(4, env.action_masks().sum())
     assert page.get_attribute("#moves [aria-pressed=true]", "value") == str(env.suggest("expert"))
     expect(page.locator("#outlook")).to_contain_text("It thinks that")
@@ -251,9 +251,14 @@ def test_every_game_is_played_on_a_phone(page, server, game, settings, moves):
         photograph(page, f"phone-{name}-{size['width']}")
         assert all(on_screen(page, part) for part in ("#status", "#undo", "#turn .choices"))
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+    if game == "kalapaniikki" and page.is_visible("#placer"):
+        grid = page.locator(".grid").bounding_box()
+        assert 0 <= grid["y"] < grid["y"] + grid["height"] <= page.locator("#turn").bounding_box()["y"]
     follow_hints(page)
     photograph(page, f"phone-{name}-end")
     assert on_screen(page, "#play .ending h2")
+    page.click("#again")
+    expect(page.locator("#play .ending")).to_be_hidden()
 
 
 def test_the_form_shows_what_will_be_played(page, server, tmp_path):

@@ -63,7 +63,10 @@ class Spec:
         return [self.actions[action] for action in np.flatnonzero(mask)]
 
     def unpack(self, obs: Array | dict[str, Array]) -> dict[str, Array]:
-        """Returns the parts of `obs`, one observation or a batch of them, by their fields' names."""
+        """Returns the parts of `obs`, one observation or a batch of them, by their fields' names.
+
+        They are views of the same bytes, which overflow at 256. Use `astype(int)` before you calculate with them.
+        """
         return _unpack(obs["observation"] if isinstance(obs, dict) else obs, self.fields)
 
     def unpack_state(self, state: Array) -> dict[str, Array]:

@@ -1,6 +1,7 @@
 """Python functions that play."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -47,12 +48,22 @@ def plays_from_menu(player: Any) -> bool:
     return getattr(player, "plays_from_menu", False) is True
 
 
+def _takes_one_argument(function: Policy) -> bool:
+    parameters = (
+        inspect.signature(function, follow_wrapped=False).parameters.values() if inspect.isfunction(function) else ()
+    )
+    return [p.kind for p in parameters] == [inspect.Parameter.POSITIONAL_OR_KEYWORD]
+
+
 class Driver:
     """Calls a function with what it asks for. Opponents, `evaluate` and `arena` all go through it."""
 
     def __init__(self, function: Policy, observer: Observer) -> None:
         if plays_from_menu(function):
             raise LonglineError("invalid_request", "a module that plays from a menu cannot be seated as an opponent")
+        if _takes_one_argument(function):
+            problem = "a player takes observations and masks, but this function takes one argument"
+            raise LonglineError("invalid_request", f"{problem}: if that is prompts, wrap it in longline.text.player")
         self._function, self._observer, self._wanted = function, observer, keywords(function)
 
     def __call__(self, rows: Frame, env_ids: Array) -> Array:
@@ -60,4 +71,10 @@ class Driver:
         known = {"env_ids": env_ids, "game_spec": self._observer.spec}
         told = {name: known[name] if name in known else rows[name] for name in self._wanted}
         mask = rows["action_mask"]
-        return as_actions(self._function(self._observer(rows["obs"], mask), mask, **told), len(mask))
+        try:
+            actions = self._function(self._observer(rows["obs"], mask), mask, **told)
+        except (AttributeError, TypeError) as error:
+            if hasattr(self._function, "forward") and sys.version_info >= (3, 11):
+                error.add_note("longline: this module was given NumPy arrays. For tensors, use longline.as_player.")
+            raise
+        return as_actions(actions, len(mask))

@@ -37,8 +37,8 @@ class Actors:
             envs.close()
         seats = 1 if opponents is None else self._task.spec.players
         options = {"config": self._task.training_config, "opponents": opponents, "url": self._settings.url or None}
-        # A rollout against a search may take many minutes. The envs' seeds are drawn, since seeds s and s+1 give nearly the same envs.
-
+        # A rollout against a search may take many minutes.
+        # The envs' seeds are drawn, since seeds s and s+1 give nearly the same envs.
         options |= {"autoreset": "same_step", "timeout": 3600}
         self._groups[group] = [
             VectorEnv(self._task.spec.game, size, seat=seat, seed=int(self._rng.integers(2**62)), **options)
