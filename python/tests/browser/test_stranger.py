@@ -110,9 +110,11 @@ def test_a_held_key_is_one_move_and_two_quick_undos_are_two(page, server):
     expect(page.locator("#play .log ol")).to_be_focused()
 
 
-@pytest.mark.parametrize("game", ["backpack", "boxes"])
-def test_a_hinted_placement_stays_under_the_pointer(page, game):
-    start(page, game, seed=2)
+@pytest.mark.parametrize(
+    ("game", "settings"), [("backpack", {"source": "random", "width": 9, "height": 9}), ("boxes", {})]
+)
+def test_a_hinted_placement_stays_under_the_pointer(page, game, settings):
+    start(page, game, seed=2, **settings)
     follow_hints(page, 1)
     press(page, "h")
     pieces = page.locator(".preview")
