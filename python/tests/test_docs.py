@@ -57,7 +57,7 @@ def public_functions():
             value = getattr(module, name)
             members = inspect.getmembers(value, inspect.isroutine) if inspect.isclass(value) else []
             for one in value, *(member for key, member in members if not key.startswith("_")):
-                if inspect.isroutine(one) and (getattr(one, "__module__", None) or "").startswith("longline"):
+                if (inspect.isfunction(one) or inspect.ismethod(one)) and one.__module__.startswith("longline"):
                     yield one
 
 
