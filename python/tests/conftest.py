@@ -7,8 +7,9 @@ import pytest
 
 from longline._client.binary import BINARY
 
-# A shell starts a background job with Ctrl-C ignored, and the tests' children would inherit that.
+# A shell starts a background job with Ctrl-C ignored, and nohup with hang-ups. The tests' children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 class Server:
