@@ -17,6 +17,10 @@ export function offerAdvisers(fitting = bots) {
 
 export function forgetHint() {
   $("#advice").hidden = true;
+  unmark();
+}
+
+function unmark() {
   for (const area of document.querySelectorAll(".hinted")) area.classList.remove("hinted");
   for (const button of $("#moves").children) button.ariaPressed = null;
 }
@@ -32,13 +36,13 @@ export function showHint({ moves, outlook }, scene, currentPlacer) {
 }
 
 function pointOut(action, placer) {
-  for (const area of document.querySelectorAll(".hinted")) area.classList.remove("hinted");
-  for (const button of $("#moves").children) button.ariaPressed = Number(button.value) === action || null;
+  unmark();
   const button = $(`#moves [value="${action}"]`);
   if (!button) {
     placer.select(action);
     return $("#place").focus({ preventScroll: true });
   }
+  button.ariaPressed = true;
   $(`#play .legal[data-actions~="${action}"]`)?.classList.add("hinted");
   button.scrollIntoView({ block: "nearest" });
   if (!placer) button.focus({ preventScroll: true }); // while a piece is shown, Enter places it

@@ -156,7 +156,6 @@ async function refresh() {
     reveal();
   });
   if (!document.activeElement.matches(".log ol")) $("#turn").focus({ preventScroll: true });
-  reveal();
 }
 
 /** On a phone, scrolls what the decision is about into the part of the screen that the buttons leave free. */

@@ -19,9 +19,9 @@ export function showScene(view, scene, names, decorate = () => {}) {
     drawBoard($(`${view} .board`), scene);
     decorate();
   });
-  redraws.get(view)();
   showLog(view, scene);
   showEnding($(`${view} .ending`), scene.ending, names);
+  redraws.get(view)(); // last, since `decorate` may measure the rest
   rules.set(view, scene.rules);
   offerRules();
 }

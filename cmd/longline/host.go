@@ -48,11 +48,11 @@ type guests struct {
 func (all *guests) enter(d dialogue, g *env.Game, bots []string) ([]arena.Entrant, error) {
 	entrants := arena.Bots(bots...)
 	for i := range entrants {
-		entrants[i].Name = all.Names[i]
-		entrants[i].Listens, entrants[i].Reads = slices.Contains(all.Extras[i], batch.Events), slices.Contains(all.Extras[i], batch.Prompts)
+		reads := slices.Contains(all.Extras[i], batch.Prompts) // a prompt tells of events too
+		entrants[i].Name, entrants[i].Listens = all.Names[i], reads || slices.Contains(all.Extras[i], batch.Events)
 		if entrants[i].Bot == "" {
 			entrants[i].Guest = func(turns []arena.Turn) (actions []int, err error) {
-				err = d.ask(request(g, i, turns, entrants[i].Reads), &actions)
+				err = d.ask(request(g, i, turns, reads), &actions)
 				return actions, err
 			}
 		}

@@ -3,6 +3,7 @@ package config
 import (
 	"maps"
 	"strings"
+	"sync"
 
 	"longline/encoding/wire"
 	"longline/env"
@@ -23,6 +24,19 @@ func textOf(value any) string {
 	return text
 }
 
+// firstSections has each game's first content, decoded. Configs share its parts, and only read them.
+var firstSections = sync.OnceValue(func() map[string]map[string]any {
+	byGame := map[string]map[string]any{}
+	for _, entry := range games.All {
+		if entry.FirstContent != nil {
+			value, _ := wire.Parse(entry.FirstContent, wire.JSON, wire.FileLimits) // it is part of the binary
+			tree, _ := value.Tree(wire.FileLimits)
+			byGame[entry.Name] = tree.(map[string]any)
+		}
+	}
+	return byGame
+})
+
 // WithFirstContent returns a config as the first release read it: what it leaves out of the content is that release's.
 // Any mistake in it is left for [Game] to name.
 func WithFirstContent(game string, config any) any {
@@ -33,9 +47,7 @@ func WithFirstContent(game string, config any) any {
 	if entry.FirstContent == nil || config != nil && !isObject || given != nil && !hasSections && !namesFirst(game, given) {
 		return config
 	}
-	value, _ := wire.Parse(entry.FirstContent, wire.JSON, wire.FileLimits) // it is part of the binary
-	first, _ := value.Tree(wire.FileLimits)
-	for name, section := range first.(map[string]any) {
+	for name, section := range firstSections()[entry.Name] {
 		if wire.LookUp(given, name) == nil {
 			sections = with(sections, name, section)
 		}

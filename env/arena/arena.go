@@ -26,8 +26,8 @@ const forDeals = 0xa4e7a
 type Entrant struct {
 	Name, Bot string
 	Guest     Guest
-	// Listens is set if the guest is to be told of events, and Reads if it plays from prompts.
-	Listens, Reads bool
+	// Listens is set if the guest is to be told of events.
+	Listens bool
 }
 
 // Bots enters each bot under its own name.

@@ -70,7 +70,7 @@ func (t *Tournament) deal(at *table, o Options, n int) {
 	if at.Match == nil {
 		at.Match = env.NewMatch(t.game)
 		at.Chance.Tape = new(env.Tape)
-		if slices.ContainsFunc(t.entrants, func(e Entrant) bool { return e.Listens || e.Reads }) {
+		if slices.ContainsFunc(t.entrants, func(e Entrant) bool { return e.Listens }) {
 			at.Chance.Log = &at.log
 		}
 	}

@@ -1,7 +1,6 @@
 package polyomino
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -34,15 +33,6 @@ func Numbered(lines []string) []string {
 	return strings.Split(string(text), "\n")
 }
 
-// Lines draws the pose.
-func (p *Pose) Lines() []string {
-	marks := slices.Repeat([]byte{'.'}, p.Box.Area())
-	for _, square := range p.Squares {
-		marks[int(square)/p.stride*p.Box.Cols+int(square)%p.stride] = '#'
-	}
-	return Shape{p.Box, string(marks)}.Lines()
-}
-
 // DrawPoses draws, under their numbers, those of the piece's orientations that fit the free squares. It is empty if none does.
 func (p *Piece) DrawPoses(free Set) string {
 	var blocks [][]string
@@ -50,7 +40,7 @@ func (p *Piece) DrawPoses(free Set) string {
 	for i := range p.Poses {
 		pose := &p.Poses[i]
 		if pose.AnchorsOn(anchors, free); anchors.Count() > 0 {
-			blocks = append(blocks, append([]string{"O=" + strconv.Itoa(pose.Orientation)}, pose.Lines()...))
+			blocks = append(blocks, append([]string{"O=" + strconv.Itoa(pose.Orientation)}, p.Oriented(pose.Orientation).Lines()...))
 		}
 	}
 	return prose.If(blocks != nil, "The orientations that fit, for \"place O row column\":\n") + prose.SideBySide(blocks...)
